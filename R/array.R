@@ -1,0 +1,91 @@
+#' Arrays on a device
+#'
+#' A `cuda_array` is a vector, matrix or array in a device's memory, with R's `dim`, `dimnames` and
+#' `names`. `x[]` brings it back: see [cuda_collect()].
+#'
+#' Arrays are values, as R's are, with one exception. A [kernel][cuda_kernel] that writes through a
+#' pointer changes that array in place, under every name that plain assignment gave it. It never
+#' changes an array that was computed or reshaped from it earlier. `cuda_clone()` makes a copy for a
+#' kernel to write to.
+#'
+#' @param x For `cuda_array()`, a numeric, logical, raw, complex or `integer64` vector, matrix or
+#'   array, a data frame of numbers, or a `cuda_array` to convert or to move to the current device.
+#'   For the others, a `cuda_array`.
+#' @param type `"double"`, `"float"`, `"integer"`, `"logical"`, `"raw"`, `"complex"`, `"int64"`,
+#'   `"uint32"` or `"uint64"`. The default is the type of `x`. A value that the type cannot hold is
+#'   an error; only rounding to float is allowed.
+#' @param dim A length, or the extents of a matrix or array.
+#' @return A `cuda_array`. `cuda_type()` gives its type's name. `cuda_compute()` queues any work
+#'   that is pending for `x`, and gives `x` invisibly.
+#' @aliases cuda_array-class
+#' @examples
+#' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
+#' x <- cuda_array(volcano)
+#' x
+#' cuda_type(cuda_array(1:3, "float"))
+#' cuda_zeros(c(2, 3), "integer")[]
+#' @export
+cuda_array <- function(x, type = NULL) {
+  if (is_array(x)) {
+    if (is.null(type) || identical(type, cuda_type(x))) {
+      return(.Call(C_array_move, x))
+    }
+    x <- cuda_collect(x)
+  }
+  if (is.data.frame(x)) {
+    x <- as.matrix(x)
+  }
+  .Call(C_array_upload, x, type, NULL)
+}
+
+#' @rdname cuda_array
+#' @export
+cuda_zeros <- function(dim, type = "double") {
+  extent <- as_extent(dim)
+  .Call(C_array_allocate, extent$length, type, extent$shape, NULL, TRUE)
+}
+
+#' @rdname cuda_array
+#' @export
+cuda_type <- function(x) {
+  .Call(C_array_type, x)
+}
+
+#' @rdname cuda_array
+#' @export
+cuda_clone <- function(x) {
+  .Call(C_array_clone, x)
+}
+
+#' @rdname cuda_array
+#' @export
+cuda_compute <- function(x) {
+  invisible(.Call(C_array_compute, x))
+}
+
+is_array <- function(x) {
+  isS4(x) && inherits(x, "cuda_array")
+}
+
+is_freed <- function(x) {
+  .Call(C_array_is_freed, x)
+}
+
+array_device <- function(x) {
+  .Call(C_array_device, x, TRUE)
+}
+
+# Uninitialized, for a kernel or a library to fill.
+new_array <- function(dim, type, device) {
+  extent <- as_extent(dim)
+  .Call(C_array_allocate, extent$length, type, extent$shape, device, FALSE)
+}
+
+# The device of the first array among the arguments.
+device_of <- function(...) {
+  array_device(Find(is_array, list(...)))
+}
+
+on_device <- function(x, device, type = NULL) {
+  if (is_array(x)) x else .Call(C_array_upload, x, type, device)
+}

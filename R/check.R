@@ -1,0 +1,84 @@
+# Checks of arguments, and the words for what was given instead.
+
+is_string <- function(x) {
+  is.character(x) && length(x) == 1 && !is.na(x)
+}
+
+check_string <- function(x, name = deparse(substitute(x))) {
+  if (!is_string(x)) {
+    stop_argument("`%s` must be one string, not %s.", name, describe(x))
+  }
+  x
+}
+
+check_strings <- function(x, name = deparse(substitute(x))) {
+  if (!is.null(x) && (!is.character(x) || anyNA(x))) {
+    stop_argument("`%s` must be a character vector with no NA, not %s.", name, describe(x))
+  }
+  as.character(x)
+}
+
+check_flag <- function(x, name = deparse(substitute(x))) {
+  if (!isTRUE(x) && !isFALSE(x)) {
+    stop_argument("`%s` must be TRUE or FALSE, not %s.", name, describe(x))
+  }
+  x
+}
+
+check_number <- function(x, name = deparse(substitute(x))) {
+  if (is_array(x) || !is.numeric(x) || length(x) != 1 || is.na(x)) {
+    stop_argument("`%s` must be one number, not %s.", name, describe(x))
+  }
+  as.double(x)
+}
+
+check_whole <- function(x, least = 0, most = 2^52, name = deparse(substitute(x))) {
+  force(name)
+  .Call(C_check_whole, x, name, least, most)
+}
+
+check_choice <- function(x, choices, name = deparse(substitute(x))) {
+  if (identical(x, choices)) {
+    return(choices[1])
+  }
+  if (!is_string(x) || !x %in% choices) {
+    stop_argument("`%s` must be one of %s, not %s.", name, quoted(choices), describe(x))
+  }
+  x
+}
+
+check_dots_empty <- function(...) {
+  if (...length() > 0) {
+    name <- c(...names(), "")[1]
+    label <- if (is.na(name) || name == "") "An extra argument" else sprintf("`%s`", name)
+    stop_argument("%s is not supported for a cuda_array.", label)
+  }
+}
+
+quoted <- function(x) {
+  paste(encodeString(x, quote = "\""), collapse = ", ")
+}
+
+with_article <- function(noun) {
+  paste(if (grepl("^[aeio]", noun)) "an" else "a", noun)
+}
+
+describe <- function(x) {
+  if (is_array(x)) {
+    return(with_article(paste(if (is_freed(x)) "freed" else cuda_type(x), "cuda_array")))
+  }
+  if (is.null(x)) {
+    return("NULL")
+  }
+  if (is.object(x) && !inherits(x, "integer64") || !is.atomic(x)) {
+    return(with_article(class(x)[1]))
+  }
+  if (length(x) != 1) {
+    return(sprintf("%s vector of length %.0f", with_article(typeof(x)), length(x)))
+  }
+  if (is.character(x)) strtrim(quoted(x), 80) else format(unname(x[[1]]), digits = 15)
+}
+
+format_bytes <- function(bytes) {
+  .Call(C_format_bytes, bytes)
+}

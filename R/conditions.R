@@ -1,0 +1,117 @@
+#' CUDA failures as conditions
+#'
+#' Every failure is an error that inherits `cuda_error`. One with a CUDA status is classed first by
+#' the status's symbolic name, then by the runtime API's name for the same number, then by its
+#' group: for example `CUDA_ERROR_OUT_OF_MEMORY`, `cudaErrorMemoryAllocation`, `cuda_error`.
+#'
+#' @section Groups:
+#' * `cuda_unavailable`: no driver, device or library. A missing driver is
+#'   `cudaErrorInsufficientDriver`, and a missing library is `CUDA_ERROR_FILE_NOT_FOUND`.
+#' * `cuda_fatal_error`: a kernel's fault has ended all GPU work in this process. Later calls repeat
+#'   the first cause, and only a new process recovers. Work is asynchronous, so the call that
+#'   reports the fault may come after the launch that caused it.
+#' * `cuda_compile_error`: code was refused. The condition has the compiler's `log`.
+#' * `cuda_linalg_error`: a matrix is not positive definite, or is singular. It has the `index`.
+#' * `cuda_argument_error`: an argument is wrong.
+#' * `cuda_handle_error`: an object was freed, or belongs to another device or process.
+#'
+#' @section Fields:
+#' `status` is the [enum value][cuda_enum], `routine` the CUDA function that returned it, `call`
+#' your own call, and `log` the output of a compiler or linker. Each is `NULL` where there is none.
+#'
+#' @param status A status: an enum value, the name of one, or a `CUresult` number.
+#' @return `status` as an enum value, invisibly, if it means success.
+#' @aliases cuda_error cuda_unavailable cuda_fatal_error cuda_compile_error cuda_linalg_error
+#'   cuda_argument_error cuda_handle_error
+#' @examples
+#' cuda_stop_for_status("CUDA_SUCCESS")
+#'
+#' tryCatch(
+#'   cuda_stop_for_status("CUDA_ERROR_OUT_OF_MEMORY"),
+#'   cudaErrorMemoryAllocation = function(e) e$status
+#' )
+#' @export
+cuda_stop_for_status <- function(status) {
+  status <- as_status(status)
+  if (status != 0L) {
+    abort(NULL, status = status)
+  }
+  invisible(status)
+}
+
+as_status <- function(status) {
+  if (is(status, "EnumValue")) {
+    if (!class(status) %in% status_types) {
+      stop_argument("A %s is not a status.", class(status))
+    }
+    return(cuda_enum(class(status), status))
+  }
+  if (!is_string(status)) {
+    return(cuda_enum("CUresult", status))
+  }
+  known <- lapply(status_types, function(type) names(cuda_enum_values(type)))
+  has_it <- vapply(known, function(symbols) status %in% symbols, NA)
+  if (!any(has_it)) {
+    stop_unknown(status, unlist(known), "a status")
+  }
+  cuda_enum(status_types[has_it][1], status)
+}
+
+# `...` are further fields of the condition.
+abort <- function(message, group = NULL, status = NULL, routine = NULL, log = NULL, ...) {
+  .Call(C_raise, message, group, status, routine, log, list(...))
+}
+
+stop_argument <- function(format, ...) {
+  abort(sprintf(format, ...), "cuda_argument_error")
+}
+
+stop_handle <- function(format, ...) {
+  abort(sprintf(format, ...), "cuda_handle_error")
+}
+
+stop_unsupported <- function(format, ...) {
+  abort(sprintf(format, ...), status = cuda_enum("CUresult", "CUDA_ERROR_NOT_SUPPORTED"))
+}
+
+stop_unknown <- function(name, known, what) {
+  distance <- function(partial) {
+    utils::adist(substr(name, 1, 200), known, ignore.case = TRUE, partial = partial)[1, ]
+  }
+  nearest <- known[order(distance(TRUE), distance(FALSE))[1]]
+  stop_argument("%s is not %s. Did you mean \"%s\"?", describe(name), what, nearest)
+}
+
+# Base R's own checks serve for some arguments. This gives their errors our class.
+with_argument_errors <- function(code) {
+  withCallingHandlers(code, simpleError = function(e) stop_argument("%s", conditionMessage(e)))
+}
+
+warn <- function(message, class) {
+  warning(warningCondition(message, class = c(class, "cuda_warning"), call = user_call()))
+}
+
+# The number of the frame in which the user's code called the package, or 0.
+user_frame <- function() {
+  parents <- sys.parents()
+  found <- 0
+  frame <- sys.nframe() - 1
+  while (frame > 0) {
+    home <- environmentName(topenv(environment(sys.function(frame)) %||% baseenv()))
+    if (!home %in% c("cudar", "base", "methods")) {
+      break
+    }
+    # A call from C is its own parent. The frame before it made the .Call.
+    is_from_c <- parents[frame] == frame
+    if (home == "cudar" && !is_from_c) {
+      found <- frame
+    }
+    frame <- if (is_from_c) frame - 1 else parents[frame]
+  }
+  found
+}
+
+user_call <- function() {
+  frame <- user_frame()
+  if (frame > 0) sys.call(frame)
+}

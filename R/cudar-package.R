@@ -1,0 +1,47 @@
+#' @section Options:
+#' * `cudar.download_notice`: the size in bytes above which `as.matrix()` and its kin signal a
+#'   `cuda_download` message. The default is `1e6`.
+#' * `cudar.threads`: the most threads that a transfer may use. The default is the number of CPUs
+#'   that the process may use, up to 16, and 2 under `R CMD check`.
+#' * `cudar.cache_size`: the cap on the cache of compiled code, in bytes. The default is 256 MiB.
+#'
+#' @section Environment variables:
+#' * `CUDAR_DEVICE`: the default device, a GPU's number or `emulator`.
+#' * `CUDAR_CACHE_DIR`: the folder for the cache of compiled code.
+#' * `CUDAR_TOOLKIT`: the one place to look for NVIDIA's libraries. Without it, cudar tries
+#'   `CUDA_HOME`, `CUDA_PATH`, `CONDA_PREFIX`, the toolkit that it saw when installed, and the
+#'   system's loader.
+#' * `CUDAR_DRIVER`: the driver's library, if it is not `libcuda.so.1` on the loader's path.
+#' * `CUDAR_EMULATOR_MEMORY`: the [emulator]'s memory in bytes. The default is 4 GiB.
+#'
+#' @import methods
+#' @useDynLib cudar, .registration = TRUE, .fixes = "C_"
+#' @keywords internal
+"_PACKAGE"
+
+.onLoad <- function(libname, pkgname) {
+  namespace <- topenv()
+  .Call(C_package_init, namespace)
+  assign("CUresultValues", cuda_enum_values("CUresult"), envir = namespace)
+}
+
+# C calls this.
+package_class <- function(name) {
+  getClassDef(name, where = topenv())
+}
+
+package_path <- function(...) {
+  system.file(..., package = "cudar", mustWork = TRUE)
+}
+
+`%||%` <- function(x, y) {
+  if (is.null(x)) y else x
+}
+
+# Computes a value once in a session.
+remember <- function(key, value) {
+  if (is.null(the[[key]])) {
+    the[[key]] <- value
+  }
+  the[[key]]
+}

@@ -1,0 +1,118 @@
+# Reads kernels' declarations from C++ text: from demangled symbols, and from source.
+
+balanced_parentheses <- "(\\((?:[^()]++|(?-1))*+\\))"
+
+# Splits at the commas that no bracket encloses.
+split_parameters <- function(text) {
+  if (trimws(text) %in% c("", "void")) {
+    return(character())
+  }
+  characters <- strsplit(text, "")[[1]]
+  depth <- cumsum(characters %in% c("(", "<", "[")) - cumsum(characters %in% c(")", ">", "]"))
+  commas <- which(characters == "," & depth == 0)
+  trimws(substring(text, c(1, commas + 1), c(commas - 1, nchar(text))))
+}
+
+# Splits text that ends with a parameter list into what comes before it, and the parameters.
+split_declaration <- function(text) {
+  start <- regexpr(paste0(balanced_parentheses, "$"), text, perl = TRUE)
+  list(
+    head = trimws(substr(text, 1, start - 1)),
+    parameters = split_parameters(substr(text, start + 1, nchar(text) - 1))
+  )
+}
+
+# What a symbol alone reveals: list(name, types), with no types for an extern "C" kernel.
+kernel_from_symbol <- function(symbol) {
+  text <- .Call(C_demangle, symbol)
+  if (!endsWith(text, ")")) {
+    return(list(name = symbol))
+  }
+  parts <- split_declaration(text)
+  name <- gsub("^void |\\(anonymous namespace\\)::", "", parts$head)
+  list(name = name, types = parts$parameters)
+}
+
+# The parameters' types from the symbol of `cudar_signature<..., void (*)(types)>`.
+signature_types <- function(symbol) {
+  split_declaration(sub("\\s*>$", "", .Call(C_demangle, symbol)))$parameters
+}
+
+# Source with its comments, literals and directives blanked out, so that patterns see only code.
+masked <- function(code) {
+  pattern <- paste(
+    "(?s)//[^\n]*", "/\\*.*?\\*/", "\"(?:[^\"\\\\\n]|\\\\.)*+\"", "(?<![0-9a-fA-F])'(?:[^'\\\\\n]|\\\\.)*+'",
+    "(?m)^[ \t]*#(?:[^\n\\\\]|\\\\\r?.)*+",
+    sep = "|"
+  )
+  gsub(pattern, " ", code, perl = TRUE)
+}
+
+# Each kernel that masked source defines: list(name, parameters, max_threads, is_template).
+find_kernels <- function(code) {
+  # Only a statement's start can begin a declaration, which keeps the search linear.
+  pattern <- "\\bnamespace\\b[\\w:\\s]*\\{|[{}]|(?<![^;{}])[^;{}]*?\\b__global__\\b[^;{}]*+;?"
+  scopes <- character()
+  kernels <- list()
+  for (token in all_matches(code, pattern)) {
+    if (token == "}") {
+      scopes <- scopes[-length(scopes)]
+    } else if (endsWith(token, "{")) {
+      scopes <- c(scopes, gsub("^namespace|[\\s{]", "", token, perl = TRUE))
+    } else {
+      kernels <- c(kernels, read_kernel_declaration(token, scopes[nzchar(scopes)]))
+    }
+  }
+  kernels
+}
+
+# A list of one kernel, or of none if the text only declares it.
+read_kernel_declaration <- function(text, scopes) {
+  instantiates <- grepl("^\\s*template\\s+[^<\\s]", text, perl = TRUE)
+  if (endsWith(text, ";") && !instantiates) {
+    return(list())
+  }
+  bounds <- regmatches(text, regexec("__launch_bounds__\\s*\\(\\s*([0-9]+)\\s*[,)]", text))[[1]][2]
+  decorations <- paste0("\\b(?:__launch_bounds__|__maxnreg__|__attribute__)\\s*", balanced_parentheses)
+  bare <- gsub(decorations, " ", sub("[\\s;]*(noexcept[\\s;]*)?$", "", text, perl = TRUE), perl = TRUE)
+  parts <- split_declaration(bare)
+  head <- sub("(?s).*\\b__global__\\b", "", parts$head, perl = TRUE)
+  name <- all_matches(head, "(?s)[\\w:]+\\s*(<.*>)?$")
+  if (length(name) != 1) {
+    return(list())
+  }
+  list(list(
+    name = paste(c(scopes, name), collapse = "::"),
+    parameters = sub("(?s)\\s*=.*", "", parts$parameters, perl = TRUE),
+    max_threads = if (is.na(bounds)) "1024" else bounds,
+    is_template = grepl("\\btemplate\\b", text) && !endsWith(name, ">")
+  ))
+}
+
+type_words <- c(
+  "const", "volatile", "signed", "unsigned", "char", "short", "int", "long", "float", "double",
+  "bool", "void", "__restrict__", "__restrict"
+)
+
+# The name in a parameter's declaration, or "".
+parameter_name <- function(declaration) {
+  plain <- sub("^\\s*(const\\s+)?[\\w:]+", "", gsub("\\[[^]]*\\]|[()]", "", declaration), perl = TRUE)
+  name <- c(all_matches(plain, "[A-Za-z_]\\w*$"), "")[1]
+  if (name %in% type_words) "" else name
+}
+
+# No compiler reports the names of parameters, so they come from the source, where it is clear.
+name_parameters <- function(kernels, code) {
+  declared <- find_kernels(masked(code))
+  bare <- function(kernel) sub(".*::", "", sub("\\s*<.*", "", kernel$name))
+  lapply(kernels, function(kernel) {
+    fits <- function(other) bare(other) == bare(kernel) && length(other$parameters) == length(kernel$types)
+    candidates <- unique(lapply(Filter(fits, declared), function(other) {
+      vapply(other$parameters, parameter_name, "", USE.NAMES = FALSE)
+    }))
+    if (length(candidates) == 1) {
+      kernel$parameter_names <- candidates[[1]]
+    }
+    kernel
+  })
+}

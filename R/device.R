@@ -1,0 +1,118 @@
+#' List and choose devices
+#'
+#' GPUs are numbered from 0, and `"emulator"` is the [emulator]. New arrays go to the current
+#' device: GPU 0, unless the variable `CUDAR_DEVICE` names another. An array stays on its device,
+#' and work on it runs there whichever device is current.
+#'
+#' With GPUs of different models, set `CUDA_DEVICE_ORDER=PCI_BUS_ID` to number them as `nvidia-smi`
+#' does.
+#'
+#' @param device A GPU's number, or `"emulator"`.
+#' @param code Code to run with `device` current.
+#' @return
+#' * `cuda_available()`: whether there is a usable GPU. It never raises an error.
+#' * `cuda_devices()`: a data frame with a row for each GPU, and none if there is no GPU. `memory`
+#'   is in bytes.
+#' * `cuda_device()`: the current device.
+#' * `cuda_set_device()`: the status, invisibly.
+#' * `with_cuda_device()`: the value of `code`.
+#' @seealso [cuda_sitrep()] to learn why there is no GPU.
+#' @examples
+#' cuda_available()
+#' cuda_devices()
+#' with_cuda_device("emulator", cuda_device())
+#' @export
+cuda_available <- function() {
+  tryCatch(.Call(C_device_count) > 0, error = function(e) FALSE)
+}
+
+#' @rdname cuda_available
+#' @export
+cuda_devices <- function() {
+  numbers <- seq_len(tryCatch(.Call(C_device_count), cuda_unavailable = function(e) 0L)) - 1L
+  infos <- lapply(numbers, device_info)
+  column <- function(name, type) vapply(infos, `[[`, type, name)
+  data.frame(
+    device = numbers,
+    name = column("name", ""),
+    arch = sprintf("sm_%d", column("capability", 0L)),
+    memory = column("memory", 0),
+    multiprocessors = column("multiprocessors", 0L)
+  )
+}
+
+#' @rdname cuda_available
+#' @export
+cuda_device <- function() {
+  .Call(C_device_resolve, NULL)
+}
+
+#' @rdname cuda_available
+#' @export
+cuda_set_device <- function(device) {
+  choose_device(device)
+  invisible(cuda_enum("CUresult", 0L))
+}
+
+#' @rdname cuda_available
+#' @export
+with_cuda_device <- function(device, code) {
+  previous <- choose_device(device)
+  on.exit(.Call(C_device_choose, previous))
+  code
+}
+
+choose_device <- function(device) {
+  if (is.null(device)) {
+    stop_argument("`device` must be a GPU's number or \"emulator\", not NULL.")
+  }
+  .Call(C_device_choose, device)
+}
+
+device_info <- function(device) {
+  .Call(C_device_info, device)
+}
+
+device_label <- function(device) {
+  if (is.character(device)) "the emulator" else paste("GPU", device)
+}
+
+#' A device's attributes and limits
+#'
+#' Attributes are fixed. Limits, such as the size of a thread's stack or of the `printf` buffer,
+#' can be set.
+#'
+#' @param x A device.
+#' @param limit A `CUlimit` of the current device, or its plain name, such as `"stack_size"`.
+#' @param value The limit's new value.
+#' @return `cuda_attributes()` gives a named integer vector. Its names are those of
+#'   `CUdevice_attribute`, in lower case and without the prefix; one that the driver does not know
+#'   is `NA`. `cuda_limit()` gives one limit, or all that the device has. With a `value`, it gives
+#'   the status, invisibly.
+#' @examples
+#' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
+#' cuda_attributes()[c("max_threads_per_block", "warp_size")]
+#' cuda_limit()
+#' cuda_limit("stack_size", 2048)
+#' @export
+cuda_attributes <- function(x = cuda_device()) {
+  device <- .Call(C_device_resolve, x)
+  attributes <- plain_enum_values("CUdevice_attribute", "^CU_DEVICE_ATTRIBUTE_")
+  vapply(attributes, function(attribute) .Call(C_device_attribute, device, attribute), 0L)
+}
+
+#' @rdname cuda_attributes
+#' @export
+cuda_limit <- function(limit = NULL, value = NULL) {
+  if (is.null(limit) && is.null(value)) {
+    return(unlist(lapply(plain_enum_values("CUlimit", "^CU_LIMIT_"), function(limit) {
+      unknown <- function(e) NULL
+      tryCatch(
+        .Call(C_device_limit, limit, NULL),
+        CUDA_ERROR_UNSUPPORTED_LIMIT = unknown, CUDA_ERROR_INVALID_VALUE = unknown
+      )
+    })))
+  }
+  result <- .Call(C_device_limit, as_enum(limit, "CUlimit", "^CU_LIMIT_"), value)
+  if (is.null(value)) result else invisible(result)
+}

@@ -1,0 +1,128 @@
+# An image is compiled code. `kernels` holds what is known of each kernel, by its symbol.
+
+new_image <- function(bytes, format, arch = NULL, kernels = list(), log = "") {
+  structure(bytes, format = format, arch = arch, kernels = kernels, log = log, class = "cuda_image")
+}
+
+starts_with_bytes <- function(bytes, prefix) {
+  length(bytes) >= length(prefix) && all(bytes[seq_along(prefix)] == as.raw(prefix))
+}
+
+is_ptx <- function(text) {
+  grepl("^\\s*\\.version\\s+[0-9]", without_comments(text), useBytes = TRUE)
+}
+
+# NULL if the bytes are no image that can be loaded.
+image_format <- function(bytes) {
+  if (starts_with_bytes(bytes, c(0x7f, 0x45, 0x4c, 0x46))) {
+    "cubin"
+  } else if (starts_with_bytes(bytes, c(0x50, 0xed, 0x55, 0xba))) {
+    "fatbin"
+  } else if (starts_with_bytes(bytes, charToRaw(emulator_image_header))) {
+    "emulator"
+  } else if (is_ptx(ptx_text(bytes))) {
+    "ptx"
+  }
+}
+
+ptx_text <- function(bytes) {
+  if (starts_with_bytes(bytes, c(0xef, 0xbb, 0xbf))) {
+    bytes <- bytes[-(1:3)]
+  }
+  as_log(rawToChar(bytes[bytes != 0]))
+}
+
+as_image <- function(x) {
+  if (is.character(x)) {
+    x <- charToRaw(code_text(x))
+  }
+  if (!is.raw(x)) {
+    stop_argument("`image` must be a raw vector or PTX text, not %s.", describe(x))
+  }
+  if (identical(attr(x, "format"), "ltoir")) {
+    stop_argument("LTO-IR must be linked before it can be loaded.")
+  }
+  bytes <- as.raw(x)
+  format <- image_format(bytes) %||% stop_image("This is not PTX, a cubin or a fatbin.")
+  check_extents(bytes, format)
+  if (inherits(x, "cuda_image")) {
+    return(x)
+  }
+  if (format != "ptx") {
+    return(new_image(bytes, format))
+  }
+  text <- ptx_text(bytes)
+  new_image(charToRaw(text), "ptx", kernels = ptx_kernels(text))
+}
+
+stop_image <- function(message) {
+  abort(message, status = cuda_enum("CUresult", "CUDA_ERROR_INVALID_IMAGE"))
+}
+
+# The driver takes no length, and would read past the end of an image that was cut short.
+check_extents <- function(bytes, format) {
+  number <- function(at, size) {
+    if (at + size > length(bytes)) Inf else sum(as.integer(bytes[at + seq_len(size)]) * 256^(seq_len(size) - 1))
+  }
+  needed <- switch(format,
+    cubin = elf_extent(number, length(bytes)),
+    fatbin = number(6, 2) + number(8, 8),
+    emulator = emulator_extent(bytes),
+    ptx = 0
+  )
+  if (!isTRUE(needed <= length(bytes))) {
+    stop_image(sprintf("This %s is cut short: it refers to more than its %.0f bytes.", format, length(bytes)))
+  }
+}
+
+# The end of the farthest table or section of a 64-bit ELF file.
+elf_extent <- function(number, available) {
+  sections <- number(40, 8)
+  tables <- c(
+    64, number(32, 8) + number(54, 2) * number(56, 2), sections + number(58, 2) * number(60, 2)
+  )
+  if (!isTRUE(all(tables <= available))) {
+    return(Inf)
+  }
+  ends <- vapply(sections + (seq_len(number(60, 2)) - 1) * number(58, 2), function(at) {
+    # NVIDIA's own section types for shared and global memory take no room in the file either.
+    if (number(at + 4, 4) %in% 1:4) number(at + 24, 8) + number(at + 32, 8) else 0
+  }, 0)
+  max(tables, ends)
+}
+
+ptx_entries <- function(ptx) {
+  all_matches(ptx, "\\.entry\\s+[\\w$]+\\s*(\\([^)]*\\))?")
+}
+
+ptx_symbols <- function(ptx) {
+  sub("(?s)^\\.entry\\s+([\\w$]+).*", "\\1", ptx_entries(ptx), perl = TRUE)
+}
+
+ptx_kernels <- function(ptx) {
+  describe_entry <- function(symbol, entry) {
+    declarations <- all_matches(entry, "\\.param\\s+(\\.align\\s+\\d+\\s+)?\\.\\w+")
+    c(kernel_from_symbol(symbol), list(registers = sub(".*\\.", "", declarations)))
+  }
+  Map(describe_entry, ptx_symbols(ptx), ptx_entries(ptx))
+}
+
+kernel_names <- function(kernels) {
+  vapply(kernels, `[[`, "", "name", USE.NAMES = FALSE)
+}
+
+#' @export
+print.cuda_image <- function(x, ...) {
+  target <- paste(c(attr(x, "format"), attr(x, "arch")), collapse = " for ")
+  cat("<cuda_image> ", target, ", ", format_bytes(length(x)), "\n", sep = "")
+  cat(sprintf("  %s\n", kernel_names(attr(x, "kernels"))), sep = "")
+  invisible(x)
+}
+
+#' @export
+as.character.cuda_image <- function(x, ...) {
+  if (attr(x, "format") != "ptx") {
+    stop_argument("Only PTX is text. Compile with `output = \"ptx\"`.")
+  }
+  rawToChar(as.raw(x))
+}

@@ -1,0 +1,169 @@
+#' Make an R function from a CUDA kernel
+#'
+#' Compiles a kernel, and gives a function that launches it. The function knows the kernel's C
+#' signature from the compiler, and checks every argument against it.
+#'
+#' @section Calling a kernel:
+#' `kernel(..., .n, .grid, .block, .shared, .stream)`
+#'
+#' * `...`: the kernel's arguments, by position or by their names in the source.
+#' * `.n`: the number of threads in all. The block and grid are chosen by occupancy, and the last
+#'   block may have spare threads, so the kernel must check its index.
+#' * `.grid`, `.block`: up to three extents each, instead of `.n`. `.block` can also go with `.n`.
+#' * `.shared`: bytes of dynamic shared memory, up to all that the device has.
+#' * `.stream`: a [stream][cuda_stream], instead of the current one.
+#'
+#' The launch runs on the device of its arrays, or else on the current one. A launch that breaks a
+#' limit raises an error that names the limit.
+#'
+#' @section Arguments of a kernel:
+#' | **Parameter** | **Takes** |
+#' |---|---|
+#' | A number | One R number that the type can hold. Only rounding to float is allowed. |
+#' | A pointer | A [cuda_array] of that type, uncopied; an R vector, converted; or `NULL`. |
+#' | A struct | A raw vector of its size. An enum takes an integer. |
+#'
+#' An `int *` also takes a logical array, and sees `NA` as `INT_MIN`. A pointer to a vector type
+#' such as `float4` takes its elements' type, and a `double2 *` takes complex numbers too. A
+#' `void *`, or a pointer to a struct, takes any array or vector as it is.
+#'
+#' @section What a launch returns:
+#' Whatever was passed to pointers that are not `const`: one bare, several in a named list. R
+#' vectors are downloaded with their `dim`, and the originals are unchanged. Arrays are changed in
+#' place and returned invisibly, without waiting. So `y <- kernel(x, y, .n = n)` reads the same for
+#' both. With no such pointer, the result is the status, invisibly.
+#'
+#' A kernel's `printf` goes to R's console. To that end a launch waits for its kernel if the module
+#' uses `printf`.
+#'
+#' @section Precompiled code:
+#' A C++ kernel's symbol gives its types. For an `extern "C"` kernel in a file of PTX, cubin or
+#' fatbin, only the number and sizes of parameters are known, and PTX tells floats from integers.
+#' Arguments then go as they are in R, a single number by value, and every pointer counts as
+#' written. Give a `signature` to have full checks.
+#'
+#' @inheritParams cuda_module
+#' @param name The kernel's name, if the code has several. For a template, give its arguments:
+#'   `"scale<float>"`.
+#' @param ... For source: `options`, `include` and `define`, as in [cuda_compile()].
+#' @param signature The parameters of a precompiled kernel in C, such as
+#'   `"int n, const double *x, double *y"`. It is checked against all that the image reveals.
+#' @param kernel A kernel.
+#' @return `cuda_kernel()` gives a function of class `cuda_kernel`. `cuda_signature()` gives a data
+#'   frame with each parameter's `name`, C `type` and `size` in bytes, and whether it is an `output`.
+#' @examples
+#' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
+#' saxpy <- cuda_kernel("
+#'   __global__ void saxpy(int n, double a, const double *x, double *y) {
+#'     int i = blockIdx.x * blockDim.x + threadIdx.x;
+#'     if (i < n) y[i] += a * x[i];
+#'   }")
+#' saxpy(5, 2, 1:5, rep(10, 5), .n = 5)
+#'
+#' y <- cuda_zeros(5)
+#' saxpy(n = 5, a = 2, x = 1:5, y = y, .n = 5)
+#' y[]
+#'
+#' cuda_signature(saxpy)
+#' @export
+cuda_kernel <- function(code = NULL, name = NULL, file = NULL, image = NULL, ...,
+                        signature = NULL) {
+  template <- if (!is.null(name) && endsWith(check_string(name), ">")) name
+  declared <- if (!is.null(signature)) check_strings(signature)
+  new_kernel(new_module(code, file, image, name = template, ...), name, declared, cuda_device())
+}
+
+new_kernel <- function(module, name, declared, device) {
+  state <- list2env(list(module = module, name = name, declared = declared), parent = emptyenv())
+  structure(launcher(state, kernel_on(state, device)), class = c("cuda_kernel", "function"))
+}
+
+# The launch is the hot path: one .Call, which gives a device if the kernel must first load there.
+launcher <- function(state, handle) {
+  force(state)
+  force(handle)
+  function(..., .n = NULL, .grid = NULL, .block = NULL, .shared = NULL, .stream = NULL) {
+    repeat {
+      result <- .Call(C_kernel_launch, handle, list(...), .n, .grid, .block, .shared, .stream)
+      if (is.list(result)) {
+        return(if (result[[2L]]) result[[1L]] else invisible(result[[1L]]))
+      }
+      handle <<- kernel_on(state, result)
+    }
+  }
+}
+
+kernel_on <- function(state, device) {
+  if (isTRUE(state$freed)) {
+    stop_handle("This kernel has been freed.")
+  }
+  key <- as.character(device)
+  if (is.null(handle_device(state$handles[[key]]))) {
+    module <- module_on(state$module, device)
+    kernel <- find_kernel(module$kernels, state$name)
+    sizes <- .Call(C_module_parameter_sizes, module$handle, kernel$symbol)
+    state$name <- kernel$listed_name
+    state$signature <- kernel_signature(kernel, sizes, state$declared)
+    state$handles[key] <- list(
+      .Call(C_kernel_load, module$handle, kernel$symbol, kernel$name, state$signature, module$prints)
+    )
+  }
+  state$handles[[key]]
+}
+
+kernel_state <- function(kernel) {
+  if (!inherits(kernel, "cuda_kernel") || !is.function(kernel)) {
+    stop_argument("Expected a kernel, not %s.", describe(kernel))
+  }
+  environment(kernel)$state
+}
+
+is_freed_kernel <- function(kernel) {
+  isTRUE(kernel_state(kernel)$freed)
+}
+
+free_kernel <- function(kernel) {
+  state <- kernel_state(kernel)
+  state$freed <- TRUE
+  state$module <- NULL
+  lapply(state$handles, function(handle) .Call(C_handle_close, handle))
+  cuda_enum("CUresult", 0L)
+}
+
+# One of the package's own kernels, from inst/kernels. It loads on each device as it is needed.
+own_kernel <- function(file, name) {
+  remember(paste("kernel", file, name), {
+    template <- if (endsWith(name, ">")) name
+    module <- remember(
+      paste("module", file, template),
+      new_module(NULL, package_path("kernels", file), NULL, template, options = "--fmad=false")
+    )
+    launcher(list2env(list(module = module, name = name), parent = emptyenv()), NULL)
+  })
+}
+
+#' @rdname cuda_kernel
+#' @export
+cuda_signature <- function(kernel) {
+  signature <- kernel_state(kernel)$signature
+  passing <- passings[signature$passing]
+  could_be_pointer <- passing %in% c("unknown", "not_double") & signature$size == 8
+  data.frame(signature[c("name", "type", "size")], output = ifelse(could_be_pointer, NA, passing == "pointer"))
+}
+
+#' @export
+format.cuda_kernel <- function(x, ...) {
+  state <- kernel_state(x)
+  format_signature(sub("\\([^<>]*\\)$", "", state$name), state$signature)
+}
+
+#' @export
+print.cuda_kernel <- function(x, ...) {
+  cat("<cuda_kernel> ", format(x), "\n", sep = "")
+  invisible(x)
+}
+
+# C calls this, for the file that catches a kernel's printf.
+output_file <- function() {
+  tempfile("printf", tempdir(check = TRUE))
+}

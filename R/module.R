@@ -1,0 +1,197 @@
+#' Load a module of kernels
+#'
+#' A module is source or compiled code, loaded on a device. `names(mod)` lists its kernels by their
+#' plain names, and `mod$name` or `mod[["name"]]` gives one as a [function][cuda_kernel]. Kernels of
+#' one module share its `__device__` variables.
+#'
+#' A module loads on the current device now, and on any other when a kernel is first launched there.
+#' It keeps its source or image, so it can be saved or sent to a worker.
+#'
+#' @param code CUDA source, or PTX text.
+#' @param file A file of source, PTX, cubin or fatbin, told apart by its contents.
+#' @param image The result of [cuda_compile()], or a raw vector of PTX, cubin or fatbin.
+#' @param ... For source: `name`, `options`, `include` and `define`, as in [cuda_compile()].
+#' @return A `cuda_module`.
+#' @examples
+#' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
+#' mod <- cuda_module(name = "scale<float>", code = "
+#'   __global__ void count(int *x) { x[threadIdx.x] = threadIdx.x; }
+#'   template <class T> __global__ void scale(T *x, T by) { x[threadIdx.x] *= by; }")
+#' names(mod)
+#' mod$count(integer(4), .block = 4)
+#' mod[["scale<float>"]](1:4, 0.5, .block = 4)
+#' @export
+cuda_module <- function(code = NULL, file = NULL, image = NULL, ...) {
+  state <- new_module(code, file, image, ...)
+  module_on(state, cuda_device())
+  structure(list(state), class = "cuda_module")
+}
+
+# A module's state is an environment with its `source` or `image`, and what is `loaded` by device.
+new_module <- function(code, file, image, name = NULL, options = NULL, include = NULL,
+                       define = NULL, ...) {
+  if (...length() > 0) {
+    stop_argument("The further arguments are `name`, `options`, `include` and `define`.")
+  }
+  if (is.null(code) + is.null(file) + is.null(image) != 2) {
+    stop_argument("Give one of `code`, `file` and `image`.")
+  }
+  image <- image %||% given_image(code, file)
+  state <- new.env(parent = emptyenv())
+  if (is.null(image)) {
+    state$source <- new_source(code, file, options, name, include, define)
+  } else if (is.null(c(options, include, define))) {
+    state$image <- as_image(image)
+  } else {
+    stop_argument("`options`, `include` and `define` apply to source, and this is compiled code.")
+  }
+  state
+}
+
+# The compiled code that `code` or `file` holds, or NULL if it is source.
+given_image <- function(code, file) {
+  if (is.null(file)) {
+    return(if (is.raw(code) || is_ptx(code_text(code))) code)
+  }
+  bytes <- read_bytes(existing_file(file))
+  if (!is.null(image_format(bytes)) || grepl("\\.(ptx|cubin|fatbin)$", file)) bytes
+}
+
+# list(handle, kernels, prints). The handle of a module that was saved is dead, so it loads again.
+module_on <- function(state, device) {
+  key <- as.character(device)
+  if (is.null(handle_device(state$loaded[[key]]$handle))) {
+    image <- state$image %||% compile_source(state$source, device_compiler(device))
+    state$loaded[[key]] <- load_image(image, device)
+  }
+  state$loaded[[key]]
+}
+
+load_image <- function(image, device) {
+  if (attr(image, "format") == "emulator" && !is.character(device)) {
+    stop_image("This image was built for the emulator. Compile it again for the GPU.")
+  }
+  handle <- .Call(C_module_load, image, device)
+  known <- attr(image, "kernels")
+  symbols <- .Call(C_module_symbols, handle)
+  kernels <- lapply(symbols, function(symbol) {
+    c(list(symbol = symbol), known[[symbol]] %||% kernel_from_symbol(symbol))
+  })
+  list(
+    handle = handle,
+    kernels = kernels[order(kernel_names(kernels), method = "radix")],
+    prints = length(grepRaw("printf", image, fixed = TRUE)) > 0
+  )
+}
+
+# Overloads are told apart by their parameters.
+listed_names <- function(kernels) {
+  names <- kernel_names(kernels)
+  for (i in which(names %in% names[duplicated(names)])) {
+    types <- vapply(kernels[[i]]$types, function(type) read_type(type)$type, "")
+    names[i] <- sprintf("%s(%s)", names[i], paste(types, collapse = ", "))
+  }
+  names
+}
+
+# By listed name or symbol, or else by a name without its namespace or parameters.
+find_kernel <- function(kernels, name) {
+  listed <- listed_names(kernels)
+  if (length(kernels) == 0) {
+    stop_argument(paste(
+      "The code has no kernel. A kernel is a __global__ function, and a template needs a `name`",
+      "such as \"scale<float>\"."
+    ))
+  }
+  tight <- function(x) gsub(" ", "", x, fixed = TRUE)
+  found <- if (is.null(name)) {
+    seq_along(kernels)
+  } else {
+    which(tight(listed) == tight(name) | vapply(kernels, `[[`, "", "symbol") == name)
+  }
+  if (length(found) == 0) {
+    found <- which(endsWith(paste0("::", tight(kernel_names(kernels))), paste0("::", tight(name))))
+  }
+  if (length(found) == 0) {
+    stop_argument("There is no kernel named %s. The kernels are %s.", quoted(name), quoted(listed))
+  }
+  if (length(found) > 1) {
+    stop_argument("Give the `name` of one kernel: %s.", quoted(listed[found]))
+  }
+  c(kernels[[found]], list(listed_name = listed[found]))
+}
+
+module_state <- function(x) {
+  state <- unclass(x)[[1]]
+  if (isTRUE(state$freed)) {
+    stop_handle("This module has been freed.")
+  }
+  state
+}
+
+# The last device that the module was loaded on, or the current one.
+module_device <- function(state) {
+  devices <- unlist(lapply(state$loaded, function(loaded) list(handle_device(loaded$handle))), FALSE)
+  devices <- Filter(Negate(is.null), devices)
+  if (length(devices) > 0) devices[[length(devices)]] else cuda_device()
+}
+
+# Kernels that were taken from the module keep it loaded.
+free_module <- function(x) {
+  state <- unclass(x)[[1]]
+  state$freed <- TRUE
+  lapply(state$loaded, function(loaded) .Call(C_handle_close, loaded$handle))
+  cuda_enum("CUresult", 0L)
+}
+
+#' @export
+names.cuda_module <- function(x) {
+  state <- module_state(x)
+  listed_names(module_on(state, module_device(state))$kernels)
+}
+
+#' @export
+length.cuda_module <- function(x) {
+  length(names(x))
+}
+
+#' @export
+`[[.cuda_module` <- function(x, i, ...) {
+  state <- module_state(x)
+  name <- if (is.numeric(i)) names(x)[check_whole(i, 1, length(x))] else check_string(i)
+  # `mod$name(...)` in a loop should not build the function each time.
+  if (is.null(state$functions[[name]]) || is_freed_kernel(state$functions[[name]])) {
+    state$functions[name] <- list(new_kernel(state, name, NULL, module_device(state)))
+  }
+  state$functions[[name]]
+}
+
+#' @export
+`$.cuda_module` <- function(x, name) {
+  x[[name]]
+}
+
+#' @export
+as.list.cuda_module <- function(x, ...) {
+  sapply(names(x), function(name) x[[name]], simplify = FALSE)
+}
+
+#' @exportS3Method utils::.DollarNames
+.DollarNames.cuda_module <- function(x, pattern = "") { # nolint: object_name_linter.
+  grep(pattern, names(x), value = TRUE)
+}
+
+#' @exportS3Method utils::str
+str.cuda_module <- function(object, ...) {
+  cat(" <cuda_module>\n")
+}
+
+#' @export
+print.cuda_module <- function(x, ...) {
+  if (isTRUE(unclass(x)[[1]]$freed)) {
+    cat("<cuda_module> freed\n")
+  } else {
+    cat("<cuda_module>\n", sprintf("  %s\n", vapply(as.list(x), format, "")), sep = "")
+  }
+  invisible(x)
+}

@@ -1,0 +1,99 @@
+# NVRTC as a compiler. It also tells us the signature of each kernel.
+
+nvrtc <- function(arch, output) {
+  arch <- as_arch(arch)
+  library <- remember("nvrtc", .Call(C_library_info, "NVRTC"))
+  list(
+    key = list(library, file.size(library$path), arch, output),
+    system_folders = toolkit_headers(library$path),
+    run = function(source, folders) nvrtc_compile(source, folders, arch, output)
+  )
+}
+
+# A GPU that is newer than NVRTC can still run PTX.
+nvrtc_for_device <- function(device, output) {
+  arch <- device_info(device)$capability
+  known <- .Call(C_nvrtc_architectures)
+  if (is.null(output) && !arch %in% known && any(known < arch)) {
+    return(nvrtc(max(known[known < arch]), "ptx"))
+  }
+  nvrtc(arch, output %||% "cubin")
+}
+
+# The number, with any suffix: "90", "90a".
+as_arch <- function(arch) {
+  pattern <- "^(sm_|compute_)?([0-9]+[a-z]?)$"
+  if (!(is.character(arch) || is.numeric(arch)) || length(arch) != 1 || !grepl(pattern, arch)) {
+    stop_argument("`arch` must be an architecture such as \"sm_90\", not %s.", describe(arch))
+  }
+  sub(pattern, "\\2", arch)
+}
+
+toolkit_headers <- function(library_path) {
+  roots <- dirname(dirname(c(library_path, normalizePath(library_path))))
+  folders <- file.path(roots, "include")
+  folders <- c(folders, file.path(folders, "cccl"))
+  # A prefix such as /usr also has the host's headers, which device code cannot use.
+  is_cuda <- file.exists(file.path(folders, "cuda_fp16.h")) | dir.exists(file.path(folders, "cub"))
+  unique(normalizePath(folders[is_cuda & !file.exists(file.path(folders, "stdio.h"))]))
+}
+
+nvrtc_run <- function(source, options, expressions, output) {
+  code <- paste0(source$code, "\n\ntemplate <class Type> __device__ char cudar_signature;\n")
+  result <- .Call(C_nvrtc_compile, code, source_label(source), options, expressions, output)
+  result$log <- as_log(result$log)
+  result
+}
+
+signature_expressions <- function(names) {
+  sprintf("&cudar_signature<decltype(&%s)>", names)
+}
+
+nvrtc_compile <- function(source, folders, arch, output) {
+  options <- c(source$options[!startsWith(source$options, "-I")], sprintf("-I%s", folders))
+  target <- switch(output,
+    cubin = paste0("-arch=sm_", arch),
+    ptx = paste0("-arch=compute_", arch),
+    ltoir = c(paste0("-arch=compute_", arch), "-dlto", "-rdc=true")
+  )
+  expressions <- c(source$names, signature_expressions(source$names))
+  result <- nvrtc_run(source, c(options, target), expressions, output)
+  if (result$status != 0) {
+    stop_compile(result$log, result$status, "nvrtcCompileProgram")
+  }
+
+  probe_options <- c(setdiff(options, "-dlto"), paste0("-arch=compute_", arch), "-rdc=true")
+  ptx <- result$ptx %||% nvrtc_run(source, probe_options, source$names, "ptx")$ptx
+  kernels <- lapply(ptx_symbols(ptx), kernel_from_symbol)
+  names(kernels) <- ptx_symbols(ptx)
+  for (i in seq_along(source$names)) {
+    types <- signature_types(result$symbols[length(source$names) + i])
+    kernels[[result$symbols[i]]] <- list(name = source$names[i], types = types)
+  }
+  kernels <- probe_signatures(kernels, source, probe_options)
+  bytes <- if (output == "ptx") charToRaw(ptx) else result$binary
+  new_image(bytes, output, paste0("sm_", arch), name_parameters(kernels, source$code), result$log)
+}
+
+# The symbol of an extern "C" kernel says nothing of its type, and its name is known only after
+# compiling. So a second, cheaper run asks.
+probe_signatures <- function(kernels, source, options) {
+  untyped <- names(kernels)[vapply(kernels, function(kernel) is.null(kernel$types), NA)]
+  if (length(untyped) == 0) {
+    return(kernels)
+  }
+  ask <- function(names) nvrtc_run(source, options, signature_expressions(names), "ptx")$symbols
+  symbols <- ask(untyped) %||% vapply(untyped, function(name) {
+    c(ask(qualified_name(name, source$code)), NA_character_)[1]
+  }, "")
+  for (i in which(!is.na(symbols))) {
+    kernels[[untyped[i]]]$types <- signature_types(symbols[i])
+  }
+  kernels
+}
+
+# An extern "C" kernel inside a namespace has a bare symbol.
+qualified_name <- function(name, code) {
+  names <- vapply(find_kernels(masked(code)), `[[`, "", "name")
+  c(names[endsWith(names, paste0("::", name))], name)[1]
+}

@@ -1,0 +1,51 @@
+# Printing an array downloads only the corner that it shows.
+
+array_header <- function(x) {
+  if (is_freed(x)) {
+    return("<cuda_array> freed")
+  }
+  device <- .Call(C_array_device, x, FALSE)
+  place <- if (is.null(device)) "not yet on a device" else paste("on", device_label(device))
+  extents <- paste(sprintf("%.0f", as.double(dim(x) %||% length(x))), collapse = " x ")
+  sprintf("<cuda_array> %s [%s] %s", cuda_type(x), extents, place)
+}
+
+download_range <- function(x, from, length) {
+  .Call(C_array_download_range, x, from, length, wants_integer64(x))
+}
+
+first_elements <- function(x, count) {
+  shown <- suppressWarnings(download_range(x, 0, min(length(x), count)))
+  names(shown) <- names(x)[seq_along(shown)]
+  shown
+}
+
+first_corner <- function(x, size) {
+  size <- pmin(dim(x)[1:2], size)
+  starts <- (seq_len(size[2]) - 1) * nrow(x)
+  shown <- do.call(c, suppressWarnings(lapply(starts, download_range, x = x, length = size[1])))
+  dim(shown) <- size
+  if (!is.null(dimnames(x))) {
+    dimnames(shown) <- Map(utils::head, dimnames(x)[1:2], size)
+  }
+  shown
+}
+
+#' @export
+print.cuda_array <- function(x, digits = NULL, ...) {
+  cat(array_header(x), "\n", sep = "")
+  if (is_freed(x) || length(x) == 0) {
+    return(invisible(x))
+  }
+  shown <- if (length(dim(x)) < 2) first_elements(x, 20) else first_corner(x, c(10, 6))
+  if (length(dim(x)) > 2) {
+    cat(paste(c("", "", rep(1, length(dim(x)) - 2)), collapse = ", "), "\n", sep = "")
+  }
+  print(shown, digits = digits %||% min(getOption("digits"), if (cuda_type(x) == "float") 7), ...)
+  if (length(shown) < length(x)) {
+    cat(sprintf("... and %.0f more\n", length(x) - length(shown)))
+  }
+  invisible(x)
+}
+
+setMethod("show", "cuda_array", function(object) print.cuda_array(object))

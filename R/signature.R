@@ -1,0 +1,129 @@
+# A signature has, for each parameter, its name, C type, size, way of passing and element type.
+
+# In the order of `passing` in src/core/module.h.
+passings <- c("value", "const_pointer", "pointer", "bytes", "unknown", "not_double")
+
+scalar_types <- c(
+  "double" = "double", "float" = "float", "bool" = "bool",
+  "char" = "int8", "signed char" = "int8", "int8_t" = "int8",
+  "unsigned char" = "raw", "uint8_t" = "raw", "uchar" = "raw",
+  "short" = "int16", "int16_t" = "int16",
+  "unsigned short" = "uint16", "uint16_t" = "uint16", "ushort" = "uint16",
+  "int" = "integer", "int32_t" = "integer",
+  "unsigned int" = "uint32", "unsigned" = "uint32", "uint32_t" = "uint32", "uint" = "uint32",
+  "long" = "int64", "long long" = "int64", "int64_t" = "int64", "ptrdiff_t" = "int64",
+  "longlong" = "int64",
+  "unsigned long" = "uint64", "unsigned long long" = "uint64", "uint64_t" = "uint64",
+  "size_t" = "uint64", "ulong" = "uint64", "ulonglong" = "uint64"
+)
+
+scalar_sizes <- c(
+  double = 8, float = 4, integer = 4, raw = 1, complex = 16, int64 = 8, uint32 = 4, uint64 = 8,
+  int8 = 1, int16 = 2, uint16 = 2, bool = 1
+)
+
+# The element type for a C type's name, or "" for a struct or void.
+element_of <- function(base, is_pointer) {
+  if (base %in% c("double2", "cuDoubleComplex")) {
+    return(if (is_pointer) "pair" else "complex")
+  }
+  if (grepl("(^|::)complex<double>$", base)) {
+    return("complex")
+  }
+  base <- sub("(short|long) int$", "\\1", base)
+  if (is_pointer && !base %in% names(scalar_types)) {
+    base <- sub("[1-4](_(16|32)a)?$", "", base)
+  }
+  if (base %in% names(scalar_types)) scalar_types[[base]] else ""
+}
+
+read_type <- function(text) {
+  text <- gsub("\\b(volatile|restrict|__restrict|__restrict__)\\b", "", text)
+  # Stars and consts inside a template's arguments are not this type's own.
+  arguments <- c(all_matches(text, "<.*>"), "")[1]
+  outer <- sub("\\(\\*\\) *\\[.*|\\[.*|&", "*", sub("<.*>", "", text))
+  levels <- strsplit(paste0(sub("\\(.*", "**", outer), " "), "*", fixed = TRUE)[[1]]
+  stars <- length(levels) - 1
+  base <- paste0(gsub(" +", " ", trimws(gsub("\\bconst\\b", "", levels[1]))), arguments)
+  element <- if (stars > 1) "" else element_of(base, stars == 1)
+  if (stars == 0) {
+    return(list(type = base, passing = if (nzchar(element)) "value" else "bytes", element = element))
+  }
+  is_const <- grepl("\\bconst\\b", levels[stars])
+  list(
+    type = paste0(if (is_const) "const ", base, " ", strrep("*", stars)),
+    passing = if (is_const) "const_pointer" else "pointer",
+    element = element
+  )
+}
+
+new_signature <- function(parameters, names, sizes) {
+  column <- function(field) vapply(parameters, `[[`, "", field)
+  list(
+    name = names %||% character(length(sizes)), type = column("type"), size = sizes,
+    passing = match(column("passing"), passings), element = column("element")
+  )
+}
+
+# PTX gives the kind of each parameter's register. Other images give only its size.
+revealed_parameter <- function(size, register) {
+  type <- switch(register, f64 = "double", f32 = "float", u32 = , s32 = "int")
+  if (!is.null(type)) {
+    return(read_type(type))
+  }
+  passing <- if (register %in% c("u64", "s64")) "not_double" else "unknown"
+  list(type = sprintf("%d bytes", size), passing = passing, element = "")
+}
+
+# `sizes` are the driver's. `declared` is the user's `signature`, or NULL.
+kernel_signature <- function(kernel, sizes, declared = NULL) {
+  known <- if (length(kernel$types) == length(sizes)) {
+    lapply(kernel$types, read_type)
+  } else {
+    Map(revealed_parameter, sizes, c(kernel$registers, character(length(sizes)))[seq_along(sizes)])
+  }
+  if (is.null(declared)) {
+    return(new_signature(known, kernel$parameter_names, sizes))
+  }
+  declarations <- split_parameters(sub("^\\s*\\((.*)\\)\\s*$", "\\1", paste(declared, collapse = ",")))
+  if (length(declarations) != length(sizes)) {
+    stop_argument(
+      "`signature` has %d parameters, and %s() has %d.", length(declarations), kernel$name, length(sizes)
+    )
+  }
+  names <- vapply(declarations, parameter_name, "", USE.NAMES = FALSE)
+  without_name <- function(declaration, name) {
+    if (nzchar(name)) sub(sprintf("\\b%s\\b(?!.*\\b%s\\b)", name, name), "", declaration, perl = TRUE) else declaration
+  }
+  parameters <- lapply(unname(Map(without_name, declarations, names)), read_type)
+  for (i in seq_along(sizes)) {
+    if (!agrees_with_image(parameters[[i]], known[[i]], sizes[i], is.null(kernel$types))) {
+      stop_argument(
+        "`signature` gives parameter %d of %s() as %s, but the image has %s.",
+        i, kernel$name, parameters[[i]]$type, known[[i]]$type
+      )
+    }
+  }
+  new_signature(parameters, names, sizes)
+}
+
+agrees_with_image <- function(declared, known, size, is_vague) {
+  is_pointer <- function(parameter) endsWith(parameter$passing, "pointer")
+  if (!is_vague) {
+    same_element <- declared$element == known$element || known$element == ""
+    return(is_pointer(declared) == is_pointer(known) && same_element && (
+      declared$passing != "value" || scalar_sizes[[declared$element]] == size
+    ))
+  }
+  if (declared$passing == "bytes") {
+    return(TRUE)
+  }
+  is_real <- function(parameter) !is_pointer(parameter) && parameter$element %in% c("double", "float")
+  declared_size <- if (is_pointer(declared)) 8 else scalar_sizes[[declared$element]]
+  declared_size == size && (known$passing == "unknown" || is_real(declared) == is_real(known))
+}
+
+format_signature <- function(name, signature) {
+  gaps <- ifelse(endsWith(signature$type, "*") | !nzchar(signature$name), "", " ")
+  sprintf("%s(%s)", name, paste0(signature$type, gaps, signature$name, collapse = ", "))
+}

@@ -1,0 +1,137 @@
+# A source is CUDA code with all that is needed to compile it: list(code, path, options, names).
+
+new_source <- function(code, file, options = NULL, name = NULL, include = NULL, define = NULL) {
+  if (is.null(code) == is.null(file)) {
+    stop_argument("Give `code` or `file`, and not both.")
+  }
+  path <- if (!is.null(file)) existing_file(file)
+  folders <- c(if (!is.null(path)) dirname(path), existing_folders(include))
+  list(
+    code = if (is.null(path)) code_text(code) else read_text(path),
+    path = path,
+    options = c(sprintf("-I%s", folders), define_options(define), split_options(options)),
+    names = unique(check_strings(name))
+  )
+}
+
+existing_file <- function(file) {
+  if (!utils::file_test("-f", check_string(file)) || file.access(file, 4) != 0) {
+    stop_argument("There is no readable file at %s.", quoted(file))
+  }
+  normalizePath(file)
+}
+
+existing_folders <- function(include) {
+  include <- check_strings(include)
+  if (!all(dir.exists(include))) {
+    stop_argument("`include` names no folder at %s.", quoted(include[!dir.exists(include)]))
+  }
+  normalizePath(include)
+}
+
+code_text <- function(code) {
+  code <- enc2utf8(paste(check_strings(code), collapse = "\n"))
+  if (!validUTF8(code)) {
+    stop_argument("`code` is not valid UTF-8.")
+  }
+  if (grepl("^[^\n;{}#]+\\.(cu|cuh|ptx|cubin|fatbin)$", code)) {
+    stop_argument("`code` looks like a path. Give it as `file = %s`.", quoted(code))
+  }
+  code
+}
+
+read_bytes <- function(path) {
+  readBin(path, "raw", file.size(path))
+}
+
+read_text <- function(path) {
+  bytes <- read_bytes(path)
+  text <- if (!any(bytes == 0)) iconv(list(bytes), "UTF-8", "UTF-8") else NA
+  if (is.na(text)) {
+    stop_argument("%s is not UTF-8 text. Save it as UTF-8.", quoted(path))
+  }
+  sub("^\ufeff", "", text)
+}
+
+define_options <- function(define) {
+  if (length(define) == 0) {
+    return(NULL)
+  }
+  is_single <- function(x) is.atomic(x) && length(x) == 1 && !is.na(x)
+  named <- !is.null(names(define)) && all(grepl("^[A-Za-z_]\\w*$", names(define)))
+  if (!is.vector(define) || !named || !all(vapply(define, is_single, NA))) {
+    stop_argument("`define` must give each macro a name and one value, as in list(TILE = 32).")
+  }
+  sprintf("-D%s=%s", names(define), vapply(define, macro_text, ""))
+}
+
+macro_text <- function(value) {
+  if (is.character(value)) value else sprintf("%.17g", as.double(value))
+}
+
+# One spelling for the options that we must understand too. Folders become absolute, so that
+# neither the cache nor a saved kernel depends on the working directory.
+split_options <- function(options) {
+  options <- check_strings(options)
+  spellings <- c(
+    "-I" = "^(--include-path[= ]|-I[= ]?) *", "-D" = "^(--define-macro[= ]|-D[= ]?) *",
+    "-U" = "^(--undefine-macro[= ]|-U[= ]?) *", "--pre-include=" = "^(--pre-include|-include)[= ] *"
+  )
+  for (short in names(spellings)) {
+    options <- sub(spellings[[short]], short, options)
+  }
+  bare <- which(options %in% c("-I", "-D", "-U") & seq_along(options) < length(options))
+  options[bare + 1] <- paste0(options[bare], options[bare + 1])
+  options <- options[setdiff(seq_along(options), bare)]
+  folders <- startsWith(options, "-I")
+  options[folders] <- sprintf("-I%s", normalizePath(substring(options[folders], 3), mustWork = FALSE))
+  options
+}
+
+option_values <- function(options, prefix) {
+  substring(options[startsWith(options, prefix)], nchar(prefix) + 1)
+}
+
+source_label <- function(source) {
+  source$path %||% "kernel.cu"
+}
+
+all_matches <- function(text, pattern, ...) {
+  regmatches(text, gregexpr(pattern, text, perl = TRUE, ...))[[1]]
+}
+
+without_comments <- function(code) {
+  gsub("(?s)(\"(?:[^\"\\\\\n]|\\\\.)*+\")|//[^\n]*|/\\*.*?\\*/", "\\1 ", code, perl = TRUE, useBytes = TRUE)
+}
+
+# The contents of each header that the source may include, by path. NULL if they cannot be known,
+# as when a macro names one. Headers under `system` are not followed: a version stands for them.
+included_headers <- function(source, folders, system) {
+  headers <- list()
+  knowable <- TRUE
+  follow <- function(name, here) {
+    candidates <- if (startsWith(name, "/")) name else file.path(c(here, folders), name)
+    for (path in normalizePath(candidates[utils::file_test("-f", candidates)])) {
+      if (is.null(headers[[path]])) {
+        headers[[path]] <<- if (any(startsWith(path, as.character(system)))) file.mtime(path) else read_bytes(path)
+        if (is.raw(headers[[path]])) {
+          scan(rawToChar(headers[[path]][headers[[path]] != 0]), dirname(path))
+        }
+      }
+    }
+  }
+  scan <- function(code, here) {
+    directives <- all_matches(
+      without_comments(code), "(#\\s*include|__has_include\\s*\\()\\s*(\"[^\"\n]*\"|<[^>\n]*>|.)",
+      useBytes = TRUE
+    )
+    literal <- grepl("[\">]$", directives, useBytes = TRUE)
+    knowable <<- knowable && all(literal)
+    names <- sub("^[^\"<]*[\"<](.*).$", "\\1", directives[literal], useBytes = TRUE)
+    Encoding(names) <- "unknown"
+    lapply(names, follow, here)
+  }
+  lapply(option_values(source$options, "--pre-include="), follow, ".")
+  scan(source$code, ".")
+  if (knowable) headers
+}

@@ -1,0 +1,86 @@
+# What the benchmarks' R files call, and the comparison with the peers.
+
+rows <- new.env()
+
+# The median of the seconds that `run()` takes by the wall clock, device work included, after one
+# run to warm up. harness.py times the peers the same way.
+seconds_of <- function(run, times = 9) {
+  once <- function() {
+    gc()
+    cuda_synchronize()
+    start <- Sys.time()
+    result <- run()
+    if (inherits(result, "cuda_array")) {
+      cuda_compute(result)
+    }
+    cuda_synchronize()
+    as.double(Sys.time() - start, units = "secs")
+  }
+  once()
+  median(replicate(times, once()))
+}
+
+# `speedup` is the target against the faster peer, whose row has the same name. `check` is a number
+# that the peers must match within `tolerance`.
+report <- function(name, seconds, check, speedup = NA, tolerance = 1e-8) {
+  rows$timed <- rbind(rows$timed, data.frame(name, seconds, check, speedup, tolerance))
+}
+
+# A target with no peer.
+report_bound <- function(name, value, unit, at_most = NA, at_least = NA) {
+  met <- !isTRUE(value > at_most) && !isTRUE(value < at_least)
+  bound <- if (is.na(at_most)) paste("at least", at_least) else paste("at most", at_most)
+  has_target <- !is.na(at_most) || !is.na(at_least)
+  rows$bounded <- rbind(rows$bounded, data.frame(
+    work = name, cudar = paste(signif(value, 3), unit), peers = "", speedup = NA,
+    target = if (has_target) paste(bound, unit) else "", met = if (has_target) met else NA, agrees = TRUE
+  ))
+}
+
+run_ours <- function(area) {
+  rows$timed <- rows$bounded <- NULL
+  source(file.path("bench", paste0(area, ".R")), local = new.env())
+  cuda_memory_trim()
+  as.list(rows)
+}
+
+run_peers <- function(area) {
+  # R's own libraries, and its path for them, must not reach Python.
+  command <- c("-u", "LD_LIBRARY_PATH", "python3", file.path("bench", paste0(area, ".py")))
+  output <- system2("env", command, stdout = TRUE)
+  stopifnot("The peers failed." = is.null(attr(output, "status")))
+  read.delim(text = output, header = FALSE, quote = "", col.names = c("name", "peer", "seconds", "check"))
+}
+
+format_seconds <- function(seconds) {
+  unit <- findInterval(seconds, c(1e-3, 1)) + 1
+  paste(signif(seconds * c(1e6, 1e3, 1)[unit], 3), c("\u00b5s", "ms", "s")[unit])
+}
+
+compare <- function(area, ours, peers) {
+  compared <- lapply(seq_len(NROW(ours$timed)), function(i) {
+    row <- ours$timed[i, ]
+    theirs <- peers[peers$name == row$name, ]
+    stopifnot("A row has no peer." = nrow(theirs) > 0)
+    # Targets are set against CuPy and eager PyTorch. Other peers are shown beside them.
+    speedup <- min(theirs$seconds[theirs$peer %in% c("CuPy", "PyTorch")]) / row$seconds
+    data.frame(
+      work = row$name, cudar = format_seconds(row$seconds),
+      peers = paste(theirs$peer, format_seconds(theirs$seconds), collapse = ", "),
+      speedup = speedup, target = if (is.na(row$speedup)) "" else sprintf("%.2f", row$speedup),
+      met = speedup >= row$speedup,
+      agrees = all(abs(theirs$check - row$check) <= row$tolerance * pmax(abs(row$check), 1e-300))
+    )
+  })
+  cbind(area, do.call(rbind, c(compared, list(ours$bounded))))
+}
+
+markdown_table <- function(results) {
+  verdict <- ifelse(is.na(results$met), "", ifelse(results$met, "met", "**missed**"))
+  verdict[!results$agrees %in% TRUE] <- "**WRONG ANSWER**"
+  speedup <- ifelse(is.na(results$speedup), "", sprintf("%.2f", results$speedup))
+  c(
+    "| Work | cudar | Peers | Speed-up | Target | |", "|---|---|---|---|---|---|",
+    with(results, paste("|", work, "|", cudar, "|", peers, "|", speedup, "|", target, "|", verdict, "|"))
+  )
+}

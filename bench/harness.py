@@ -1,0 +1,26 @@
+"""Times the peers as harness.R times cudar, and prints a row for it to read."""
+
+import gc
+import statistics
+import time
+
+import cupy
+
+
+def seconds_of(run, times=9):
+    def once():
+        gc.collect()
+        cupy.cuda.runtime.deviceSynchronize()
+        start = time.perf_counter()
+        result = run()
+        cupy.cuda.runtime.deviceSynchronize()
+        elapsed = time.perf_counter() - start
+        del result
+        return elapsed
+
+    once()
+    return statistics.median(once() for _ in range(times))
+
+
+def report(name, peer, seconds, check):
+    print(name, peer, seconds, float(check), sep="\t", flush=True)

@@ -1,0 +1,101 @@
+// CUDA's language for an ordinary C++ compiler. It includes no system header, which would make
+// every build several times slower.
+#pragma once
+
+#include "runtime.h"
+
+#define __global__
+#define __device__
+#define __host__
+#define __constant__
+#define __managed__
+#define __grid_constant__
+#define __forceinline__ inline
+#define __noinline__
+#define __launch_bounds__(...)
+#define __maxnreg__(...)
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __builtin_assume(condition) ((void)0)
+#define NULL __null
+#define CUDAR_EXPORT __attribute__((visibility("default")))
+
+typedef __SIZE_TYPE__ size_t;
+typedef __PTRDIFF_TYPE__ ptrdiff_t;
+typedef long clock_t;
+
+extern "C" {
+CUDAR_EXPORT emulator_runtime cudar_runtime;
+int printf(const char *format, ...);
+void *malloc(size_t bytes);
+void free(void *address);
+void *memcpy(void *to, const void *from, size_t bytes);
+void *memset(void *to, int byte, size_t bytes);
+clock_t clock();
+}
+
+namespace cudar_emulator {
+
+template <class To, class From> inline To bits_as(From from) {
+  To to{};
+  __builtin_memcpy(&to, &from, sizeof to < sizeof from ? sizeof to : sizeof from);
+  return to;
+}
+
+template <int... I> struct indices {};
+template <int N, int... I> struct count_to : count_to<N - 1, N - 1, I...> {};
+template <int... I> struct count_to<0, I...> : indices<I...> {};
+
+// A parameter's bytes may be less aligned than its type.
+template <class T> struct parameter {
+  alignas(T) char bytes[sizeof(T)];
+  parameter(const void *from) { __builtin_memcpy(bytes, from, sizeof bytes); }
+  T &get() { return *(T *)bytes; }
+};
+
+template <class... A, int... I> inline void call(void (*kernel)(A...), void **p, indices<I...>) {
+  kernel(parameter<A>(p[I]).get()...);
+}
+
+template <auto Kernel, class... A> void run(void **parameters) {
+  call(Kernel, parameters, count_to<sizeof...(A)>());
+}
+
+template <class... A> constexpr unsigned sizes[] = {sizeof(A)..., 0};
+
+} // namespace cudar_emulator
+
+template <int Number, class Type> char cudar_signature;
+
+template <int Number, auto Kernel, class... A>
+constexpr emulator_kernel cudar_kernel(const char *name, void (*)(A...), int max_threads) {
+  return {name,
+          cudar_emulator::run<Kernel, A...>,
+          cudar_emulator::sizes<A...>,
+          sizeof...(A),
+          max_threads,
+          &cudar_signature<Number, void (*)(A...)>};
+}
+
+#include "vectors.h"
+
+#define threadIdx (*(const uint3 *)cudar_runtime.thread)
+#define blockIdx (*(const uint3 *)cudar_runtime.block)
+#define blockDim (*(const dim3 *)cudar_runtime.block_dim)
+#define gridDim (*(const dim3 *)cudar_runtime.grid_dim)
+constexpr int warpSize = 32;
+
+#ifdef NDEBUG
+#define assert(...) ((void)0)
+#else
+#define assert(...) ((__VA_ARGS__) ? (void)0 : cudar_runtime.fail(#__VA_ARGS__, __FILE__, __LINE__))
+#endif
+#define __trap() cudar_runtime.fail(nullptr, __FILE__, __LINE__)
+
+inline long long clock64() {
+  return clock();
+}
+inline void __nanosleep(unsigned) {}
+
+#include "functions.h"
+#include "intrinsics.h"
+#include "threads.h"

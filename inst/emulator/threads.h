@@ -1,0 +1,127 @@
+// Barriers, warp functions and atomics. Threads take turns, and give way only at a barrier or a
+// warp function, so an atomic is an ordinary update.
+#pragma once
+
+namespace cudar_emulator {
+
+inline int lane() {
+  return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % 32;
+}
+
+// A lane that takes no part gives an undefined value on a GPU, and poison here.
+template <class T> inline T shuffle(unsigned mask, T value, int source) {
+  unsigned present;
+  auto *values = cudar_runtime.exchange(mask, bits_as<unsigned long long>(value), 0, &present);
+  return bits_as<T>(present >> source & 1 ? values[source] : 0x7ff7dead7ff7deadull);
+}
+
+// The lanes whose value equals `wanted`.
+inline unsigned matching(unsigned mask, unsigned long long value, unsigned long long wanted) {
+  unsigned present, found = 0;
+  auto *values = cudar_runtime.exchange(mask, value, 0, &present);
+  for (int i = 0; i < 32; i++)
+    found |= (unsigned)(values[i] == wanted) << i;
+  return found & present;
+}
+
+template <class T, class F> inline T fold_lanes(unsigned mask, T value, F combine) {
+  unsigned present;
+  auto *values = cudar_runtime.exchange(mask, bits_as<unsigned long long>(value), 0, &present);
+  for (int i = 0; i < 32; i++)
+    if (present >> i & 1 && i != lane())
+      value = combine(value, bits_as<T>(values[i]));
+  return value;
+}
+
+} // namespace cudar_emulator
+
+// clang-format off
+inline int __syncthreads_count(int vote, int line = __builtin_LINE()) {
+  return cudar_runtime.barrier(vote != 0, line);
+}
+inline void __syncthreads(int line = __builtin_LINE()) { __syncthreads_count(0, line); }
+inline int __syncthreads_or(int vote, int line = __builtin_LINE()) {
+  return __syncthreads_count(vote, line) > 0;
+}
+inline int __syncthreads_and(int vote, int line = __builtin_LINE()) {
+  return __syncthreads_count(!vote, line) == 0;
+}
+inline void __threadfence() {}
+inline void __threadfence_block() {}
+inline void __threadfence_system() {}
+
+inline unsigned __activemask(int line = __builtin_LINE()) {
+  unsigned present;
+  cudar_runtime.exchange(0, 0, line, &present);
+  return present;
+}
+inline unsigned __ballot_sync(unsigned mask, int vote) {
+  return cudar_emulator::matching(mask, vote != 0, 1);
+}
+inline void __syncwarp(unsigned mask = ~0u) { __ballot_sync(mask, 0); }
+inline int __any_sync(unsigned mask, int vote) { return __ballot_sync(mask, vote) != 0; }
+inline int __all_sync(unsigned mask, int vote) { return __ballot_sync(mask, !vote) == 0; }
+template <class T> inline unsigned __match_any_sync(unsigned mask, T value) {
+  auto bits = cudar_emulator::bits_as<unsigned long long>(value);
+  return cudar_emulator::matching(mask, bits, bits);
+}
+template <class T> inline unsigned __match_all_sync(unsigned mask, T value, int *all) {
+  *all = __all_sync(mask, __match_any_sync(mask, value) == __ballot_sync(mask, 1));
+  return *all ? mask : 0;
+}
+
+template <class T> inline T __shfl_sync(unsigned mask, T value, int source, int width = 32) {
+  int first = cudar_emulator::lane() & -width;
+  return cudar_emulator::shuffle(mask, value, first + (source & (width - 1)));
+}
+template <class T> inline T __shfl_up_sync(unsigned mask, T value, unsigned by, int width = 32) {
+  unsigned lane = cudar_emulator::lane();
+  return cudar_emulator::shuffle(mask, value, lane % width >= by ? lane - by : lane);
+}
+template <class T> inline T __shfl_down_sync(unsigned mask, T value, unsigned by, int width = 32) {
+  unsigned lane = cudar_emulator::lane();
+  return cudar_emulator::shuffle(mask, value, lane % width + by < width ? lane + by : lane);
+}
+template <class T> inline T __shfl_xor_sync(unsigned mask, T value, int flip, int width = 32) {
+  int lane = cudar_emulator::lane(), source = (lane ^ flip) & 31;
+  return cudar_emulator::shuffle(mask, value, source < (lane & -width) + width ? source : lane);
+}
+
+#define CUDAR_WARP_REDUCTION(name, result) \
+  template <class T> inline T __reduce_##name##_sync(unsigned mask, T value) { \
+    return cudar_emulator::fold_lanes(mask, value, [](T x, T y) { return result; }); \
+  }
+CUDAR_WARP_REDUCTION(add, x + y)
+CUDAR_WARP_REDUCTION(min, x < y ? x : y)
+CUDAR_WARP_REDUCTION(max, x > y ? x : y)
+CUDAR_WARP_REDUCTION(and, x & y)
+CUDAR_WARP_REDUCTION(or, x | y)
+CUDAR_WARP_REDUCTION(xor, x ^ y)
+
+// Only the types that CUDA has, so that what builds here builds there.
+#define CUDAR_ATOMIC(T, name, result) \
+  inline T name(T *address, T value) { T old = *address; *address = result; return old; } \
+  inline T name##_block(T *address, T value) { return name(address, value); } \
+  inline T name##_system(T *address, T value) { return name(address, value); }
+#define CUDAR_WHOLE_ATOMICS(T) \
+  CUDAR_ATOMIC(T, atomicAdd, old + value) CUDAR_ATOMIC(T, atomicExch, value) \
+  CUDAR_ATOMIC(T, atomicMin, old < value ? old : value) \
+  CUDAR_ATOMIC(T, atomicMax, old > value ? old : value) \
+  CUDAR_ATOMIC(T, atomicAnd, old & value) CUDAR_ATOMIC(T, atomicOr, old | value) \
+  CUDAR_ATOMIC(T, atomicXor, old ^ value) \
+  inline T atomicCAS(T *address, T expected, T value) { \
+    return atomicExch(address, *address == expected ? value : *address); \
+  }
+CUDAR_WHOLE_ATOMICS(int)
+CUDAR_WHOLE_ATOMICS(unsigned)
+CUDAR_WHOLE_ATOMICS(unsigned long long)
+CUDAR_ATOMIC(int, atomicSub, old - value)
+CUDAR_ATOMIC(unsigned, atomicSub, old - value)
+CUDAR_ATOMIC(unsigned, atomicInc, old >= value ? 0 : old + 1)
+CUDAR_ATOMIC(unsigned, atomicDec, old == 0 || old > value ? value : old - 1)
+CUDAR_ATOMIC(long long, atomicMin, old < value ? old : value)
+CUDAR_ATOMIC(long long, atomicMax, old > value ? old : value)
+CUDAR_ATOMIC(float, atomicAdd, old + value)
+CUDAR_ATOMIC(float, atomicExch, value)
+CUDAR_ATOMIC(double, atomicAdd, old + value)
+// clang-format on

@@ -1,0 +1,26 @@
+// A back end is one filling of the tables, NVIDIA's or the emulator's, with the state that goes
+// with it.
+#pragma once
+
+#include "api/tables.h"
+
+#include <stdbool.h>
+
+typedef struct backend {
+  api_tables tables;
+  // Fills one table. Returns NULL, or a sentence that says why it could not.
+  const char *(*open)(api_tables *tables, library_id library);
+  // Optional: what the back end knows of its last failure beyond the status. Reading clears it.
+  const char *(*explain)(void);
+  // Whether a kernel's fault ends all CUDA work in the process.
+  bool faults_are_fatal;
+
+  bool opened[LIBRARY_COUNT];
+  bool started;
+  unsigned started_at_fork;
+  CUresult fatal_status;
+  const char *fatal_routine;
+} backend;
+
+extern backend nvidia_backend;
+extern backend emulator_backend;

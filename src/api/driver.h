@@ -1,0 +1,81 @@
+// The driver functions that we call: name, symbol version, parameters.
+#pragma once
+
+#include "api/enums.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef int CUdevice;
+typedef unsigned long long CUdeviceptr;
+typedef struct CUctx_st *CUcontext;
+typedef struct CUstream_st *CUstream;
+typedef struct CUevent_st *CUevent;
+typedef struct CUmod_st *CUmodule;
+typedef struct CUfunc_st *CUfunction;
+typedef struct CUmemPoolHandle_st *CUmemoryPool;
+typedef size_t (*CUoccupancyB2DSize)(int block);
+
+#define DRIVER_FLAGS(X) \
+  X(CU_STREAM_NON_BLOCKING, 1) \
+  X(CU_EVENT_DISABLE_TIMING, 2) \
+  X(CU_MEMHOSTALLOC_DEVICEMAP, 2)
+
+#ifndef CUDAR_NVIDIA_HEADERS
+enum { DRIVER_FLAGS(ENUM_MEMBER) };
+#endif
+
+// clang-format off
+#define DRIVER_FUNCTIONS(X) \
+  X(cuInit, , (unsigned flags)) \
+  X(cuDriverGetVersion, , (int *version)) \
+  X(cuGetErrorString, , (CUresult status, const char **text)) \
+  X(cuDeviceGetCount, , (int *count)) \
+  X(cuDeviceGet, , (CUdevice *device, int ordinal)) \
+  X(cuDeviceGetName, , (char *name, int size, CUdevice device)) \
+  X(cuDeviceTotalMem, _v2, (size_t *bytes, CUdevice device)) \
+  X(cuDeviceGetAttribute, , (int *value, CUdevice_attribute attribute, CUdevice device)) \
+  X(cuDeviceGetDefaultMemPool, , (CUmemoryPool *pool, CUdevice device)) \
+  X(cuDevicePrimaryCtxRetain, , (CUcontext *context, CUdevice device)) \
+  X(cuCtxSetCurrent, , (CUcontext context)) \
+  X(cuCtxGetLimit, , (size_t *value, CUlimit limit)) \
+  X(cuCtxSetLimit, , (CUlimit limit, size_t value)) \
+  X(cuMemGetInfo, _v2, (size_t *free, size_t *total)) \
+  X(cuMemPoolGetAttribute, , (CUmemoryPool pool, CUmemPool_attribute attribute, void *value)) \
+  X(cuMemPoolSetAttribute, , (CUmemoryPool pool, CUmemPool_attribute attribute, void *value)) \
+  X(cuMemPoolTrimTo, , (CUmemoryPool pool, size_t keep)) \
+  X(cuMemAllocAsync, , (CUdeviceptr *address, size_t bytes, CUstream stream)) \
+  X(cuMemFreeAsync, , (CUdeviceptr address, CUstream stream)) \
+  X(cuMemHostAlloc, , (void **address, size_t bytes, unsigned flags)) \
+  X(cuMemsetD8Async, , (CUdeviceptr to, unsigned char byte, size_t count, CUstream stream)) \
+  X(cuMemcpyHtoDAsync, _v2, (CUdeviceptr to, const void *from, size_t bytes, CUstream stream)) \
+  X(cuMemcpyDtoHAsync, _v2, (void *to, CUdeviceptr from, size_t bytes, CUstream stream)) \
+  X(cuMemcpyDtoDAsync, _v2, (CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream)) \
+  X(cuStreamCreateWithPriority, , (CUstream *stream, unsigned flags, int priority)) \
+  X(cuStreamGetPriority, , (CUstream stream, int *priority)) \
+  X(cuStreamQuery, , (CUstream stream)) \
+  X(cuStreamSynchronize, , (CUstream stream)) \
+  X(cuStreamWaitEvent, , (CUstream stream, CUevent event, unsigned flags)) \
+  X(cuStreamDestroy, _v2, (CUstream stream)) \
+  X(cuEventCreate, , (CUevent *event, unsigned flags)) \
+  X(cuEventRecord, , (CUevent event, CUstream stream)) \
+  X(cuEventQuery, , (CUevent event)) \
+  X(cuEventSynchronize, , (CUevent event)) \
+  X(cuEventElapsedTime, _v2, (float *milliseconds, CUevent start, CUevent end)) \
+  X(cuEventDestroy, _v2, (CUevent event)) \
+  X(cuModuleLoadDataEx, , (CUmodule *module, const void *image, unsigned count, \
+                           CUjit_option *options, void **values)) \
+  X(cuModuleUnload, , (CUmodule module)) \
+  X(cuModuleGetFunctionCount, , (unsigned *count, CUmodule module)) \
+  X(cuModuleEnumerateFunctions, , (CUfunction *functions, unsigned count, CUmodule module)) \
+  X(cuModuleGetFunction, , (CUfunction *function, CUmodule module, const char *name)) \
+  X(cuFuncGetName, , (const char **name, CUfunction function)) \
+  X(cuFuncGetParamInfo, , (CUfunction function, size_t index, size_t *offset, size_t *size)) \
+  X(cuFuncGetAttribute, , (int *value, CUfunction_attribute attribute, CUfunction function)) \
+  X(cuFuncSetAttribute, , (CUfunction function, CUfunction_attribute attribute, int value)) \
+  X(cuOccupancyMaxPotentialBlockSize, , (int *grid, int *block, CUfunction function, \
+                                         CUoccupancyB2DSize shared_of, size_t shared, int limit)) \
+  X(cuLaunchKernel, , (CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, \
+                       unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared, \
+                       CUstream stream, void **parameters, void **extra))
+// clang-format on

@@ -1,0 +1,178 @@
+#include "api/system.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+#ifdef __APPLE__
+#define CXX_RUNTIME "libc++abi.dylib"
+#else
+#define CXX_RUNTIME "libstdc++.so.6"
+#endif
+
+bool system_file_exists(const char *path) {
+  return access(path, F_OK) == 0;
+}
+
+void *system_open(const char *file) {
+  return dlopen(file, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
+}
+
+void *system_open_bytes(const void *bytes, size_t size, const char *folder) {
+  // The loader takes a repeated path for a library that it already has.
+  static unsigned long opened;
+  char path[4096];
+  snprintf(path, sizeof path, "%s/module-%ld-%lu.so", folder, (long)getpid(), opened++);
+  FILE *file = fopen(path, "wb");
+  if (!file)
+    return NULL;
+  bool written = fwrite(bytes, 1, size, file) == size;
+  void *library = fclose(file) == 0 && written ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
+  unlink(path);
+  return library;
+}
+
+void system_close(void *library) {
+  dlclose(library);
+}
+
+const char *system_open_error(void) {
+  const char *error = dlerror();
+  return error ? error : "no reason given";
+}
+
+void *system_symbol(void *library, const char *name) {
+  return dlsym(library, name);
+}
+
+const char *system_path_of(const void *address) {
+  Dl_info info;
+  return dladdr(address, &info) && info.dli_fname ? info.dli_fname : "";
+}
+
+char *system_demangle(const char *symbol) {
+  static char *(*demangle)(const char *symbol, char *buffer, size_t *size, int *status);
+  if (!demangle) {
+    void *runtime = system_open(CXX_RUNTIME);
+    void *address = runtime ? dlsym(runtime, "__cxa_demangle") : NULL;
+    memcpy(&demangle, &address, sizeof demangle);
+  }
+  int status;
+  return demangle ? demangle(symbol, NULL, NULL, &status) : NULL;
+}
+
+static unsigned forks;
+
+static void count_fork(void) {
+  forks++;
+}
+
+unsigned system_forks(void) {
+  static bool counting;
+  if (!counting)
+    counting = pthread_atfork(NULL, NULL, count_fork) == 0;
+  return forks;
+}
+
+// The number in the given space-separated field of a file, or 0.
+static double read_number(const char *path, int field) {
+  char line[128] = "";
+  FILE *file = fopen(path, "r");
+  if (!file)
+    return 0;
+  char *next = fgets(line, sizeof line, file);
+  fclose(file);
+  double number = 0;
+  for (int i = 0; next && i <= field; i++)
+    number = strtod(next, &next);
+  return number;
+}
+
+static double cpu_quota(void) {
+  double quota = read_number("/sys/fs/cgroup/cpu.max", 0);
+  double period = read_number("/sys/fs/cgroup/cpu.max", 1);
+  if (quota <= 0) {
+    quota = read_number("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", 0);
+    period = read_number("/sys/fs/cgroup/cpu/cpu.cfs_period_us", 0);
+  }
+  return quota > 0 && period > 0 ? quota / period : 0;
+}
+
+int system_cpus(void) {
+  int cpus = (int)sysconf(_SC_NPROCESSORS_ONLN);
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+    cpus = CPU_COUNT(&allowed);
+#endif
+  double quota = cpu_quota();
+  if (quota > 0 && quota < cpus)
+    cpus = (int)quota;
+  return cpus > 1 ? cpus : 1;
+}
+
+double system_seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+void system_sleep(double seconds) {
+  struct timespec pause = {0, (long)(seconds * 1e9)};
+  nanosleep(&pause, NULL);
+}
+
+size_t system_page_size(void) {
+  return (size_t)sysconf(_SC_PAGESIZE);
+}
+
+void system_prefer_huge_pages(void *start, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  size_t skip = -(uintptr_t)start % system_page_size();
+  if (bytes > skip)
+    madvise((char *)start + skip, bytes - skip, MADV_HUGEPAGE);
+#endif
+}
+
+void *system_map_guarded(size_t bytes, size_t guard) {
+  int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+  char *whole = mmap(NULL, bytes + 2 * guard, PROT_NONE, flags, -1, 0);
+  if (whole == MAP_FAILED)
+    return NULL;
+  if (mprotect(whole + guard, bytes, PROT_READ | PROT_WRITE) == 0)
+    return whole + guard;
+  munmap(whole, bytes + 2 * guard);
+  return NULL;
+}
+
+void system_unmap_guarded(void *start, size_t bytes, size_t guard) {
+  munmap((char *)start - guard, bytes + 2 * guard);
+}
+
+int system_redirect_output(const char *path) {
+  int file = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+  if (file < 0)
+    return -1;
+  fflush(NULL);
+  int saved = dup(STDOUT_FILENO);
+  if (saved >= 0)
+    dup2(file, STDOUT_FILENO);
+  close(file);
+  return saved;
+}
+
+void system_restore_output(int saved) {
+  if (saved < 0)
+    return;
+  fflush(NULL);
+  dup2(saved, STDOUT_FILENO);
+  close(saved);
+}

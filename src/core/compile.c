@@ -1,0 +1,115 @@
+// One run of NVRTC. Options, signatures and the cache are R's business.
+#include "api/system.h"
+#include "core/entries.h"
+#include "core/handle.h"
+#include "core/status.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define NVRTC(name, arguments) CALL(&nvidia_backend, LIBRARY_NVRTC, nvrtc, name, arguments)
+
+typedef struct {
+  handle base;
+  nvrtcProgram id;
+} program;
+
+static void release_program(handle *base, bool usable) {
+  (void)usable;
+  program *self = (program *)base;
+  if (self->id)
+    TRY(&nvidia_backend, nvrtc, nvrtcDestroyProgram, (&self->id));
+}
+
+static const handle_kind program_kind = {"program", release_program};
+
+// NVRTC gives each product by a pair of functions, for its size and its bytes.
+#define FETCH(product, into) \
+  do { \
+    size_t size = 0; \
+    NVRTC(nvrtcGet##product##Size, (id, &size)); \
+    (into) = PROTECT(Rf_allocVector(RAWSXP, (R_xlen_t)size)); \
+    if (size) \
+      NVRTC(nvrtcGet##product, (id, (char *)RAW(into))); \
+    UNPROTECT(1); \
+  } while (0)
+
+static SEXP fetch_text(nvrtcProgram id, bool ptx) {
+  SEXP bytes;
+  if (ptx)
+    FETCH(PTX, bytes);
+  else
+    FETCH(ProgramLog, bytes);
+  PROTECT(bytes);
+  SEXP result = utf8_string(XLENGTH(bytes) ? (const char *)RAW(bytes) : "");
+  UNPROTECT(1);
+  return result;
+}
+
+static SEXP fetch_binary(nvrtcProgram id, const char *output) {
+  SEXP bytes = R_NilValue;
+  if (strcmp(output, "cubin") == 0)
+    FETCH(CUBIN, bytes);
+  else if (strcmp(output, "ltoir") == 0)
+    FETCH(LTOIR, bytes);
+  return bytes;
+}
+
+static SEXP fetch_symbols(nvrtcProgram id, const char **expressions, int count) {
+  SEXP symbols = PROTECT(Rf_allocVector(STRSXP, count));
+  for (int i = 0; i < count; i++) {
+    const char *symbol = "";
+    NVRTC(nvrtcGetLoweredName, (id, expressions[i], &symbol));
+    SET_STRING_ELT(symbols, i, Rf_mkChar(symbol));
+  }
+  UNPROTECT(1);
+  return symbols;
+}
+
+// A failed compilation is a result, with its status and log: R words the message.
+SEXP r_nvrtc_compile(SEXP code, SEXP name, SEXP options, SEXP expressions, SEXP output) {
+  SEXP x = PROTECT(handle_new(&program_kind, sizeof(program), NULL));
+  program *self = handle_get(x, &program_kind);
+  NVRTC(nvrtcCreateProgram,
+        (&self->id, as_string(code, "code"), as_strings(name)[0], 0, NULL, NULL));
+  const char **wanted = as_strings(expressions);
+  for (int i = 0; i < LENGTH(expressions); i++)
+    NVRTC(nvrtcAddNameExpression, (self->id, wanted[i]));
+  int status = TRY(&nvidia_backend, nvrtc, nvrtcCompileProgram,
+                   (self->id, LENGTH(options), as_strings(options)));
+
+  const char *names[] = {"status", "log", "ptx", "binary", "symbols", ""};
+  SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+  SET_VECTOR_ELT(result, 0, Rf_ScalarInteger(status));
+  SET_VECTOR_ELT(result, 1, fetch_text(self->id, false));
+  if (status == NVRTC_SUCCESS) {
+    const char *format = as_string(output, "output");
+    if (strcmp(format, "ltoir") != 0)
+      SET_VECTOR_ELT(result, 2, fetch_text(self->id, true));
+    SET_VECTOR_ELT(result, 3, fetch_binary(self->id, format));
+    SET_VECTOR_ELT(result, 4, fetch_symbols(self->id, wanted, LENGTH(expressions)));
+  }
+  handle_close(x);
+  UNPROTECT(2);
+  return result;
+}
+
+SEXP r_nvrtc_architectures(void) {
+  int count = 0;
+  NVRTC(nvrtcGetNumSupportedArchs, (&count));
+  SEXP result = PROTECT(Rf_allocVector(INTSXP, count));
+  NVRTC(nvrtcGetSupportedArchs, (INTEGER(result)));
+  UNPROTECT(1);
+  return result;
+}
+
+// A symbol that is not mangled comes back as it is.
+SEXP r_demangle(SEXP symbol) {
+  const char *mangled = as_string(symbol, "symbol");
+  char *plain = strncmp(mangled, "_Z", 2) == 0 ? system_demangle(mangled) : NULL;
+  if (!plain)
+    return symbol;
+  SEXP result = utf8_string(plain);
+  free(plain);
+  return result;
+}

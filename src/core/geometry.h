@@ -1,0 +1,16 @@
+// The grid, block and shared memory of a launch.
+#pragma once
+
+#include "core/module.h"
+
+typedef struct {
+  int64_t grid[3];
+  int64_t block[3];
+  int64_t shared;
+} geometry;
+
+// From a kernel's `.n`, `.grid`, `.block` and `.shared`.
+geometry as_geometry(kernel *kernel, SEXP n, SEXP grid, SEXP block, SEXP shared);
+
+// Queues the kernel. A launch with no threads does nothing; an impossible one names its limit.
+void geometry_launch(const geometry *self, const kernel *kernel, stream *stream, void **parameters);

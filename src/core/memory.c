@@ -1,0 +1,162 @@
+#include "core/memory.h"
+
+#include "api/system.h"
+#include "core/entries.h"
+#include "core/enum.h"
+
+// Collections made on pressure alone take at most one part in this many of the time.
+#define COLLECTION_SHARE 20
+
+typedef struct {
+  size_t used;
+  // The least `used` since the last collection.
+  size_t settled;
+} memory_account;
+
+static memory_account accounts[MAX_DEVICES];
+static double next_collection_time;
+
+static void release_buffer(handle *base, bool usable) {
+  buffer *self = (buffer *)base;
+  if (!self->stream)
+    return;
+  if (usable)
+    TRY_DRIVER(base->device, cuMemFreeAsync, (self->address, self->stream->id));
+  memory_account *account = &accounts[base->device->index];
+  account->used -= self->bytes;
+  if (account->used < account->settled)
+    account->settled = account->used;
+  handle_drop(&self->stream->base);
+}
+
+const handle_kind buffer_kind = {"array", release_buffer};
+
+static void collect(device *device, bool full) {
+  double start = system_seconds();
+  SEXP no = PROTECT(Rf_ScalarLogical(FALSE)), depth = PROTECT(Rf_ScalarLogical(full));
+  package_eval(Rf_lang4(Rf_install("gc"), no, no, depth));
+  UNPROTECT(2);
+  next_collection_time = start + COLLECTION_SHARE * (system_seconds() - start);
+  device_enter(device);
+  accounts[device->index].settled = accounts[device->index].used;
+}
+
+// R's collector cannot see device memory, so a loop could fill the GPU without waking it.
+static void collect_on_pressure(device *device, size_t bytes) {
+  const memory_account *account = &accounts[device->index];
+  size_t growth = account->used - account->settled;
+  if (growth > 0 && growth + bytes > device->total_bytes / 16 &&
+      system_seconds() > next_collection_time)
+    collect(device, false);
+}
+
+static void trim(device *device) {
+  streams_wait(device);
+  stream_synchronize(device->stream);
+  DRIVER(device, cuMemPoolTrimTo, (device->pool, 0));
+}
+
+void memory_reclaim(device *device) {
+  collect(device, true);
+  trim(device);
+}
+
+SEXP buffer_try_new(device *device, size_t bytes) {
+  if (bytes > device->total_bytes)
+    return R_NilValue;
+  SEXP x = PROTECT(handle_new(&buffer_kind, sizeof(buffer), device));
+  buffer *self = handle_get(x, &buffer_kind);
+  stream *stream = device->stream;
+  int status = bytes ? TRY_DRIVER(device, cuMemAllocAsync, (&self->address, bytes, stream->id)) : 0;
+  if (status == CUDA_ERROR_OUT_OF_MEMORY) {
+    UNPROTECT(1);
+    return R_NilValue;
+  }
+  status_check(device->backend, LIBRARY_DRIVER, "cuMemAllocAsync", status);
+  if (bytes) {
+    self->bytes = bytes;
+    self->stream = stream;
+    handle_retain(&stream->base);
+    accounts[device->index].used += bytes;
+  }
+  UNPROTECT(1);
+  return x;
+}
+
+// What an allocation could get: the driver's free memory and the pool's spare.
+static size_t free_bytes(device *device, size_t *spare, size_t *total) {
+  size_t unreserved = 0;
+  uint64_t reserved = 0, in_use = 0;
+  DRIVER(device, cuMemGetInfo, (&unreserved, total));
+  DRIVER(device, cuMemPoolGetAttribute,
+         (device->pool, CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT, &reserved));
+  DRIVER(device, cuMemPoolGetAttribute, (device->pool, CU_MEMPOOL_ATTR_USED_MEM_CURRENT, &in_use));
+  *spare = (size_t)(reserved - in_use);
+  return unreserved + *spare;
+}
+
+static _Noreturn void raise_out_of_memory(device *device, size_t bytes) {
+  size_t spare, total = 0, available = free_bytes(device, &spare, &total);
+  status_raise(device->backend, LIBRARY_DRIVER, "cuMemAllocAsync", CUDA_ERROR_OUT_OF_MEMORY,
+               text("Cannot allocate %s (%zu bytes) on %s, which has %s free of %s.\nRemove arrays "
+                    "that you no longer need, or work in smaller pieces.",
+                    text_bytes((double)bytes), bytes, device_text(device),
+                    text_bytes((double)available), text_bytes((double)total)),
+               NULL);
+}
+
+SEXP buffer_new(device *device, size_t bytes) {
+  // The emulator's size can change.
+  if (bytes > device->total_bytes)
+    DRIVER(device, cuDeviceTotalMem, (&device->total_bytes, device->ordinal));
+  if (bytes > device->total_bytes)
+    raise_out_of_memory(device, bytes);
+  collect_on_pressure(device, bytes);
+  for (int attempt = 0;; attempt++) {
+    SEXP x = buffer_try_new(device, bytes);
+    if (x != R_NilValue)
+      return x;
+    if (attempt == 3)
+      raise_out_of_memory(device, bytes);
+    if (attempt < 2)
+      collect(device, attempt == 1);
+    else
+      trim(device);
+  }
+}
+
+CUdeviceptr buffer_use(buffer *self, stream *stream) {
+  if (self->stream && self->stream != stream) {
+    struct stream *previous = self->stream;
+    stream_follow(stream, previous);
+    handle_retain(&stream->base);
+    self->stream = stream;
+    handle_drop(&previous->base);
+  }
+  return self->address;
+}
+
+CUdeviceptr buffer_address(SEXP x) {
+  buffer *self = handle_get(x, &buffer_kind);
+  return buffer_use(self, self->base.device->stream);
+}
+
+SEXP r_memory_info(SEXP x) {
+  device *device = as_device(x);
+  device_enter(device);
+  size_t spare, total = 0, available = free_bytes(device, &spare, &total);
+  const char *names[] = {"used", "cached", "free", "total", ""};
+  SEXP info = Rf_mkNamed(REALSXP, names);
+  REAL(info)[0] = (double)accounts[device->index].used;
+  REAL(info)[1] = (double)spare;
+  REAL(info)[2] = (double)available;
+  REAL(info)[3] = (double)total;
+  return info;
+}
+
+SEXP r_memory_trim(SEXP x) {
+  device *device = as_device(x);
+  device_enter(device);
+  memory_reclaim(device);
+  return enum_success();
+}

@@ -1,0 +1,26 @@
+// Buffers from the driver's stream-ordered pool, and the collection that keeps it from filling.
+#pragma once
+
+#include "core/stream.h"
+
+typedef struct {
+  handle base;
+  CUdeviceptr address;
+  size_t bytes;
+  // The last stream to use the buffer. Use elsewhere waits for it, and so does the release.
+  stream *stream;
+} buffer;
+
+extern const handle_kind buffer_kind;
+
+// A handle to uninitialized memory on an entered device. It may run R's collector.
+SEXP buffer_new(device *device, size_t bytes);
+// R's NULL if the memory is not free now.
+SEXP buffer_try_new(device *device, size_t bytes);
+// The address, for work that is about to be queued on `stream`.
+CUdeviceptr buffer_use(buffer *self, stream *stream);
+// The same from a handle, on its device's current stream.
+CUdeviceptr buffer_address(SEXP x);
+
+// Collects unreachable arrays and returns the pool's spare memory to the driver.
+void memory_reclaim(device *device);

@@ -1,0 +1,166 @@
+#include "core/module.h"
+
+#include "core/entries.h"
+#include "core/memory.h"
+
+#include <string.h>
+
+#define LOG_SIZE 16384
+
+typedef struct {
+  handle base;
+  CUmodule id;
+} module;
+
+static void release_module(handle *base, bool usable) {
+  const module *self = (module *)base;
+  if (usable && self->id)
+    TRY_DRIVER(base->device, cuModuleUnload, (self->id));
+}
+
+static const handle_kind module_kind = {"module", release_module};
+
+static int load(module *self, const void *image, char *log) {
+  CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+  void *values[] = {log, (void *)(uintptr_t)(LOG_SIZE - 1)};
+  return TRY_DRIVER(self->base.device, cuModuleLoadDataEx, (&self->id, image, 2, options, values));
+}
+
+SEXP r_module_load(SEXP bytes, SEXP where) {
+  device *device = as_device(where);
+  device_enter(device);
+  SEXP x = PROTECT(handle_new(&module_kind, sizeof(module), device));
+  module *self = handle_get(x, &module_kind);
+  // The driver reads PTX up to a terminator.
+  char *image = S_alloc((long)XLENGTH(bytes) + 1, 1), *log = S_alloc(LOG_SIZE, 1);
+  memcpy(image, RAW(bytes), (size_t)XLENGTH(bytes));
+
+  int status = load(self, image, log);
+  if (status == CUDA_ERROR_OUT_OF_MEMORY) {
+    memory_reclaim(device);
+    status = load(self, image, log);
+  }
+  if (status != CUDA_SUCCESS) {
+    self->id = NULL;
+    const char *message = NULL;
+    if (status == CUDA_ERROR_NO_BINARY_FOR_GPU)
+      message = text("This image has no code for %s. Compile it for sm_%d%d.", device_text(device),
+                     device_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
+                     device_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
+    else if (*log)
+      message = text("The driver could not load the image:\n%s", log);
+    status_raise(device->backend, LIBRARY_DRIVER, "cuModuleLoadDataEx", status, message, log);
+  }
+  UNPROTECT(1);
+  return x;
+}
+
+static module *enter_module(SEXP x) {
+  module *self = handle_get(x, &module_kind);
+  device_enter(self->base.device);
+  return self;
+}
+
+SEXP r_module_symbols(SEXP x) {
+  const module *self = enter_module(x);
+  device *device = self->base.device;
+  unsigned count = 0;
+  DRIVER(device, cuModuleGetFunctionCount, (&count, self->id));
+  CUfunction *functions = (CUfunction *)R_alloc(count + 1, sizeof(CUfunction));
+  if (count)
+    DRIVER(device, cuModuleEnumerateFunctions, (functions, count, self->id));
+  SEXP symbols = PROTECT(Rf_allocVector(STRSXP, count));
+  for (unsigned i = 0; i < count; i++) {
+    const char *symbol = "";
+    DRIVER(device, cuFuncGetName, (&symbol, functions[i]));
+    SET_STRING_ELT(symbols, i, Rf_mkChar(symbol));
+  }
+  UNPROTECT(1);
+  return symbols;
+}
+
+static CUfunction find_function(const module *self, SEXP symbol) {
+  CUfunction function = NULL;
+  DRIVER(self->base.device, cuModuleGetFunction, (&function, self->id, as_string(symbol, "name")));
+  return function;
+}
+
+// The driver marks the end of the parameters by refusing the index.
+static bool parameter_size(device *device, CUfunction function, int index, size_t *size) {
+  size_t offset;
+  int status = TRY_DRIVER(device, cuFuncGetParamInfo, (function, (size_t)index, &offset, size));
+  if (status != CUDA_ERROR_INVALID_VALUE)
+    status_check(device->backend, LIBRARY_DRIVER, "cuFuncGetParamInfo", status);
+  return status == CUDA_SUCCESS;
+}
+
+SEXP r_module_parameter_sizes(SEXP x, SEXP symbol) {
+  const module *self = enter_module(x);
+  CUfunction function = find_function(self, symbol);
+  size_t size = 0;
+  int count = 0;
+  while (parameter_size(self->base.device, function, count, &size))
+    count++;
+  SEXP sizes = PROTECT(Rf_allocVector(INTSXP, count));
+  for (int i = 0; i < count && parameter_size(self->base.device, function, i, &size); i++)
+    INTEGER(sizes)[i] = (int)size;
+  UNPROTECT(1);
+  return sizes;
+}
+
+static void release_kernel(handle *base, bool usable) {
+  (void)usable;
+  const kernel *self = (kernel *)base;
+  if (self->module)
+    handle_drop(self->module);
+}
+
+const handle_kind kernel_kind = {"kernel", release_kernel};
+
+static void read_parameters(kernel *self, SEXP signature) {
+  SEXP sizes = list_get(signature, "size"), ways = list_get(signature, "passing");
+  SEXP elements = list_get(signature, "element");
+  size_t offset = 0;
+  for (int i = 0; i < self->count; i++) {
+    parameter *each = &self->parameters[i];
+    each->passing = (passing)(INTEGER(ways)[i] - 1);
+    each->type = element_find(CHAR(STRING_ELT(elements, i)));
+    each->size = (size_t)INTEGER(sizes)[i];
+    each->offset = offset;
+    offset += (each->size + 15) / 16 * 16;
+  }
+}
+
+// `signature` is a data frame that R has already checked against the parameters' sizes.
+SEXP r_kernel_load(SEXP x, SEXP symbol, SEXP name, SEXP signature, SEXP prints) {
+  module *parent = enter_module(x);
+  device *device = parent->base.device;
+  int count = LENGTH(list_get(signature, "size"));
+  size_t size = sizeof(kernel) + (size_t)count * sizeof(parameter);
+  SEXP result = PROTECT(handle_new(&kernel_kind, size, device));
+  R_SetExternalPtrProtected(
+      result, Rf_list3(name, list_get(signature, "type"), list_get(signature, "name")));
+  kernel *self = handle_get(result, &kernel_kind);
+  self->module = &parent->base;
+  handle_retain(self->module);
+  self->id = find_function(parent, symbol);
+  self->prints = Rf_asLogical(prints);
+  self->count = count;
+  read_parameters(self, signature);
+  DRIVER(device, cuFuncGetAttribute,
+         (&self->shared_limit, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, self->id));
+  UNPROTECT(1);
+  return result;
+}
+
+const char *kernel_name(SEXP x) {
+  return CHAR(STRING_ELT(CAR(R_ExternalPtrProtected(x)), 0));
+}
+
+const char *kernel_parameter_type(SEXP x, int index) {
+  return CHAR(STRING_ELT(CADR(R_ExternalPtrProtected(x)), index));
+}
+
+const char *kernel_parameter_name(SEXP x, int index) {
+  return CHAR(STRING_ELT(CADDR(R_ExternalPtrProtected(x)), index));
+}

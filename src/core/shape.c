@@ -1,0 +1,86 @@
+#include "core/shape.h"
+
+#include "core/condition.h"
+#include "core/entries.h"
+
+#include <R_ext/Altrep.h>
+
+SEXP shape_none(void) {
+  static SEXP none;
+  if (!none) {
+    none = Rf_allocVector(VECSXP, 0);
+    R_PreserveObject(none);
+    MARK_NOT_MUTABLE(none);
+  }
+  return none;
+}
+
+SEXP shape_of_vector(SEXP x) {
+  SEXP dim = Rf_getAttrib(x, R_DimSymbol), dimnames = Rf_getAttrib(x, R_DimNamesSymbol);
+  // A one-dimensional array's names are its dimnames.
+  SEXP names = Rf_length(dim) == 1 ? R_NilValue : Rf_getAttrib(x, R_NamesSymbol);
+  const SEXP parts[] = {dim, dimnames, names};
+  const char *labels[] = {"dim", "dimnames", "names"}, *present[4];
+  SEXP values[3];
+  int count = 0;
+  for (int i = 0; i < 3; i++) {
+    if (!Rf_isNull(parts[i])) {
+      present[count] = labels[i];
+      values[count++] = parts[i];
+    }
+  }
+  if (count == 0)
+    return shape_none();
+  present[count] = "";
+  SEXP shape = Rf_mkNamed(VECSXP, present);
+  for (int i = 0; i < count; i++)
+    SET_VECTOR_ELT(shape, i, values[i]);
+  return shape;
+}
+
+void shape_apply(SEXP x, SEXP shape) {
+  const SEXP attributes[] = {R_DimSymbol, R_DimNamesSymbol, R_NamesSymbol};
+  for (int i = 0; i < 3; i++) {
+    SEXP part = list_get(shape, CHAR(PRINTNAME(attributes[i])));
+    if (!Rf_isNull(part))
+      Rf_setAttrib(x, attributes[i], part);
+  }
+}
+
+// A blank is a vector with a length and no elements. Base R's own `dim<-`, `names<-` and the like
+// work on it, so that arrays get their rules without a copy of them here.
+static R_altrep_class_t blank_class;
+
+static R_xlen_t blank_length(SEXP x) {
+  return (R_xlen_t)REAL(R_altrep_data1(x))[0];
+}
+
+static SEXP blank_duplicate(SEXP x, Rboolean deep) {
+  (void)deep;
+  return R_new_altrep(blank_class, R_altrep_data1(x), R_NilValue);
+}
+
+static void *blank_data(SEXP x, Rboolean writable) {
+  (void)x;
+  (void)writable;
+  raise_argument("A blank has no elements.");
+}
+
+void shape_register(DllInfo *dll) {
+  blank_class = R_make_altraw_class("blank", "cudar", dll);
+  R_set_altrep_Length_method(blank_class, blank_length);
+  R_set_altrep_Duplicate_method(blank_class, blank_duplicate);
+  R_set_altvec_Dataptr_method(blank_class, blank_data);
+}
+
+SEXP r_shape_blank(SEXP length, SEXP shape) {
+  SEXP count = PROTECT(Rf_ScalarReal((double)as_whole(length, "length", 0, MAX_LENGTH)));
+  SEXP blank = PROTECT(R_new_altrep(blank_class, count, R_NilValue));
+  shape_apply(blank, shape);
+  UNPROTECT(2);
+  return blank;
+}
+
+SEXP r_shape_of(SEXP x) {
+  return shape_of_vector(x);
+}

@@ -1,0 +1,26 @@
+// Streams, and the waits that answer Ctrl-C.
+#pragma once
+
+#include "core/device.h"
+
+struct stream {
+  handle base;
+  CUstream id;
+  stream *next;
+};
+
+extern const handle_kind stream_kind;
+
+void stream_create_default(device *device);
+// Later work on `self` waits for the work now queued on `other`. The host does not wait.
+void stream_follow(stream *self, const stream *other);
+void stream_follow_all(stream *self);
+
+// Whether a query's status means done. "Not ready" is an answer; any other failure is raised.
+bool query_is_done(device *device, const char *routine, int status);
+bool stream_is_done(const stream *self);
+void stream_wait(stream *self);
+// Also lets the driver print kernels' output and return released memory, which polling does not.
+void stream_synchronize(stream *self);
+void streams_wait(device *device);
+void event_wait(device *device, CUevent event);

@@ -1,0 +1,200 @@
+// The driver copies ordinary memory slowly, on one thread. So each of our threads moves chunks
+// through a pinned slot of its own, and converts them while the bus serves the others.
+#include "core/transfer.h"
+
+#include "api/system.h"
+#include "core/entries.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#define SLOT_BYTES ((size_t)4 << 20)
+#define MAX_THREADS 16
+// Up to this size the driver takes a copy at once, without waiting for the stream.
+#define DIRECT_BYTES ((size_t)32 << 10)
+
+typedef struct {
+  void *memory;
+  // Follows the last copy through the slot.
+  CUevent done;
+} slot;
+
+typedef struct job job;
+
+typedef struct {
+  job *job;
+  slot *slot;
+  pthread_t thread;
+  bool has_thread;
+  int status;
+  const char *routine;
+  int64_t first_lost;
+} worker;
+
+struct job {
+  transfer what;
+  device *device;
+  const char *from;
+  char *to;
+  atomic_llong next;
+  atomic_bool stopped;
+  int worker_count;
+  worker workers[MAX_THREADS];
+};
+
+static slot slots[MAX_DEVICES][MAX_THREADS];
+static bool slots_are_busy;
+
+static int thread_limit(void) {
+  int limit = system_cpus();
+  SEXP option = Rf_GetOption1(Rf_install("cudar.threads"));
+  int wanted = Rf_isNull(option) ? MAX_THREADS : (int)as_whole(option, "cudar.threads", 1, 1 << 20);
+  if (getenv("_R_CHECK_PACKAGE_NAME_") || getenv("_R_CHECK_LIMIT_CORES_"))
+    limit = limit < 2 ? limit : 2;
+  limit = limit < wanted ? limit : wanted;
+  return limit < MAX_THREADS ? limit : MAX_THREADS;
+}
+
+SEXP r_transfer_threads(void) {
+  return Rf_ScalarInteger(thread_limit());
+}
+
+static bool record(worker *self, const char *routine, int status) {
+  if (status != CUDA_SUCCESS) {
+    self->status = status;
+    self->routine = routine;
+    self->job->stopped = true;
+  }
+  return status == CUDA_SUCCESS;
+}
+
+#define STEP(name, arguments) record(self, #name, TRY_DRIVER(self->job->device, name, arguments))
+
+// Returns false when there is nothing more to move.
+static bool move_chunk(worker *self) {
+  job *job = self->job;
+  const transfer *what = &job->what;
+  size_t size = element_size(what->type);
+  int64_t count = (int64_t)(SLOT_BYTES / size), first = atomic_fetch_add(&job->next, count);
+  if (first >= what->count || job->stopped)
+    return false;
+  count = count < what->count - first ? count : what->count - first;
+
+  size_t host_offset = (size_t)first * element_size(what->host_type), bytes = (size_t)count * size;
+  CUdeviceptr address = what->address + (size_t)first * size;
+  void *memory = self->slot->memory;
+  CUevent done = self->slot->done;
+  CUstream stream = what->stream->id;
+  int64_t lost = -1;
+  if (!STEP(cuEventSynchronize, (done)))
+    return false;
+  if (job->from) {
+    lost = elements_convert(memory, what->type, job->from + host_offset, what->host_type, count);
+    if (STEP(cuMemcpyHtoDAsync, (address, memory, bytes, stream)))
+      STEP(cuEventRecord, (done, stream));
+  } else if (STEP(cuMemcpyDtoHAsync, (memory, address, bytes, stream)) &&
+             STEP(cuEventRecord, (done, stream)) && STEP(cuEventSynchronize, (done))) {
+    lost = elements_convert(job->to + host_offset, what->host_type, memory, what->type, count);
+  }
+  if (lost >= 0 && self->first_lost < 0)
+    self->first_lost = first + lost;
+  return true;
+}
+
+static void *work_on_thread(void *data) {
+  worker *self = data;
+  if (STEP(cuCtxSetCurrent, (self->job->device->context)))
+    while (move_chunk(self))
+      ;
+  return NULL;
+}
+
+// R's thread is the first worker. If another cannot start, the rest do its share.
+static SEXP work_on_r_thread(void *data) {
+  job *self = data;
+  sigset_t all, previous;
+  if (self->worker_count > 1) {
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    for (worker *each = self->workers + 1; each < self->workers + self->worker_count; each++)
+      each->has_thread = pthread_create(&each->thread, NULL, work_on_thread, each) == 0;
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+  }
+  while (move_chunk(self->workers) && self->next < self->what.count)
+    R_CheckUserInterrupt();
+  return R_NilValue;
+}
+
+static void join_threads(void *data, Rboolean interrupted) {
+  job *self = data;
+  if (interrupted)
+    self->stopped = true;
+  for (int i = 0; i < self->worker_count; i++)
+    if (self->workers[i].has_thread)
+      pthread_join(self->workers[i].thread, NULL);
+  slots_are_busy = false;
+}
+
+// Does every wait that could be long here, where Ctrl-C is heard.
+static void prepare(job *self) {
+  device *device = self->device;
+  size_t bytes = (size_t)self->what.count * element_size(self->what.type);
+  int wanted = bytes < 2 * SLOT_BYTES ? 1 : thread_limit();
+  self->worker_count = bytes / SLOT_BYTES < (size_t)wanted ? (int)(bytes / SLOT_BYTES) : wanted;
+  self->worker_count = self->worker_count > 1 ? self->worker_count : 1;
+  if (self->to || bytes > SLOT_BYTES)
+    stream_wait(self->what.stream);
+  for (int i = 0; i < self->worker_count; i++) {
+    slot *slot = &slots[device->index][i];
+    if (!slot->memory)
+      DRIVER(device, cuMemHostAlloc, (&slot->memory, SLOT_BYTES, 0));
+    if (!slot->done)
+      DRIVER(device, cuEventCreate, (&slot->done, CU_EVENT_DISABLE_TIMING));
+    event_wait(device, slot->done);
+    self->workers[i] = (worker){.job = self, .slot = slot, .first_lost = -1};
+  }
+}
+
+static int64_t run(transfer what, const void *from, void *to) {
+  job self = {.what = what, .device = what.stream->base.device, .from = from, .to = to};
+  if (slots_are_busy)
+    raise_argument("An event handler cannot start a transfer while another is running.");
+  prepare(&self);
+  SEXP continuation = PROTECT(R_MakeUnwindCont());
+  slots_are_busy = true;
+  R_UnwindProtect(work_on_r_thread, &self, join_threads, &self, continuation);
+  UNPROTECT(1);
+
+  int64_t first_lost = -1;
+  for (const worker *each = self.workers; each < self.workers + self.worker_count; each++) {
+    status_check(self.device->backend, LIBRARY_DRIVER, each->routine, each->status);
+    if (each->first_lost >= 0 && (first_lost < 0 || each->first_lost < first_lost))
+      first_lost = each->first_lost;
+  }
+  return first_lost;
+}
+
+int64_t transfer_up(transfer what, const void *from) {
+  size_t bytes = (size_t)what.count * element_size(what.type);
+  if (bytes == 0)
+    return -1;
+  if (bytes > DIRECT_BYTES)
+    return run(what, from, NULL);
+  double converted[DIRECT_BYTES / sizeof(double)];
+  int64_t lost = elements_convert(converted, what.type, from, what.host_type, what.count);
+  DRIVER(what.stream->base.device, cuMemcpyHtoDAsync,
+         (what.address, converted, bytes, what.stream->id));
+  return lost;
+}
+
+int64_t transfer_down(transfer what, void *to) {
+  size_t host_bytes = (size_t)what.count * element_size(what.host_type);
+  if (host_bytes == 0)
+    return -1;
+  // Most of the cost of filling a new vector is its page faults.
+  if (host_bytes > SLOT_BYTES)
+    system_prefer_huge_pages(to, host_bytes);
+  return run(what, NULL, to);
+}

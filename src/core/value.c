@@ -1,0 +1,162 @@
+#include "core/value.h"
+
+#include "core/transfer.h"
+
+#include <string.h>
+
+SEXP value_new(value what, size_t size, SEXP contents) {
+  PROTECT(contents);
+  SEXP storage = PROTECT(Rf_allocVector(RAWSXP, (R_xlen_t)size));
+  memset(RAW(storage), 0, size);
+  memcpy(RAW(storage), &what, sizeof what);
+  SEXP x = R_MakeExternalPtr(RAW(storage), storage, contents);
+  UNPROTECT(2);
+  return x;
+}
+
+SEXP value_from_buffer(SEXP x, element_type type, int64_t length) {
+  const buffer *memory = handle_get(x, &buffer_kind);
+  value what = {.kind = VALUE_STORED, .type = type, .length = length};
+  what.device = memory->base.device;
+  return value_new(what, sizeof what, x);
+}
+
+SEXP value_allocate(device *device, element_type type, int64_t length) {
+  device_enter(device);
+  return value_from_buffer(buffer_new(device, (size_t)length * element_size(type)), type, length);
+}
+
+size_t value_bytes(SEXP x) {
+  return (size_t)value_of(x)->length * element_size(value_of(x)->type);
+}
+
+static _Noreturn void raise_lossy(SEXP vector, int64_t index, element_type type, const char *what) {
+  element_type host_type = element_type_of(vector);
+  SEXP element = PROTECT(vector_new(host_type, 1));
+  size_t size = element_size(host_type);
+  memcpy(vector_writable_data(element), (const char *)vector_data(vector) + (size_t)index * size,
+         size);
+  raise_argument(text("Element %lld of %s is %s, which the type %s cannot hold.",
+                      (long long)index + 1, what, text_describe(element), element_name(type)));
+}
+
+SEXP value_upload(device *device, SEXP vector, element_type type, const char *what) {
+  element_type host_type = element_type_of(vector);
+  if (host_type == TYPE_NONE)
+    raise_argument(text("Cannot upload %s: it must be a numeric, logical, raw or complex vector, "
+                        "not %s.",
+                        what, text_describe(vector)));
+  type = type == TYPE_NONE ? host_type : type;
+  SEXP x = PROTECT(value_allocate(device, type, XLENGTH(vector)));
+  const void *data = vector_data(vector);
+  CUdeviceptr address = value_address(x);
+  int64_t lost =
+      transfer_up((transfer){device->stream, address, type, host_type, XLENGTH(vector)}, data);
+  if (lost >= 0)
+    raise_lossy(vector, lost, type, what);
+  UNPROTECT(1);
+  return x;
+}
+
+SEXP value_download(SEXP x, element_type host_type, int64_t first, int64_t count) {
+  if (value_of(x)->kind == VALUE_VIEW)
+    x = value_contents(x);
+  PROTECT(x);
+  const value *self = value_of(x);
+  // Evaluate before allocating on the host, so that too large a value fails as the device's does.
+  if (self->kind == VALUE_PENDING)
+    value_buffer(x);
+  SEXP vector = PROTECT(vector_new(host_type, count));
+  size_t offset = (size_t)first * element_size(self->type);
+  int64_t lost = -1;
+  if (self->kind != VALUE_RESTORED) {
+    CUdeviceptr address = value_address(x) + offset;
+    lost = transfer_down((transfer){self->device->stream, address, self->type, host_type, count},
+                         vector_writable_data(vector));
+  } else if (count > 0) {
+    lost = elements_convert(vector_writable_data(vector), host_type,
+                            RAW(value_contents(x)) + offset, self->type, count);
+  }
+  if (lost >= 0)
+    package_eval(Rf_lang1(Rf_install("warn_rounded")));
+  UNPROTECT(2);
+  return vector;
+}
+
+device *value_device(SEXP x) {
+  value *self = value_of(x);
+  if (!self->device)
+    self->device = self->kind == VALUE_VIEW ? value_device(value_contents(x)) : device_current();
+  return self->device;
+}
+
+SEXP value_share(SEXP x) {
+  if (value_of(x)->kind == VALUE_VIEW)
+    return value_contents(x);
+  value_of(x)->shared = true;
+  return x;
+}
+
+SEXP value_save(SEXP x) {
+  if (value_of(x)->kind == VALUE_VIEW)
+    return value_save(value_contents(x));
+  if (value_of(x)->kind == VALUE_RESTORED)
+    return value_contents(x);
+  value_buffer(x);
+  int64_t count = (int64_t)value_bytes(x);
+  SEXP bytes = PROTECT(vector_new(TYPE_RAW, count));
+  CUdeviceptr address = value_address(x);
+  transfer_down((transfer){value_device(x)->stream, address, TYPE_RAW, TYPE_RAW, count},
+                RAW(bytes));
+  UNPROTECT(1);
+  return bytes;
+}
+
+SEXP value_restore(element_type type, SEXP bytes) {
+  value what = {.kind = VALUE_RESTORED, .type = type};
+  what.length = XLENGTH(bytes) / (int64_t)element_size(type);
+  return value_new(what, sizeof what, bytes);
+}
+
+static SEXP upload_restored(SEXP x) {
+  const value *self = value_of(x);
+  SEXP result = PROTECT(value_allocate(value_device(x), self->type, self->length));
+  CUdeviceptr address = value_address(result);
+  transfer_up(
+      (transfer){self->device->stream, address, TYPE_RAW, TYPE_RAW, (int64_t)value_bytes(x)},
+      RAW(value_contents(x)));
+  UNPROTECT(1);
+  return value_contents(result);
+}
+
+SEXP value_buffer(SEXP x) {
+  value *self = value_of(x);
+  if (self->kind == VALUE_VIEW)
+    return value_buffer(value_contents(x));
+  if (self->kind != VALUE_STORED) {
+    PROTECT(x);
+    R_SetExternalPtrProtected(x,
+                              self->kind == VALUE_PENDING ? self->evaluate(x) : upload_restored(x));
+    self->kind = VALUE_STORED;
+    UNPROTECT(1);
+  }
+  return value_contents(x);
+}
+
+CUdeviceptr value_address(SEXP x) {
+  SEXP memory = value_buffer(x);
+  device_enter(value_device(x));
+  return buffer_address(memory);
+}
+
+SEXP value_copy(SEXP x) {
+  PROTECT(x);
+  device *device = value_device(x);
+  value_buffer(x);
+  SEXP copy = PROTECT(value_allocate(device, value_of(x)->type, value_of(x)->length));
+  CUdeviceptr from = value_address(x), to = value_address(copy);
+  if (value_bytes(x))
+    DRIVER(device, cuMemcpyDtoDAsync, (to, from, value_bytes(x), device->stream->id));
+  UNPROTECT(2);
+  return copy;
+}

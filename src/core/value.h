@@ -1,0 +1,62 @@
+// A value is what an array holds at one time: a type, a length and elements. Other arrays and
+// pending expressions may share it as a snapshot. It lives on R's heap and has no finalizer.
+#pragma once
+
+#include "core/element.h"
+#include "core/memory.h"
+
+// The kind says what the value's contents are.
+typedef enum {
+  // A buffer handle.
+  VALUE_STORED,
+  // Another value, whose elements this one borrows.
+  VALUE_VIEW,
+  // A raw vector read from a file, not yet on any device.
+  VALUE_RESTORED,
+  // Whatever `evaluate` needs.
+  VALUE_PENDING
+} value_kind;
+
+typedef struct {
+  value_kind kind;
+  element_type type;
+  int64_t length;
+  // NULL until a restored value is used.
+  device *device;
+  // Whether anything but its own array may hold it.
+  bool shared;
+  // Returns a buffer handle with the elements of a pending value.
+  SEXP (*evaluate)(SEXP value);
+} value;
+
+// `size` is that of a struct whose first member is a value.
+SEXP value_new(value what, size_t size, SEXP contents);
+SEXP value_from_buffer(SEXP buffer, element_type type, int64_t length);
+// Uninitialized.
+SEXP value_allocate(device *device, element_type type, int64_t length);
+// Converts an R vector, and raises if that would change an element. `what` names it in the message.
+SEXP value_upload(device *device, SEXP vector, element_type type, const char *what);
+// Warns if 64-bit integers were rounded.
+SEXP value_download(SEXP x, element_type host_type, int64_t first, int64_t count);
+// To and from a raw vector of the elements' bytes. Restoring touches no device.
+SEXP value_save(SEXP x);
+SEXP value_restore(element_type type, SEXP bytes);
+
+static inline value *value_of(SEXP x) {
+  return R_ExternalPtrAddr(x);
+}
+
+static inline SEXP value_contents(SEXP x) {
+  return R_ExternalPtrProtected(x);
+}
+
+size_t value_bytes(SEXP x);
+// A restored value goes to the current device.
+device *value_device(SEXP x);
+// The value to keep as a snapshot of `x`.
+SEXP value_share(SEXP x);
+// Evaluates or uploads if need be, and returns the buffer's handle.
+SEXP value_buffer(SEXP x);
+// Enters the device, and gives the address for reading on its current stream.
+CUdeviceptr value_address(SEXP x);
+SEXP value_copy(SEXP x);

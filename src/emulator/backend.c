@@ -1,0 +1,46 @@
+#include "api/backend.h"
+#include "emulator/emulator.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static char reason[2048];
+static bool has_reason;
+
+int emulator_fail(int status, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(reason, sizeof reason, format, arguments);
+  va_end(arguments);
+  has_reason = true;
+  return status;
+}
+
+static const char *explain(void) {
+  const char *result = has_reason ? reason : NULL;
+  has_reason = false;
+  return result;
+}
+
+static const char *open_library(api_tables *tables, library_id library) {
+  switch (library) {
+  case LIBRARY_DRIVER:
+    emulator_fill_device(&tables->driver);
+    emulator_fill_memory(&tables->driver);
+    emulator_fill_modules(&tables->driver);
+    return NULL;
+  case LIBRARY_CUBLAS:
+    emulator_fill_cublas(&tables->cublas);
+    return NULL;
+  case LIBRARY_CUSOLVER:
+    emulator_fill_cusolver(&tables->cusolver);
+    return NULL;
+  case LIBRARY_CURAND:
+    emulator_fill_curand(&tables->curand);
+    return NULL;
+  default:
+    return "The emulator has no such library.";
+  }
+}
+
+backend emulator_backend = {.open = open_library, .explain = explain};

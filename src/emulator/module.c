@@ -1,0 +1,142 @@
+// An emulated module is a shared object. Its image is a header line with the size, then its bytes.
+#include "api/system.h"
+#include "core/r.h"
+#include "emulator/emulator.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define IMAGE_HEADER "cudar emulator image "
+
+struct CUfunc_st {
+  const emulator_kernel *kernel;
+  emulator_runtime *runtime;
+  int shared_limit;
+};
+
+struct CUmod_st {
+  void *library;
+  unsigned count;
+  struct CUfunc_st functions[];
+};
+
+static const char *temporary_folder(void) {
+  SEXP folder = PROTECT(package_eval(Rf_lang2(Rf_install("tempdir"), Rf_ScalarLogical(TRUE))));
+  const char *path = text("%s", as_strings(folder)[0]);
+  UNPROTECT(1);
+  return path;
+}
+
+static CUresult load(CUmodule *module, const void *image, unsigned option_count,
+                     CUjit_option *options, void **values) {
+  if (strncmp(image, IMAGE_HEADER, strlen(IMAGE_HEADER)) != 0)
+    return emulator_fail(CUDA_ERROR_NOT_SUPPORTED,
+                         "The emulator cannot run PTX, cubin or fatbin. Give it the CUDA source.");
+  char *line_end;
+  size_t size = strtoul((const char *)image + strlen(IMAGE_HEADER), &line_end, 10);
+  void *library = system_open_bytes(line_end + 1, size, temporary_folder());
+  if (!library)
+    return emulator_fail(CUDA_ERROR_INVALID_IMAGE, "The emulator could not load its code: %s.",
+                         system_open_error());
+  const emulator_kernel *kernels = system_symbol(library, "cudar_kernels");
+  emulator_runtime *runtime = system_symbol(library, "cudar_runtime");
+  unsigned count = 0;
+  while (kernels && kernels[count].name)
+    count++;
+  *module = malloc(sizeof **module + count * sizeof(struct CUfunc_st));
+  if (!*module) {
+    system_close(library);
+    return CUDA_ERROR_OUT_OF_MEMORY;
+  }
+  **module = (struct CUmod_st){library, count};
+  for (unsigned i = 0; i < count; i++)
+    (*module)->functions[i] = (struct CUfunc_st){&kernels[i], runtime, DEFAULT_SHARED_BYTES};
+  return CUDA_SUCCESS;
+}
+
+static CUresult unload(CUmodule module) {
+  system_close(module->library);
+  free(module);
+  return CUDA_SUCCESS;
+}
+
+static CUresult function_count(unsigned *count, CUmodule module) {
+  *count = module->count;
+  return CUDA_SUCCESS;
+}
+
+static CUresult list_functions(CUfunction *functions, unsigned count, CUmodule module) {
+  for (unsigned i = 0; i < count; i++)
+    functions[i] = &module->functions[i];
+  return CUDA_SUCCESS;
+}
+
+static CUresult find_function(CUfunction *function, CUmodule module, const char *name) {
+  for (unsigned i = 0; i < module->count; i++) {
+    *function = &module->functions[i];
+    if (strcmp((*function)->kernel->name, name) == 0)
+      return CUDA_SUCCESS;
+  }
+  return CUDA_ERROR_NOT_FOUND;
+}
+
+static CUresult function_name(const char **name, CUfunction function) {
+  *name = function->kernel->name;
+  return CUDA_SUCCESS;
+}
+
+static CUresult parameter_info(CUfunction function, size_t index, size_t *offset, size_t *size) {
+  if (index >= function->kernel->parameter_count)
+    return CUDA_ERROR_INVALID_VALUE;
+  *offset = 0;
+  *size = function->kernel->parameter_sizes[index];
+  return CUDA_SUCCESS;
+}
+
+static CUresult attribute_get(int *value, CUfunction_attribute attribute, CUfunction function) {
+  *value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? function->kernel->max_threads
+           : attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES ? function->shared_limit
+                                                                          : 0;
+  return CUDA_SUCCESS;
+}
+
+static CUresult attribute_set(CUfunction function, CUfunction_attribute attribute, int value) {
+  if (attribute != CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES || value > MAX_SHARED_BYTES)
+    return CUDA_ERROR_INVALID_VALUE;
+  function->shared_limit = value;
+  return CUDA_SUCCESS;
+}
+
+static CUresult best_block(int *grid, int *block, CUfunction function, CUoccupancyB2DSize shared_of,
+                           size_t shared, int limit) {
+  *grid = 1;
+  *block = function->kernel->max_threads;
+  return CUDA_SUCCESS;
+}
+
+static CUresult launch(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                       unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
+                       CUstream stream, void **parameters, void **extra) {
+  double threads = (double)block_x * block_y * block_z;
+  if (threads < 1 || threads > function->kernel->max_threads || block_z > MAX_BLOCK_DEPTH ||
+      !grid_x || !grid_y || !grid_z || grid_y > MAX_GRID_HEIGHT || grid_z > MAX_GRID_HEIGHT ||
+      shared > (unsigned)function->shared_limit)
+    return CUDA_ERROR_INVALID_VALUE;
+  *function->runtime = (emulator_runtime){.grid_dim = {grid_x, grid_y, grid_z},
+                                          .block_dim = {block_x, block_y, block_z}};
+  return emulator_run((emulated_launch){function->kernel, function->runtime, parameters, shared});
+}
+
+void emulator_fill_modules(driver_table *table) {
+  table->cuModuleLoadDataEx = load;
+  table->cuModuleUnload = unload;
+  table->cuModuleGetFunctionCount = function_count;
+  table->cuModuleEnumerateFunctions = list_functions;
+  table->cuModuleGetFunction = find_function;
+  table->cuFuncGetName = function_name;
+  table->cuFuncGetParamInfo = parameter_info;
+  table->cuFuncGetAttribute = attribute_get;
+  table->cuFuncSetAttribute = attribute_set;
+  table->cuOccupancyMaxPotentialBlockSize = best_block;
+  table->cuLaunchKernel = launch;
+}

@@ -1,0 +1,29 @@
+#include "core/cell.h"
+#include "core/entries.h"
+#include "core/shape.h"
+#include "linalg/entries.h"
+#include "random/entries.h"
+
+#include <R_ext/Visibility.h>
+
+// The cast through void (*)(void) tells the compiler that the change of type is meant.
+#define REGISTER(name, count) {#name, (DL_FUNC)(void (*)(void))r_##name, count},
+
+// clang-format off
+static const R_CallMethodDef entries[] = {
+  CORE_ENTRIES(REGISTER)
+  LINALG_ENTRIES(REGISTER)
+  RANDOM_ENTRIES(REGISTER)
+  {NULL, NULL, 0}
+};
+// clang-format on
+
+attribute_visible void R_init_cudar(DllInfo *dll);
+
+void R_init_cudar(DllInfo *dll) {
+  R_registerRoutines(dll, NULL, entries, NULL, NULL);
+  R_useDynamicSymbols(dll, FALSE);
+  R_forceSymbols(dll, TRUE);
+  cell_register(dll);
+  shape_register(dll);
+}

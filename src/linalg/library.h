@@ -1,0 +1,24 @@
+// Each device's cuBLAS and cuSOLVER handles, and matrices as those libraries take them.
+#pragma once
+
+#include "core/array.h"
+
+#define CUBLAS(device, name, arguments) \
+  CALL((device)->backend, LIBRARY_CUBLAS, cublas, name, arguments)
+#define CUSOLVER(device, name, arguments) \
+  CALL((device)->backend, LIBRARY_CUSOLVER, cusolver, name, arguments)
+
+// These are set to the device's current stream.
+cublasHandle_t blas_handle(device *device);
+cusolverDnHandle_t solver_handle(device *device);
+cusolverDnParams_t solver_params(device *device);
+
+typedef struct {
+  device *device;
+  double *data;
+  int64_t rows, columns;
+} matrix;
+
+// R has checked that `x` is a double matrix.
+matrix matrix_read(SEXP x);
+matrix matrix_write(SEXP x);

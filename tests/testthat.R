@@ -1,0 +1,4 @@
+library(testthat)
+library(cudar)
+
+test_check("cudar")

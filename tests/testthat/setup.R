@@ -1,0 +1,6 @@
+# One suite for both: the GPU if there is one, and the emulator if not. New R processes follow suit.
+if (!nzchar(Sys.getenv("CUDAR_DEVICE"))) {
+  chosen <- if (cuda_available()) "0" else "emulator"
+  withr::local_envvar(CUDAR_DEVICE = chosen, .local_envir = teardown_env())
+}
+cat("Testing on ", device_info(cuda_device())$name, "\n", sep = "")

@@ -1,0 +1,73 @@
+test_that("a named arch compiles to each output with no GPU", {
+  skip_without_library("NVRTC")
+  images <- lapply(c("cubin", "ptx", "ltoir"), function(output) {
+    cuda_compile(paste("extern \"C\"", saxpy_code), arch = "sm_80", output = output)
+  })
+  expect_identical(image_format(images[[1]]), "cubin")
+  expect_match(as.character(images[[2]]), "\\.target sm_80.*\\.entry saxpy")
+  for (image in images) {
+    expect_output(print(image), "for sm_80.*saxpy")
+    expect_identical(attr(image, "kernels")$saxpy$types, c("int", "double", "double const*", "double*"))
+  }
+})
+
+test_that("NVRTC's errors are classed, and its warnings kept", {
+  skip_without_library("NVRTC")
+  error <- catch(cuda_compile("__global__ void f() {\n  oops;\n}", arch = "sm_80"))
+  expect_match(conditionMessage(error), "kernel.cu(2): error", fixed = TRUE)
+  expect_identical(error$routine, "nvrtcCompileProgram")
+  expect_error(cuda_compile("", arch = "sm_80", options = "--no"), class = "NVRTC_ERROR_INVALID_OPTION")
+  expect_error(cuda_compile("", arch = "sm_1"), "arch", class = "cuda_compile_error")
+  expect_match(attr(cuda_compile("__global__ void f() { int unused; }", arch = 80), "log"), "unused")
+})
+
+test_that("the toolkit's headers can be included", {
+  toolkit_file("include", "cuda_fp16.h")
+  code <- "#include <cuda_fp16.h>\n__global__ void f(__half *x) { *x = __float2half(1); }"
+  expect_output(print(cuda_compile(code, arch = "sm_80")), "  f$")
+})
+
+test_that("a typo gives the line and the log", {
+  error <- catch(cuda_kernel("__global__ void f(int *x) {\n  *x = 1;\n  *x = tpyo;\n}"))
+  expect_identical(class(error)[1:2], c("NVRTC_ERROR_COMPILATION", "cuda_compile_error"))
+  expect_match(conditionMessage(error), "kernel.cu[(:]3.*\\*x = tpyo;")
+  expect_match(error$log, "tpyo")
+})
+
+test_that("macros and headers reach the code", {
+  folder <- withr::local_tempdir()
+  writeLines("#define FROM_HEADER 100", file.path(folder, "mine.h"))
+  kernel <- cuda_kernel(
+    include = folder, define = list(A = 0.1, TYPE = "double"), options = c("-D", "B=20"),
+    c(
+      "#include <math.h>", "#include <stdint.h>", "#include <float.h>", "#include <limits.h>",
+      "#include <stdio.h>", "#include <mine.h>",
+      "__global__ void f(TYPE *x, uint8_t by) { x[0] = A; x[1] = B + FROM_HEADER + by; x[2] = M_PI; }"
+    )
+  )
+  expect_identical(kernel(numeric(3), 3, .block = 1), c(0.1, 123, pi))
+})
+
+test_that("a file works with CRLF, a byte-order mark, and any characters in its path", {
+  folder <- withr::local_tempdir("caf\u00e9 $(x) 'a' ")
+  save_as_windows <- function(name, lines) {
+    writeBin(charToRaw(paste0("\ufeff", paste0(lines, "\r\n", collapse = ""))), file.path(folder, name))
+  }
+  save_as_windows("value.h", c("// na\u00efve", "#define VALUE \\", "  5"))
+  save_as_windows("my kernel.cu", c("#include \"value.h\"", "__global__ void f(int *x)", "{ *x = VALUE; }"))
+  path <- file.path(folder, "my kernel.cu")
+  expect_identical(cuda_kernel(file = path)(x = 0, .block = 1), 5L)
+  skip_without_library("NVRTC")
+  expect_s3_class(cuda_compile(file = path, arch = "sm_80"), "cuda_image")
+})
+
+test_that("bad input is refused with its cause", {
+  path <- withr::local_tempfile()
+  writeBin(iconv("__global__ void f() {}", "UTF-8", "UTF-16", toRaw = TRUE)[[1]], path)
+  expect_refused(cuda_compile(file = path), "not UTF-8")
+  expect_errors_snapshot(
+    cuda_compile(), cuda_compile(NA), cuda_kernel("saxpy.cu"), cuda_compile(file = "absent.cu"),
+    cuda_compile("", include = "absent"), cuda_compile("", define = 1), cuda_compile("", arch = "hopper"),
+    cuda_compile("", output = "exe"), cuda_kernel("", includes = ".")
+  )
+})

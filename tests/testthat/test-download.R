@@ -1,0 +1,27 @@
+test_that("cuda_collect() goes through lists and keeps the rest", {
+  x <- structure(list(a = cuda_array(1), b = list(cuda_array(2L), NULL, "c")), class = "fit")
+  expect_identical(cuda_collect(x), structure(list(a = 1, b = list(2L, NULL, "c")), class = "fit"))
+  expect_identical(cuda_collect(mtcars), mtcars)
+  expect_identical(cuda_collect(list()), list())
+})
+
+test_that("base R's conversions work", {
+  x <- matrix(c(0, 1, 2, 3), 2)
+  conversions <- list(
+    as.vector, as.matrix, as.array, as.double, as.numeric, as.integer, as.logical, as.complex,
+    as.raw, as.character, as.list, as.data.frame
+  )
+  for (convert in conversions) {
+    expect_identical(expect_silent(convert(cuda_array(x))), convert(x))
+  }
+})
+
+test_that("a large conversion names its caller, and x[] is quiet", {
+  withr::local_options(cudar.download_notice = 100)
+  x <- cuda_zeros(20)
+  summarize <- function(values) as.vector(values)
+  environment(summarize) <- globalenv()
+  expect_message(summarize(x), "^summarize\\(\\) downloads 160 bytes", class = "cuda_download")
+  expect_silent(x[])
+  expect_silent(cuda_collect(x))
+})
