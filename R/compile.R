@@ -53,7 +53,7 @@ compile_source <- function(source, compiler) {
   )
 }
 
-stop_compile <- function(log, status = "NVRTC_ERROR_COMPILATION", routine = NULL) {
+stop_compile <- function(log, status = "NVRTC_ERROR_COMPILATION", routine = NULL, hint = NULL) {
   lines <- strsplit(trimws(log), "\n", fixed = TRUE)[[1]]
   # Warnings can come first, and bury the error.
   first_error <- c(grep("\\berror\\b", lines), 1)[1]
@@ -62,7 +62,7 @@ stop_compile <- function(log, status = "NVRTC_ERROR_COMPILATION", routine = NULL
     lines <- c(lines[1:20], "... The condition's `log` has the rest.")
   }
   abort(
-    paste(c("The code did not compile:", strtrim(lines, 300)), collapse = "\n"),
+    paste(c("The code did not compile:", strtrim(lines, 300), hint), collapse = "\n"),
     "cuda_compile_error", cuda_enum("nvrtcResult", status), routine, log
   )
 }

@@ -59,7 +59,10 @@ nvrtc_compile <- function(source, folders, arch, output) {
   expressions <- c(source$names, signature_expressions(source$names))
   result <- nvrtc_run(source, c(options, target), expressions, output)
   if (result$status != 0) {
-    stop_compile(result$log, result$status, "nvrtcCompileProgram")
+    hint <- if (grepl("\ufeff", result$log, fixed = TRUE)) {
+      "NVRTC cannot read a header that starts with a byte-order mark. Save it without one."
+    }
+    stop_compile(result$log, result$status, "nvrtcCompileProgram", hint)
   }
 
   probe_options <- c(setdiff(options, "-dlto"), paste0("-arch=compute_", arch), "-rdc=true")

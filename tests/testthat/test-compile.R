@@ -53,12 +53,14 @@ test_that("a file works with CRLF, a byte-order mark, and any characters in its 
   save_as_windows <- function(name, lines) {
     writeBin(charToRaw(paste0("\ufeff", paste0(lines, "\r\n", collapse = ""))), file.path(folder, name))
   }
-  save_as_windows("value.h", c("// na\u00efve", "#define VALUE \\", "  5"))
+  writeLines(c("// na\u00efve", "#define VALUE \\", "  5"), file.path(folder, "value.h"), "\r\n")
   save_as_windows("my kernel.cu", c("#include \"value.h\"", "__global__ void f(int *x)", "{ *x = VALUE; }"))
   path <- file.path(folder, "my kernel.cu")
   expect_identical(cuda_kernel(file = path)(x = 0, .block = 1), 5L)
   skip_without_library("NVRTC")
   expect_s3_class(cuda_compile(file = path, arch = "sm_80"), "cuda_image")
+  save_as_windows("value.h", "#define VALUE 5")
+  expect_error(cuda_compile(file = path, arch = "sm_80"), "byte-order mark", class = "cuda_compile_error")
 })
 
 test_that("bad input is refused with its cause", {
