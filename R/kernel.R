@@ -78,18 +78,21 @@ new_kernel <- function(module, name, declared, device) {
   structure(launcher(state, kernel_on(state, device)), class = c("cuda_kernel", "function"))
 }
 
-# The launch is the hot path: one .Call, which gives a device if the kernel must first load there.
+# The launch is the hot path, so C reads the options from `...` too.
 launcher <- function(state, handle) {
   force(state)
   force(handle)
-  function(..., .n = NULL, .grid = NULL, .block = NULL, .shared = NULL, .stream = NULL) {
-    repeat {
-      result <- .Call(C_kernel_launch, handle, list(...), .n, .grid, .block, .shared, .stream)
-      if (is.list(result)) {
-        return(if (result[[2L]]) result[[1L]] else invisible(result[[1L]]))
-      }
-      handle <<- kernel_on(state, result)
+  function(...) {
+    result <- .External(C_launch, handle, ...)
+    if (isS4(result)) {
+      return(invisible(result))
     }
+    # A device, on which the kernel must first be loaded.
+    while (is.atomic(result) && !isS4(result)) {
+      handle <<- kernel_on(state, result)
+      result <- .External(C_launch, handle, ...)
+    }
+    if (isS4(result)) invisible(result) else if (result[[2]]) result[[1]] else invisible(result[[1]])
   }
 }
 

@@ -78,7 +78,7 @@ compare <- function(area, ours, peers) {
 markdown_table <- function(results) {
   verdict <- ifelse(is.na(results$met), "", ifelse(results$met, "met", "**missed**"))
   verdict[!results$agrees %in% TRUE] <- "**WRONG ANSWER**"
-  speedup <- ifelse(is.na(results$speedup), "", sprintf("%.2f", results$speedup))
+  results$speedup <- ifelse(is.na(results$speedup), "", sprintf("%.2f", results$speedup))
   c(
     "| Work | cudar | Peers | Speed-up | Target | |", "|---|---|---|---|---|---|",
     with(results, paste("|", work, "|", cudar, "|", peers, "|", speedup, "|", target, "|", verdict, "|"))

@@ -1,5 +1,6 @@
 #include "core/cell.h"
 #include "core/entries.h"
+#include "core/launch.h"
 #include "core/shape.h"
 #include "linalg/entries.h"
 #include "random/entries.h"
@@ -16,12 +17,16 @@ static const R_CallMethodDef entries[] = {
   RANDOM_ENTRIES(REGISTER)
   {NULL, NULL, 0}
 };
+static const R_ExternalMethodDef external_entries[] = {
+  {"launch", (DL_FUNC)(void (*)(void))external_launch, -1},
+  {NULL, NULL, 0}
+};
 // clang-format on
 
 attribute_visible void R_init_cudar(DllInfo *dll);
 
 void R_init_cudar(DllInfo *dll) {
-  R_registerRoutines(dll, NULL, entries, NULL, NULL);
+  R_registerRoutines(dll, NULL, entries, NULL, external_entries);
   R_useDynamicSymbols(dll, FALSE);
   R_forceSymbols(dll, TRUE);
   cell_register(dll);

@@ -15,54 +15,50 @@ static _Noreturn void refuse(SEXP x, int i, SEXP given, const char *advice) {
       text("Cannot pass %s as %s. %s", text_describe(given), position_text(x, i), advice));
 }
 
-static int find_parameter(SEXP x, int count, const argument *arguments, const char *name) {
+// Where the source is not known, this finds nothing, and the caller's names only label the results.
+static int find_parameter(SEXP x, int count, const char *name) {
   bool names_known = false;
   for (int i = 0; i < count; i++) {
+    if (strcmp(kernel_parameter_name(x, i), name) == 0)
+      return i;
     names_known = names_known || *kernel_parameter_name(x, i);
-    if (strcmp(kernel_parameter_name(x, i), name) != 0)
-      continue;
-    if (arguments[i].given)
-      raise_argument(text("`%s` is given twice.", name));
-    return i;
   }
   if (names_known)
     raise_argument(text("%s() has no parameter named `%s`.", kernel_name(x), name));
   return -1;
 }
 
-argument *arguments_match(SEXP x, SEXP given) {
-  const kernel *kernel = handle_get(x, &kernel_kind);
-  int count = kernel->count;
-  if (XLENGTH(given) != count)
-    raise_argument(text("%s() takes %d argument%s, not %lld.", kernel_name(x), count,
-                        count == 1 ? "" : "s", (long long)XLENGTH(given)));
-  const parameter *last = count ? &kernel->parameters[count - 1] : NULL;
-  size_t records = (size_t)count * sizeof(argument), bytes = last ? last->offset + last->size : 0;
-  char *memory = S_alloc((long)(records + bytes) + count + 1, 1);
-  argument *arguments = (argument *)memory;
-  bool *placed = (bool *)(memory + records + bytes);
-
-  SEXP names = Rf_getAttrib(given, R_NamesSymbol);
-  for (int i = 0; i < Rf_length(names); i++) {
-    const char *name = CHAR(STRING_ELT(names, i));
-    int target = *name ? find_parameter(x, count, arguments, name) : -1;
-    placed[i] = target >= 0;
-    if (placed[i])
-      arguments[target] = (argument){.given = VECTOR_ELT(given, i), .name = name};
-  }
-  for (int target = 0, i = 0; target < count; target++) {
-    argument *each = &arguments[target];
-    each->bytes = memory + records + kernel->parameters[target].offset;
-    if (each->given)
+static void match_names(SEXP x, argument *arguments, int count) {
+  argument *given = (argument *)R_alloc((size_t)count, sizeof(argument));
+  memcpy(given, arguments, (size_t)count * sizeof(argument));
+  memset(arguments, 0, (size_t)count * sizeof(argument));
+  for (int i = 0; i < count; i++) {
+    int target = given[i].name ? find_parameter(x, count, given[i].name) : -1;
+    if (target < 0)
       continue;
-    while (placed[i])
-      i++;
-    // Where the source is not known, the caller's names only label the results.
-    const char *label = Rf_isNull(names) ? "" : CHAR(STRING_ELT(names, i));
-    each->name = *label ? label : NULL;
-    each->given = VECTOR_ELT(given, i++);
+    if (arguments[target].given)
+      raise_argument(text("`%s` is given twice.", given[i].name));
+    arguments[target] = given[i];
+    given[i].given = NULL;
   }
-  return arguments;
+  for (int i = 0, target = 0; i < count; i++) {
+    while (given[i].given && arguments[target].given)
+      target++;
+    if (given[i].given)
+      arguments[target] = given[i];
+  }
+}
+
+void arguments_match(SEXP x, argument *arguments, int count) {
+  int wanted = ((const kernel *)handle_get(x, &kernel_kind))->count;
+  if (count != wanted)
+    raise_argument(text("%s() takes %d argument%s, not %d.", kernel_name(x), wanted,
+                        wanted == 1 ? "" : "s", count));
+  bool any_named = false;
+  for (int i = 0; i < count; i++)
+    any_named = any_named || arguments[i].name;
+  if (any_named)
+    match_names(x, arguments, count);
 }
 
 static void convert_scalar(SEXP x, int i, argument *self, element_type type) {
@@ -72,11 +68,8 @@ static void convert_scalar(SEXP x, int i, argument *self, element_type type) {
     refuse(x, i, given, "It takes one number.");
   if (elements_convert(self->bytes, type, vector_data(given), from, 1) >= 0)
     refuse(x, i, given, "The type cannot hold that value.");
-  if (type == TYPE_DOUBLE || type == TYPE_FLOAT || type == TYPE_COMPLEX)
-    return;
-  double number = 0;
-  elements_convert(&number, TYPE_DOUBLE, self->bytes, type, 1);
-  if (ISNAN(number))
+  if ((type == TYPE_INTEGER && memcmp(self->bytes, &NA_INTEGER, sizeof(int)) == 0) ||
+      (type == TYPE_INT64 && self->bytes[0] == (uint64_t)INT64_MIN))
     refuse(x, i, given, "A C integer has no NA.");
 }
 
@@ -86,7 +79,7 @@ static void convert_bytes(SEXP x, int i, argument *self, size_t size) {
   if (TYPEOF(given) == INTSXP && size == sizeof(int))
     convert_scalar(x, i, self, TYPE_INTEGER);
   else if (TYPEOF(given) == RAWSXP && (size_t)XLENGTH(given) == size)
-    memcpy(self->bytes, RAW(given), size);
+    self->is_struct = true;
   else
     refuse(x, i, given, text("It takes a raw vector of %zu bytes.", size));
 }
@@ -106,9 +99,8 @@ static void convert_pointer(SEXP x, int i, argument *self, const parameter *want
   if (Rf_isNull(given))
     return;
   self->is_output = wanted->passing != PASS_CONST_POINTER;
-  self->is_array = is_array(given);
   if (self->is_array) {
-    element_type held = value_of(array_value(given))->type;
+    element_type held = value_of(self->value)->type;
     if (!array_matches(held, wanted->type))
       refuse(x, i, given,
              wanted->type < ARRAY_TYPE_COUNT
@@ -135,16 +127,35 @@ static void convert_unknown(SEXP x, int i, argument *self, const parameter *want
     convert_bytes(x, i, self, wanted->size);
   else if (!single && wanted->size == sizeof(CUdeviceptr))
     convert_pointer(x, i, self, wanted);
-  else if (single && element_size(from) == wanted->size &&
+  else if (single && from != TYPE_LOGICAL && element_size(from) == wanted->size &&
            !(from == TYPE_DOUBLE && wanted->passing == PASS_NOT_DOUBLE))
     convert_scalar(x, i, self, from);
   else
     refuse(x, i, given, "The image does not give this parameter's type. Give a `signature`.");
 }
 
+// Writes come first: an input may be a snapshot of an output, and must see the copy.
+static void prepare_arrays(argument *arguments, int count) {
+  bool changed = false;
+  for (argument *each = arguments; each < arguments + count; each++) {
+    if (each->is_array && each->is_output && !value_is_writable(each->value)) {
+      array_prepare_write(each->given);
+      changed = true;
+    }
+  }
+  for (argument *each = arguments; each < arguments + count; each++) {
+    if (each->is_array && changed)
+      each->value = array_value(each->given);
+    if (each->is_array)
+      value_buffer(each->value);
+  }
+}
+
 SEXP arguments_convert(SEXP x, argument *arguments) {
   const kernel *kernel = handle_get(x, &kernel_kind);
-  SEXP values = PROTECT(Rf_allocVector(VECSXP, kernel->count));
+  SEXP uploads = R_NilValue;
+  PROTECT_INDEX index;
+  PROTECT_WITH_INDEX(uploads, &index);
   for (int i = 0; i < kernel->count; i++) {
     const parameter *wanted = &kernel->parameters[i];
     argument *each = &arguments[i];
@@ -156,32 +167,21 @@ SEXP arguments_convert(SEXP x, argument *arguments) {
       convert_unknown(x, i, each, wanted);
     else
       convert_pointer(x, i, each, wanted);
-    if (each->value)
-      SET_VECTOR_ELT(values, i, each->value);
+    if (each->value && !each->is_array)
+      REPROTECT(uploads = Rf_cons(each->value, uploads), index);
   }
-  // Writes come first: an input may be a snapshot of an output, and must see the copy.
-  for (int i = 0; i < kernel->count; i++)
-    if (arguments[i].is_array && arguments[i].is_output)
-      array_prepare_write(arguments[i].given);
-  for (int i = 0; i < kernel->count; i++) {
-    if (arguments[i].is_array) {
-      arguments[i].value = SET_VECTOR_ELT(values, i, array_value(arguments[i].given));
-      value_buffer(arguments[i].value);
-    }
-  }
+  prepare_arrays(arguments, kernel->count);
   UNPROTECT(1);
-  return values;
+  return uploads;
 }
 
-void **arguments_bind(const kernel *kernel, argument *arguments, stream *stream) {
-  void **parameters = (void **)R_alloc((size_t)kernel->count + 1, sizeof(void *));
+void arguments_bind(const kernel *kernel, argument *arguments, stream *stream, void **parameters) {
   for (int i = 0; i < kernel->count; i++) {
-    parameters[i] = arguments[i].bytes;
-    if (!arguments[i].value)
+    argument *each = &arguments[i];
+    parameters[i] = each->is_struct ? (void *)RAW(each->given) : each->bytes;
+    if (!each->value)
       continue;
-    CUdeviceptr address =
-        buffer_use(handle_get(value_buffer(arguments[i].value), &buffer_kind), stream);
-    memcpy(parameters[i], &address, sizeof address);
+    CUdeviceptr address = buffer_use(handle_get(value_buffer(each->value), &buffer_kind), stream);
+    memcpy(each->bytes, &address, sizeof address);
   }
-  return parameters;
 }

@@ -7,17 +7,18 @@ typedef struct {
   SEXP given;
   // The name that the caller gave it, or NULL.
   const char *name;
-  // Where the parameter's bytes go.
-  void *bytes;
   // The value behind a pointer, or NULL.
   SEXP value;
   bool is_array;
   bool is_output;
+  bool is_struct;
+  // The parameter itself, unless it is a struct.
+  uint64_t bytes[2];
 } argument;
 
 // Puts the arguments in the parameters' order, by name and then by position.
-argument *arguments_match(SEXP kernel_handle, SEXP given);
-// Converts scalars and uploads vectors. Returns a list to protect while the arguments are in use.
+void arguments_match(SEXP kernel_handle, argument *arguments, int count);
+// Converts scalars and uploads vectors. Returns what to protect while the arguments are in use.
 SEXP arguments_convert(SEXP kernel_handle, argument *arguments);
-// Fills in the addresses, and returns what cuLaunchKernel() takes.
-void **arguments_bind(const kernel *kernel, argument *arguments, stream *stream);
+// Fills in the addresses, and the list of parameters that cuLaunchKernel() takes.
+void arguments_bind(const kernel *kernel, argument *arguments, stream *stream, void **parameters);

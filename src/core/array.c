@@ -44,9 +44,11 @@ static SEXP array_cell(SEXP x) {
 
 // A shape can be changed through `@` or damaged in a file, and kernels trust it.
 static bool shape_fits(SEXP shape, int64_t length) {
+  if (shape == shape_none())
+    return true;
   if (TYPEOF(shape) != VECSXP)
     return false;
-  SEXP dim = XLENGTH(shape) ? list_get(shape, "dim") : R_NilValue;
+  SEXP dim = list_get(shape, "dim");
   if (TYPEOF(dim) != INTSXP)
     return Rf_isNull(dim);
   double product = 1;
@@ -198,7 +200,7 @@ SEXP r_array_compute(SEXP x) {
 
 SEXP r_array_free(SEXP x) {
   SEXP value = cell_value(array_cell(x));
-  if (!Rf_isNull(value) && value_of(value)->kind == VALUE_STORED && !value_of(value)->shared)
+  if (!Rf_isNull(value) && value_is_writable(value))
     handle_close(value_contents(value));
   cell_set(array_cell(x), R_NilValue);
   return enum_success();

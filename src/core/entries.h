@@ -41,7 +41,6 @@
   X(handle_close, 1) \
   X(handle_device, 1) \
   X(handle_count, 0) \
-  X(kernel_launch, 7) \
   X(library_info, 1) \
   X(fault_clear, 0) \
   X(fault_inject, 2) \

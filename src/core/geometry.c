@@ -67,9 +67,10 @@ static int64_t choose_block(kernel *kernel, int64_t threads, int shared) {
 static void read_extents(int64_t *extents, SEXP x, const char *name, int least) {
   if (Rf_isNull(x))
     return;
-  if (!Rf_isVectorAtomic(x) || XLENGTH(x) < 1 || XLENGTH(x) > 3)
+  R_xlen_t count = Rf_isVectorAtomic(x) ? XLENGTH(x) : 0;
+  if (count < 1 || count > 3)
     raise_argument(text("`%s` must be one to three numbers, not %s.", name, text_describe(x)));
-  for (R_xlen_t i = 0; i < XLENGTH(x); i++)
+  for (R_xlen_t i = 0; i < count; i++)
     extents[i] = as_whole_at(x, i, name, least, MAX_LENGTH);
 }
 

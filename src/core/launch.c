@@ -1,23 +1,64 @@
-// A call of a kernel from R, from its arguments to its results.
+#include "core/launch.h"
+
 #include "api/system.h"
 #include "core/argument.h"
 #include "core/array.h"
-#include "core/entries.h"
 #include "core/enum.h"
 #include "core/geometry.h"
 
 #include <stdio.h>
 
-// A launch goes where its stream and arrays are, and otherwise to the current device.
-static device *choose_device(SEXP given, const stream *stream) {
-  device *chosen = stream ? stream->base.device : NULL;
-  for (R_xlen_t i = 0; i < XLENGTH(given); i++) {
-    if (!is_array(VECTOR_ELT(given, i)))
+// Up to this many arguments need no allocation.
+#define FEW_ARGUMENTS 16
+
+typedef enum {
+  OPTION_N,
+  OPTION_GRID,
+  OPTION_BLOCK,
+  OPTION_SHARED,
+  OPTION_STREAM,
+  OPTION_COUNT
+} option;
+
+static option find_option(SEXP tag) {
+  static const char *const names[] = {".n", ".grid", ".block", ".shared", ".stream"};
+  static SEXP symbols[OPTION_COUNT];
+  for (int i = 0; i < OPTION_COUNT; i++) {
+    symbols[i] = symbols[i] ? symbols[i] : Rf_install(names[i]);
+    if (tag == symbols[i])
+      return (option)i;
+  }
+  return OPTION_COUNT;
+}
+
+// Separates the options from the kernel's own arguments, and returns the number of those.
+static int read_call(SEXP given, SEXP *options, argument *arguments) {
+  int count = 0;
+  for (int i = 0; i < OPTION_COUNT; i++)
+    options[i] = R_NilValue;
+  for (; given != R_NilValue; given = CDR(given)) {
+    SEXP tag = TAG(given), x = CAR(given);
+    option which = tag == R_NilValue ? OPTION_COUNT : find_option(tag);
+    if (which != OPTION_COUNT) {
+      options[which] = x;
       continue;
-    device *home = value_device(array_value(VECTOR_ELT(given, i)));
-    if (chosen)
-      device_check_same(chosen, home);
-    chosen = home;
+    }
+    argument *each = &arguments[count++];
+    *each = (argument){.given = x, .is_array = is_array(x)};
+    each->name = tag == R_NilValue ? NULL : CHAR(PRINTNAME(tag));
+    each->value = each->is_array ? array_value(x) : NULL;
+  }
+  return count;
+}
+
+// A launch goes where its stream and arrays are, and otherwise to the current device.
+static device *choose_device(const argument *arguments, int count, const stream *stream) {
+  device *chosen = stream ? stream->base.device : NULL;
+  for (const argument *each = arguments; each < arguments + count; each++) {
+    if (each->is_array && chosen)
+      device_check_same(chosen, value_device(each->value));
+    else if (each->is_array)
+      chosen = value_device(each->value);
   }
   return chosen ? chosen : device_current();
 }
@@ -73,62 +114,77 @@ static SEXP download_output(const argument *self) {
 }
 
 // Returns list(result, visible).
-static SEXP collect_outputs(SEXP x, int count, const argument *arguments) {
-  int outputs = 0;
-  bool downloaded = false;
-  for (int i = 0; i < count; i++)
-    outputs += arguments[i].is_output;
+static SEXP collect_outputs(SEXP x, int count, const argument *arguments, int outputs) {
   SEXP results = PROTECT(Rf_allocVector(VECSXP, outputs));
-  SEXP names = PROTECT(outputs > 1 ? Rf_allocVector(STRSXP, outputs) : R_NilValue);
-  bool named = false;
+  SEXP names = PROTECT(Rf_allocVector(STRSXP, outputs));
+  bool named = false, downloaded = false;
   for (int i = 0, next = 0; i < count; i++) {
     const argument *each = &arguments[i];
     if (!each->is_output)
       continue;
+    const char *name = each->name ? each->name : kernel_parameter_name(x, i);
+    named = named || *name;
     downloaded = downloaded || !each->is_array;
-    SET_VECTOR_ELT(results, next, each->is_array ? each->given : download_output(each));
-    if (outputs > 1) {
-      const char *name = each->name ? each->name : kernel_parameter_name(x, i);
-      named = named || *name;
-      SET_STRING_ELT(names, next, Rf_mkChar(name));
-    }
-    next++;
+    SET_STRING_ELT(names, next, Rf_mkChar(name));
+    SET_VECTOR_ELT(results, next++, each->is_array ? each->given : download_output(each));
   }
   if (named)
     Rf_setAttrib(results, R_NamesSymbol, names);
   SEXP result = PROTECT(Rf_allocVector(VECSXP, 2));
-  SET_VECTOR_ELT(result, 0,
-                 outputs > 1 ? results
-                 : outputs   ? VECTOR_ELT(results, 0)
-                             : enum_success());
+  SET_VECTOR_ELT(result, 0, outputs > 1 ? results : VECTOR_ELT(results, 0));
   SET_VECTOR_ELT(result, 1, Rf_ScalarLogical(downloaded));
   UNPROTECT(3);
   return result;
 }
 
-// If `x` is not loaded on the device that the launch needs, this returns that device instead.
-SEXP r_kernel_launch(SEXP x, SEXP given, SEXP n, SEXP grid, SEXP block, SEXP shared, SEXP on) {
-  stream *stream = Rf_isNull(on) ? NULL : handle_get(on, &stream_kind);
-  device *device = choose_device(given, stream);
+// The usual results, the status and one array, are S4 objects, and go back bare.
+static SEXP launch_result(SEXP x, int count, const argument *arguments) {
+  int outputs = 0;
+  const argument *last = NULL;
+  for (const argument *each = arguments; each < arguments + count; each++) {
+    outputs += each->is_output;
+    last = each->is_output ? each : last;
+  }
+  if (!last)
+    return enum_success();
+  return outputs == 1 && last->is_array ? last->given
+                                        : collect_outputs(x, count, arguments, outputs);
+}
+
+// An .External entry, which saves R from matching the options and listing the arguments. If the
+// kernel is not loaded on the device that the launch needs, this returns that device instead.
+SEXP external_launch(SEXP call) {
+  SEXP x = CADR(call), options[OPTION_COUNT];
+  argument few_arguments[FEW_ARGUMENTS], *arguments = few_arguments;
+  void *few_parameters[FEW_ARGUMENTS], **parameters = few_parameters;
+  size_t most = (size_t)Rf_length(CDDR(call));
+  if (most > FEW_ARGUMENTS) {
+    arguments = (argument *)R_alloc(most, sizeof *arguments);
+    parameters = (void **)R_alloc(most, sizeof *parameters);
+  }
+  int count = read_call(CDDR(call), options, arguments);
+  SEXP on = options[OPTION_STREAM];
+  device *device =
+      choose_device(arguments, count, on == R_NilValue ? NULL : handle_get(on, &stream_kind));
   kernel *kernel = handle_peek(x, &kernel_kind);
   if (!kernel || kernel->base.device != device)
     return device_to_r(device);
 
   device_enter(device);
-  argument *arguments = arguments_match(x, given);
-  geometry geometry = as_geometry(kernel, n, grid, block, shared);
-  PROTECT(arguments_convert(x, arguments));
-  stream = Rf_isNull(on) ? device->stream : handle_get(on, &stream_kind);
-  void **parameters = arguments_bind(kernel, arguments, stream);
+  arguments_match(x, arguments, count);
+  geometry geometry = as_geometry(kernel, options[OPTION_N], options[OPTION_GRID],
+                                  options[OPTION_BLOCK], options[OPTION_SHARED]);
+  SEXP uploads = PROTECT(arguments_convert(x, arguments));
+  stream *stream = on == R_NilValue ? device->stream : handle_get(on, &stream_kind);
+  arguments_bind(kernel, arguments, stream, parameters);
   if (kernel->prints)
     launch_printing((printing_launch){&geometry, kernel, stream, parameters, NULL, -1});
   else
     geometry_launch(&geometry, kernel, stream, parameters);
 
-  SEXP result = collect_outputs(x, kernel->count, arguments);
-  for (int i = 0; i < kernel->count; i++)
-    if (arguments[i].value && !arguments[i].is_array)
-      handle_close(value_contents(arguments[i].value));
+  SEXP result = launch_result(x, count, arguments);
+  for (; uploads != R_NilValue; uploads = CDR(uploads))
+    handle_close(value_contents(CAR(uploads)));
   UNPROTECT(1);
   return result;
 }

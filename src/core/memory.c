@@ -4,7 +4,7 @@
 #include "core/entries.h"
 #include "core/enum.h"
 
-// Collections made on pressure alone take at most one part in this many of the time.
+// Collections made on pressure alone take about one part in this many of the time.
 #define COLLECTION_SHARE 20
 
 typedef struct {
@@ -45,8 +45,11 @@ static void collect(device *device, bool full) {
 static void collect_on_pressure(device *device, size_t bytes) {
   const memory_account *account = &accounts[device->index];
   size_t growth = account->used - account->settled;
-  if (growth > 0 && growth + bytes > device->total_bytes / 16 &&
-      system_seconds() > next_collection_time)
+  size_t step = device->total_bytes / 16;
+  if (growth == 0 || growth + bytes < step)
+    return;
+  // Far past the mark, growing the pool costs more than collecting, and starves other programs.
+  if (growth > 4 * step || system_seconds() > next_collection_time)
     collect(device, false);
 }
 

@@ -120,14 +120,11 @@ const handle_kind kernel_kind = {"kernel", release_kernel};
 static void read_parameters(kernel *self, SEXP signature) {
   SEXP sizes = list_get(signature, "size"), ways = list_get(signature, "passing");
   SEXP elements = list_get(signature, "element");
-  size_t offset = 0;
   for (int i = 0; i < self->count; i++) {
     parameter *each = &self->parameters[i];
     each->passing = (passing)(INTEGER(ways)[i] - 1);
     each->type = element_find(CHAR(STRING_ELT(elements, i)));
     each->size = (size_t)INTEGER(sizes)[i];
-    each->offset = offset;
-    offset += (each->size + 15) / 16 * 16;
   }
 }
 

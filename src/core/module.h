@@ -22,7 +22,6 @@ typedef struct {
   // TYPE_NONE if any will do.
   element_type type;
   size_t size;
-  size_t offset;
 } parameter;
 
 typedef struct {

@@ -50,6 +50,10 @@ static inline SEXP value_contents(SEXP x) {
   return R_ExternalPtrProtected(x);
 }
 
+static inline bool value_is_writable(SEXP x) {
+  return value_of(x)->kind == VALUE_STORED && !value_of(x)->shared;
+}
+
 size_t value_bytes(SEXP x);
 // A restored value goes to the current device.
 device *value_device(SEXP x);

@@ -1,10 +1,12 @@
 test_that("a loop that drops large arrays finishes without gc()", {
   withr::local_envvar(CUDAR_EMULATOR_MEMORY = 2^26)
   cuda_memory_trim()
+  withr::defer(cuda_memory_trim())
   for (i in 1:500) {
     x <- cuda_zeros(if (on_gpu()) 2^27 else 2^17)
   }
-  expect_lt(cuda_memory()[["used"]], cuda_memory()[["total"]])
+  memory <- cuda_memory()
+  expect_lt(memory[["used"]] + memory[["cached"]], memory[["total"]])
 })
 
 test_that("pressure collects seldom while R's heap is large", {
