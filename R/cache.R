@@ -99,7 +99,10 @@ cache_write <- function(path, value, limit) {
   # Listing the folder is slow, so it is done again only when the cap may have been reached.
   known <- if (identical(the$cache_use$folder, dirname(path))) the$cache_use$bytes else Inf
   bytes <- known + 64 + length(payload)
-  the$cache_use <- list(folder = dirname(path), bytes = if (bytes > limit) cache_trim(limit) else bytes)
+  if (bytes > limit) {
+    bytes <- cache_trim(limit)
+  }
+  the$cache_use <- list(folder = dirname(path), bytes = bytes)
 }
 
 # Returns the bytes that remain.

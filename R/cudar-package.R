@@ -22,7 +22,7 @@
 .onLoad <- function(libname, pkgname) {
   namespace <- topenv()
   .Call(C_package_init, namespace)
-  assign("CUresultValues", cuda_enum_values("CUresult"), envir = namespace)
+  list2env(list(CUresultValues = cuda_enum_values("CUresult")), namespace)
 }
 
 # C calls this.

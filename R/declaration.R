@@ -41,7 +41,8 @@ signature_types <- function(symbol) {
 # Source with its comments, literals and directives blanked out, so that patterns see only code.
 masked <- function(code) {
   pattern <- paste(
-    "(?s)//[^\n]*", "/\\*.*?\\*/", "\"(?:[^\"\\\\\n]|\\\\.)*+\"", "(?<![0-9a-fA-F])'(?:[^'\\\\\n]|\\\\.)*+'",
+    "(?s)//[^\n]*", "/\\*.*?\\*/",
+    "\"(?:[^\"\\\\\n]|\\\\.)*+\"", "(?<![0-9a-fA-F])'(?:[^'\\\\\n]|\\\\.)*+'",
     "(?m)^[ \t]*#(?:[^\n\\\\]|\\\\\r?.)*+",
     sep = "|"
   )
@@ -73,8 +74,9 @@ read_kernel_declaration <- function(text, scopes) {
     return(list())
   }
   bounds <- regmatches(text, regexec("__launch_bounds__\\s*\\(\\s*([0-9]+)\\s*[,)]", text))[[1]][2]
-  decorations <- paste0("\\b(?:__launch_bounds__|__maxnreg__|__attribute__)\\s*", balanced_parentheses)
-  bare <- gsub(decorations, " ", sub("[\\s;]*(noexcept[\\s;]*)?$", "", text, perl = TRUE), perl = TRUE)
+  decorations <- "\\b(?:__launch_bounds__|__maxnreg__|__attribute__)\\s*"
+  bare <- sub("[\\s;]*(noexcept[\\s;]*)?$", "", text, perl = TRUE)
+  bare <- gsub(paste0(decorations, balanced_parentheses), " ", bare, perl = TRUE)
   parts <- split_declaration(bare)
   head <- sub("(?s).*\\b__global__\\b", "", parts$head, perl = TRUE)
   name <- all_matches(head, "(?s)[\\w:]+\\s*(<.*>)?$")
@@ -96,7 +98,8 @@ type_words <- c(
 
 # The name in a parameter's declaration, or "".
 parameter_name <- function(declaration) {
-  plain <- sub("^\\s*(const\\s+)?[\\w:]+", "", gsub("\\[[^]]*\\]|[()]", "", declaration), perl = TRUE)
+  plain <- gsub("\\[[^]]*\\]|[()]", "", declaration)
+  plain <- sub("^\\s*(const\\s+)?[\\w:]+", "", plain, perl = TRUE)
   name <- c(all_matches(plain, "[A-Za-z_]\\w*$"), "")[1]
   if (name %in% type_words) "" else name
 }
@@ -106,7 +109,9 @@ name_parameters <- function(kernels, code) {
   declared <- find_kernels(masked(code))
   bare <- function(kernel) sub(".*::", "", sub("\\s*<.*", "", kernel$name))
   lapply(kernels, function(kernel) {
-    fits <- function(other) bare(other) == bare(kernel) && length(other$parameters) == length(kernel$types)
+    fits <- function(other) {
+      bare(other) == bare(kernel) && length(other$parameters) == length(kernel$types)
+    }
     candidates <- unique(lapply(Filter(fits, declared), function(other) {
       vapply(other$parameters, parameter_name, "", USE.NAMES = FALSE)
     }))

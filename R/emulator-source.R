@@ -14,12 +14,14 @@ translate_for_emulator <- function(code, templates) {
   defined <- defined[!tight(kernel_names(defined)) %in% tight(templates)]
   kernels <- c(defined, lapply(templates, function(name) list(name = name, max_threads = "1024")))
   names <- kernel_names(kernels)
-  symbols <- ifelse(names %in% names[duplicated(names)], paste0(names, "#", seq_along(names)), names)
+  is_overloaded <- names %in% names[duplicated(names)]
+  symbols <- ifelse(is_overloaded, paste0(names, "#", seq_along(names)), names)
 
   rows <- vapply(seq_along(kernels), function(i) {
     address <- paste0("&", names[i])
-    if (sum(names == names[i]) > 1) {
-      address <- sprintf("(void (*)(%s))%s", paste(kernels[[i]]$parameters, collapse = ", "), address)
+    if (is_overloaded[i]) {
+      parameters <- paste(kernels[[i]]$parameters, collapse = ", ")
+      address <- sprintf("(void (*)(%s))%s", parameters, address)
     }
     sprintf(
       "cudar_kernel<%d, %s>(%s, %s, %s),", i, address, quoted(symbols[i]), address,
@@ -43,7 +45,8 @@ translate_shared <- function(code) {
   )
   reference <- "static \\1 (*const &\\2)\\3 = (decltype(\\2))cudar_runtime.dynamic_shared;"
   code <- gsub(dynamic, reference, code, perl = TRUE)
-  gsub("\\b(static[ \t]+)?((volatile|__device__)[ \t]+)?__shared__([ \t]+static)?\\b", "static \\2", code, perl = TRUE)
+  static <- "\\b(static[ \t]+)?((volatile|__device__)[ \t]+)?__shared__([ \t]+static)?\\b"
+  gsub(static, "static \\2", code, perl = TRUE)
 }
 
 # The module's symbol table spells out the type of each kernel.

@@ -62,7 +62,10 @@ stop_image <- function(message) {
 # The driver takes no length, and would read past the end of an image that was cut short.
 check_extents <- function(bytes, format) {
   number <- function(at, size) {
-    if (at + size > length(bytes)) Inf else sum(as.integer(bytes[at + seq_len(size)]) * 256^(seq_len(size) - 1))
+    if (at + size > length(bytes)) {
+      return(Inf)
+    }
+    sum(as.integer(bytes[at + seq_len(size)]) * 256^(seq_len(size) - 1))
   }
   needed <- switch(format,
     cubin = elf_extent(number, length(bytes)),
@@ -71,7 +74,9 @@ check_extents <- function(bytes, format) {
     ptx = 0
   )
   if (!isTRUE(needed <= length(bytes))) {
-    stop_image(sprintf("This %s is cut short: it refers to more than its %.0f bytes.", format, length(bytes)))
+    stop_image(sprintf(
+      "This %s is cut short: it refers to more than its %.0f bytes.", format, length(bytes)
+    ))
   }
 }
 

@@ -50,7 +50,8 @@
 #'   `"int n, const double *x, double *y"`. It is checked against all that the image reveals.
 #' @param kernel A kernel.
 #' @return `cuda_kernel()` gives a function of class `cuda_kernel`. `cuda_signature()` gives a data
-#'   frame with each parameter's `name`, C `type` and `size` in bytes, and whether it is an `output`.
+#'   frame with each parameter's `name`, C `type` and `size` in bytes, and whether it is an
+#'   `output`.
 #' @examples
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
 #' saxpy <- cuda_kernel("
@@ -92,7 +93,10 @@ launcher <- function(state, handle) {
       handle <<- kernel_on(state, result)
       result <- .External(C_launch, handle, ...)
     }
-    if (isS4(result)) invisible(result) else if (result[[2]]) result[[1]] else invisible(result[[1]])
+    if (isS4(result)) {
+      return(invisible(result))
+    }
+    if (result[[2]]) result[[1]] else invisible(result[[1]])
   }
 }
 
@@ -107,9 +111,9 @@ kernel_on <- function(state, device) {
     sizes <- .Call(C_module_parameter_sizes, module$handle, kernel$symbol)
     state$name <- kernel$listed_name
     state$signature <- kernel_signature(kernel, sizes, state$declared)
-    state$handles[key] <- list(
-      .Call(C_kernel_load, module$handle, kernel$symbol, kernel$name, state$signature, module$prints)
-    )
+    state$handles[key] <- list(.Call(
+      C_kernel_load, module$handle, kernel$symbol, kernel$name, state$signature, module$prints
+    ))
   }
   state$handles[[key]]
 }
@@ -151,7 +155,8 @@ cuda_signature <- function(kernel) {
   signature <- kernel_state(kernel)$signature
   passing <- passings[signature$passing]
   could_be_pointer <- passing %in% c("unknown", "not_double") & signature$size == 8
-  data.frame(signature[c("name", "type", "size")], output = ifelse(could_be_pointer, NA, passing == "pointer"))
+  output <- ifelse(could_be_pointer, NA, passing == "pointer")
+  data.frame(signature[c("name", "type", "size")], output = output)
 }
 
 #' @export

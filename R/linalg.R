@@ -2,7 +2,8 @@
 #'
 #' `%*%`, `crossprod()`, `chol()` and `backsolve()` take double [arrays][cuda_array], with an
 #' ordinary matrix allowed as either argument, and give arrays. They run on cuBLAS and cuSOLVER. A
-#' matrix that is not positive definite, or is singular, raises `cuda_linalg_error` with the `index`.
+#' matrix that is not positive definite, or is singular, raises `cuda_linalg_error` with the
+#' `index`.
 #'
 #' @examples
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
@@ -31,7 +32,9 @@ multiply <- function(x, y, transposed) {
   inner <- dim(x)[2 - transposed]
   y <- as_device_matrix(y, device, as_row = length(y) != inner)
   if (nrow(y) != inner) {
-    stop_argument("non-conformable arguments: %d x %d and %d x %d", nrow(x), ncol(x), nrow(y), ncol(y))
+    stop_argument(
+      "non-conformable arguments: %d x %d and %d x %d", nrow(x), ncol(x), nrow(y), ncol(y)
+    )
   }
   product <- with_cuda_device(device, cuda_zeros(c(dim(x)[1 + transposed], ncol(y))))
   if (length(product) > 0 && inner > 0) {

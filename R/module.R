@@ -131,7 +131,7 @@ module_state <- function(x) {
 
 # The last device that the module was loaded on, or the current one.
 module_device <- function(state) {
-  devices <- unlist(lapply(state$loaded, function(loaded) list(handle_device(loaded$handle))), FALSE)
+  devices <- lapply(state$loaded, function(loaded) handle_device(loaded$handle))
   devices <- Filter(Negate(is.null), devices)
   if (length(devices) > 0) devices[[length(devices)]] else cuda_device()
 }

@@ -47,7 +47,8 @@ read_type <- function(text) {
   base <- paste0(gsub(" +", " ", trimws(gsub("\\bconst\\b", "", levels[1]))), arguments)
   element <- if (stars > 1) "" else element_of(base, stars == 1)
   if (stars == 0) {
-    return(list(type = base, passing = if (nzchar(element)) "value" else "bytes", element = element))
+    passing <- if (nzchar(element)) "value" else "bytes"
+    return(list(type = base, passing = passing, element = element))
   }
   is_const <- grepl("\\bconst\\b", levels[stars])
   list(
@@ -85,15 +86,18 @@ kernel_signature <- function(kernel, sizes, declared = NULL) {
   if (is.null(declared)) {
     return(new_signature(known, kernel$parameter_names, sizes))
   }
-  declarations <- split_parameters(sub("^\\s*\\((.*)\\)\\s*$", "\\1", paste(declared, collapse = ",")))
+  declared <- sub("^\\s*\\((.*)\\)\\s*$", "\\1", paste(declared, collapse = ","))
+  declarations <- split_parameters(declared)
   if (length(declarations) != length(sizes)) {
     stop_argument(
-      "`signature` has %d parameters, and %s() has %d.", length(declarations), kernel$name, length(sizes)
+      "`signature` has %d parameters, and %s() has %d.",
+      length(declarations), kernel$name, length(sizes)
     )
   }
   names <- vapply(declarations, parameter_name, "", USE.NAMES = FALSE)
   without_name <- function(declaration, name) {
-    if (nzchar(name)) sub(sprintf("\\b%s\\b(?!.*\\b%s\\b)", name, name), "", declaration, perl = TRUE) else declaration
+    last_use <- sprintf("\\b%s\\b(?!.*\\b%s\\b)", name, name)
+    if (nzchar(name)) sub(last_use, "", declaration, perl = TRUE) else declaration
   }
   parameters <- lapply(unname(Map(without_name, declarations, names)), read_type)
   for (i in seq_along(sizes)) {
@@ -118,7 +122,9 @@ agrees_with_image <- function(declared, known, size, is_vague) {
   if (declared$passing == "bytes") {
     return(TRUE)
   }
-  is_real <- function(parameter) !is_pointer(parameter) && parameter$element %in% c("double", "float")
+  is_real <- function(parameter) {
+    !is_pointer(parameter) && parameter$element %in% c("double", "float")
+  }
   declared_size <- if (is_pointer(declared)) 8 else scalar_sizes[[declared$element]]
   declared_size == size && (known$passing == "unknown" || is_real(declared) == is_real(known))
 }

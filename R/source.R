@@ -84,7 +84,8 @@ split_options <- function(options) {
   options[bare + 1] <- paste0(options[bare], options[bare + 1])
   options <- options[setdiff(seq_along(options), bare)]
   folders <- startsWith(options, "-I")
-  options[folders] <- sprintf("-I%s", normalizePath(substring(options[folders], 3), mustWork = FALSE))
+  absolute <- normalizePath(option_values(options, "-I"), mustWork = FALSE)
+  options[folders] <- sprintf("-I%s", absolute)
   options
 }
 
@@ -101,7 +102,8 @@ all_matches <- function(text, pattern, ...) {
 }
 
 without_comments <- function(code) {
-  gsub("(?s)(\"(?:[^\"\\\\\n]|\\\\.)*+\")|//[^\n]*|/\\*.*?\\*/", "\\1 ", code, perl = TRUE, useBytes = TRUE)
+  string_or_comment <- "(?s)(\"(?:[^\"\\\\\n]|\\\\.)*+\")|//[^\n]*|/\\*.*?\\*/"
+  gsub(string_or_comment, "\\1 ", code, perl = TRUE, useBytes = TRUE)
 }
 
 # The contents of each header that the source may include, by path. NULL if they cannot be known,
@@ -113,7 +115,8 @@ included_headers <- function(source, folders, system) {
     candidates <- if (startsWith(name, "/")) name else file.path(c(here, folders), name)
     for (path in normalizePath(candidates[utils::file_test("-f", candidates)])) {
       if (is.null(headers[[path]])) {
-        headers[[path]] <<- if (any(startsWith(path, as.character(system)))) file.mtime(path) else read_bytes(path)
+        is_system <- any(startsWith(path, as.character(system)))
+        headers[[path]] <<- if (is_system) file.mtime(path) else read_bytes(path)
         if (is.raw(headers[[path]])) {
           scan(rawToChar(headers[[path]][headers[[path]] != 0]), dirname(path))
         }

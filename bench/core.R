@@ -32,4 +32,5 @@ first_result <- function() {
   start <- as.double(Sys.time())
   as.double(system2(file.path(R.home("bin"), "Rscript"), script, stdout = TRUE)) - start
 }
-report_bound("New R to first result, warm cache", median(replicate(5, first_result())), "s", at_most = 1)
+seconds <- median(replicate(5, first_result()))
+report_bound("New R to first result, warm cache", seconds, "s", at_most = 1)

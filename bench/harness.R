@@ -33,7 +33,8 @@ report_bound <- function(name, value, unit, at_most = NA, at_least = NA) {
   has_target <- !is.na(at_most) || !is.na(at_least)
   rows$bounded <- rbind(rows$bounded, data.frame(
     work = name, cudar = paste(signif(value, 3), unit), peers = "", speedup = NA,
-    target = if (has_target) paste(bound, unit) else "", met = if (has_target) met else NA, agrees = TRUE
+    target = if (has_target) paste(bound, unit) else "", met = if (has_target) met else NA,
+    agrees = TRUE
   ))
 }
 
@@ -49,7 +50,8 @@ run_peers <- function(area) {
   command <- c("-u", "LD_LIBRARY_PATH", "python3", file.path("bench", paste0(area, ".py")))
   output <- system2("env", command, stdout = TRUE)
   stopifnot("The peers failed." = is.null(attr(output, "status")))
-  read.delim(text = output, header = FALSE, quote = "", col.names = c("name", "peer", "seconds", "check"))
+  columns <- c("name", "peer", "seconds", "check")
+  read.delim(text = output, header = FALSE, quote = "", col.names = columns)
 }
 
 format_seconds <- function(seconds) {
@@ -81,6 +83,8 @@ markdown_table <- function(results) {
   results$speedup <- ifelse(is.na(results$speedup), "", sprintf("%.2f", results$speedup))
   c(
     "| Work | cudar | Peers | Speed-up | Target | |", "|---|---|---|---|---|---|",
-    with(results, paste("|", work, "|", cudar, "|", peers, "|", speedup, "|", target, "|", verdict, "|"))
+    with(results, paste(
+      "|", work, "|", cudar, "|", peers, "|", speedup, "|", target, "|", verdict, "|"
+    ))
   )
 }

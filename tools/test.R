@@ -15,5 +15,7 @@ failed <- sum(results$failed, results$error, results$warning)
 if (any(results$warning > 0)) {
   cat("Unexpected warnings in:", results$test[results$warning > 0], sep = "\n  ")
 }
-cat(sprintf("%d passed, %d failed, %d skipped\n", sum(results$passed), failed, sum(results$skipped)))
+cat(sprintf(
+  "%d passed, %d failed, %d skipped\n", sum(results$passed), failed, sum(results$skipped)
+))
 quit(status = as.integer(failed > 0))

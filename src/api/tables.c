@@ -12,12 +12,12 @@ static const api_function cusolver[] = {CUSOLVER_FUNCTIONS(FUNCTION)};
 
 #define TABLE(table) offsetof(api_tables, table), table, sizeof table / sizeof(api_function)
 const api_library api_libraries[LIBRARY_COUNT] = {
-    {"driver", ENUM_CUresult, TABLE(driver)},
-    {"NVRTC", ENUM_nvrtcResult, TABLE(nvrtc)},
-    {"nvJitLink", ENUM_nvJitLinkResult, TABLE(nvjitlink)},
-    {"cuRAND", ENUM_curandStatus, TABLE(curand)},
-    {"cuBLAS", ENUM_cublasStatus_t, TABLE(cublas)},
-    {"cuSOLVER", ENUM_cusolverStatus_t, TABLE(cusolver)},
+    {"driver", TABLE(driver), ENUM_CUresult},
+    {"NVRTC", TABLE(nvrtc), ENUM_nvrtcResult},
+    {"nvJitLink", TABLE(nvjitlink), ENUM_nvJitLinkResult},
+    {"cuRAND", TABLE(curand), ENUM_curandStatus},
+    {"cuBLAS", TABLE(cublas), ENUM_cublasStatus_t},
+    {"cuSOLVER", TABLE(cusolver), ENUM_cusolverStatus_t},
 };
 
 static size_t entry_offset(library_id library, int index) {

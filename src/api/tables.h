@@ -51,10 +51,10 @@ typedef struct {
 // What is needed to fill a table, or to swap an entry, without naming its members.
 typedef struct {
   const char *name;
-  enum_id status_type;
   size_t table_offset;
   const api_function *functions;
   int count;
+  enum_id status_type;
 } api_library;
 
 extern const api_library api_libraries[LIBRARY_COUNT];

@@ -14,8 +14,8 @@
 typedef enum { ENDED, READY, AT_BARRIER, AT_EXCHANGE } thread_state;
 
 typedef struct {
-  thread_state state;
   fiber *fiber;
+  thread_state state;
   unsigned index[3];
   int line;
   unsigned mask;
@@ -44,7 +44,8 @@ static struct {
 ON_FIBER static void describe_address(const char *verb, const char *address) {
   const allocation *near = allocation_near(address);
   const char *noun = "an array";
-  if (!near && (uintptr_t)address - (uintptr_t)watched[0].start + 4096 < 2 * MAX_SHARED_BYTES) {
+  uintptr_t into_shared = (uintptr_t)address - (uintptr_t)watched[0].start;
+  if (!near && into_shared + 4096 < (uintptr_t)2 * MAX_SHARED_BYTES) {
     near = &watched[0];
     noun = "dynamic shared memory";
   }

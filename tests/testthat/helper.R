@@ -51,7 +51,8 @@ expect_refused <- function(code, pattern = NULL) {
 new_r_script <- function(code, result) {
   script <- tempfile(fileext = ".R")
   call <- bquote(saveRDS(local(.(code)), .(result)))
-  writeLines(c("library(cudar)", "catch <- function(x) tryCatch(x, error = identity)", deparse(call)), script)
+  preamble <- c("library(cudar)", "catch <- function(x) tryCatch(x, error = identity)")
+  writeLines(c(preamble, deparse(call)), script)
   script
 }
 

@@ -3,7 +3,7 @@
 source_folder <- function() {
   folders <- c("../../src", "../../00_pkg_src/cudar/src")
   found <- folders[file.exists(file.path(folders, "api", "tables.h"))]
-  skip_if(length(found) == 0, "needs the package's source")
+  testthat::skip_if(length(found) == 0, "needs the package's source")
   found[1]
 }
 
@@ -12,17 +12,18 @@ nvidia_includes <- sprintf(
 )
 
 # The compiler's complaints about our tables, with `extra` lines of C.
-declaration_errors <- function(extra = character()) {
-  folders <- c(dirname(toolkit_file("include", "cusolverDn.h")), source_folder())
+declaration_errors <- function(header, extra = character()) {
+  folders <- c(dirname(header), source_folder())
   cc <- function(lines, mode) {
     flags <- c(mode, "-std=c11", "-w", paste0("-I", shQuote(folders)), "-x", "c", "-")
     suppressWarnings(system2("cc", flags, input = lines, stdout = TRUE, stderr = TRUE))
   }
   # Older headers lack the newest names.
   declared <- unique(unlist(strsplit(cc(nvidia_includes, "-E"), "\\W+", perl = TRUE)))
-  rows <- trimws(grep("^  X\\(.*,", readLines(file.path(folders[2], "api", "enum_values.h")), value = TRUE))
+  lines <- readLines(file.path(folders[2], "api", "enum_values.h"))
+  rows <- trimws(grep("^  X\\(.*,", lines, value = TRUE))
   rows <- rows[sub("X\\((\\w+),.*", "\\1", rows) %in% declared]
-  expect_gt(length(rows), 500)
+  testthat::expect_gt(length(rows), 500)
   libraries <- c("DRIVER", "NVRTC", "NVJITLINK", "CURAND", "CUBLAS", "CUSOLVER")
   output <- cc(mode = "-fsyntax-only", c(
     nvidia_includes,
@@ -48,11 +49,11 @@ declaration_errors <- function(extra = character()) {
 }
 
 test_that("every signature, symbol version and value is NVIDIA's", {
-  expect_identical(declaration_errors(), character())
+  expect_identical(declaration_errors(toolkit_file("include", "cusolverDn.h")), character())
 })
 
 test_that("that check notices a difference", {
-  errors <- declaration_errors(c(
+  errors <- declaration_errors(toolkit_file("include", "cusolverDn.h"), c(
     "#undef STATUS", "#define STATUS CUresult", "FUNCTION(cuInit, , (int flags))",
     "FUNCTION(cuMemGetInfo, , (size_t *, size_t *))", "X(CUDA_ERROR_NOT_READY, 601)"
   ))

@@ -56,7 +56,8 @@ test_that("an edit to a header takes effect, however it is included", {
   for (directive in c("#include \"outer.h\"", "#define NAME <outer.h>\n#include NAME")) {
     for (value in 1:2) {
       writeLines(paste("#define VALUE", value), file.path(folder, "inner.h"))
-      kernel <- cuda_kernel(c(directive, "__global__ void f(int *x) { *x = VALUE; }"), include = folder)
+      code <- c(directive, "__global__ void f(int *x) { *x = VALUE; }")
+      kernel <- cuda_kernel(code, include = folder)
       expect_identical(kernel(0, .block = 1), value)
     }
   }

@@ -7,7 +7,8 @@ test_that("a named arch compiles to each output with no GPU", {
   expect_match(as.character(images[[2]]), "\\.target sm_80.*\\.entry saxpy")
   for (image in images) {
     expect_output(print(image), "for sm_80.*saxpy")
-    expect_identical(attr(image, "kernels")$saxpy$types, c("int", "double", "double const*", "double*"))
+    types <- attr(image, "kernels")$saxpy$types
+    expect_identical(types, c("int", "double", "double const*", "double*"))
   }
 })
 
@@ -16,9 +17,13 @@ test_that("NVRTC's errors are classed, and its warnings kept", {
   error <- catch(cuda_compile("__global__ void f() {\n  oops;\n}", arch = "sm_80"))
   expect_match(conditionMessage(error), "kernel.cu(2): error", fixed = TRUE)
   expect_identical(error$routine, "nvrtcCompileProgram")
-  expect_error(cuda_compile("", arch = "sm_80", options = "--no"), class = "NVRTC_ERROR_INVALID_OPTION")
+  expect_error(
+    cuda_compile("", arch = "sm_80", options = "--no"),
+    class = "NVRTC_ERROR_INVALID_OPTION"
+  )
   expect_error(cuda_compile("", arch = "sm_1"), "arch", class = "cuda_compile_error")
-  expect_match(attr(cuda_compile("__global__ void f() { int unused; }", arch = 80), "log"), "unused")
+  image <- cuda_compile("__global__ void f() { int unused; }", arch = 80)
+  expect_match(attr(image, "log"), "unused")
 })
 
 test_that("the toolkit's headers can be included", {
@@ -42,7 +47,8 @@ test_that("macros and headers reach the code", {
     c(
       "#include <math.h>", "#include <stdint.h>", "#include <float.h>", "#include <limits.h>",
       "#include <stdio.h>", "#include <mine.h>",
-      "__global__ void f(TYPE *x, uint8_t by) { x[0] = A; x[1] = B + FROM_HEADER + by; x[2] = M_PI; }"
+      "__global__ void f(TYPE *x, uint8_t by)",
+      "{ x[0] = A; x[1] = B + FROM_HEADER + by; x[2] = M_PI; }"
     )
   )
   expect_identical(kernel(numeric(3), 3, .block = 1), c(0.1, 123, pi))
@@ -51,16 +57,21 @@ test_that("macros and headers reach the code", {
 test_that("a file works with CRLF, a byte-order mark, and any characters in its path", {
   folder <- withr::local_tempdir("caf\u00e9 $(x) 'a' ")
   save_as_windows <- function(name, lines) {
-    writeBin(charToRaw(paste0("\ufeff", paste0(lines, "\r\n", collapse = ""))), file.path(folder, name))
+    text <- paste0("\ufeff", paste0(lines, "\r\n", collapse = ""))
+    writeBin(charToRaw(text), file.path(folder, name))
   }
   writeLines(c("// na\u00efve", "#define VALUE \\", "  5"), file.path(folder, "value.h"), "\r\n")
-  save_as_windows("my kernel.cu", c("#include \"value.h\"", "__global__ void f(int *x)", "{ *x = VALUE; }"))
+  lines <- c("#include \"value.h\"", "__global__ void f(int *x)", "{ *x = VALUE; }")
+  save_as_windows("my kernel.cu", lines)
   path <- file.path(folder, "my kernel.cu")
   expect_identical(cuda_kernel(file = path)(x = 0, .block = 1), 5L)
   skip_without_library("NVRTC")
   expect_s3_class(cuda_compile(file = path, arch = "sm_80"), "cuda_image")
   save_as_windows("value.h", "#define VALUE 5")
-  expect_error(cuda_compile(file = path, arch = "sm_80"), "byte-order mark", class = "cuda_compile_error")
+  expect_error(
+    cuda_compile(file = path, arch = "sm_80"), "byte-order mark",
+    class = "cuda_compile_error"
+  )
 })
 
 test_that("bad input is refused with its cause", {
@@ -69,7 +80,8 @@ test_that("bad input is refused with its cause", {
   expect_refused(cuda_compile(file = path), "not UTF-8")
   expect_errors_snapshot(
     cuda_compile(), cuda_compile(NA), cuda_kernel("saxpy.cu"), cuda_compile(file = "absent.cu"),
-    cuda_compile("", include = "absent"), cuda_compile("", define = 1), cuda_compile("", arch = "hopper"),
+    cuda_compile("", include = "absent"), cuda_compile("", define = 1),
+    cuda_compile("", arch = "hopper"),
     cuda_compile("", output = "exe"), cuda_kernel("", includes = ".")
   )
 })

@@ -6,8 +6,12 @@ test_that("a status is classed by its name, the runtime's name, its group and th
   )
   expect_identical(classes(100), c("CUDA_ERROR_NO_DEVICE", "cudaErrorNoDevice", "cuda_unavailable"))
   expect_identical(classes(710), c("CUDA_ERROR_ASSERT", "cudaErrorAssert", "cuda_fatal_error"))
-  expect_identical(classes("cudaErrorInsufficientDriver"), c("cudaErrorInsufficientDriver", "cuda_unavailable"))
-  expect_identical(classes("NVRTC_ERROR_COMPILATION"), c("NVRTC_ERROR_COMPILATION", "cuda_compile_error"))
+  expect_identical(
+    classes("cudaErrorInsufficientDriver"), c("cudaErrorInsufficientDriver", "cuda_unavailable")
+  )
+  expect_identical(
+    classes("NVRTC_ERROR_COMPILATION"), c("NVRTC_ERROR_COMPILATION", "cuda_compile_error")
+  )
   expect_identical(classes(12345), "UnknownNativeError")
 })
 

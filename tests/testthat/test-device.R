@@ -19,12 +19,15 @@ test_that("a bad device is refused, and the current one stays", {
   expected <- if (cuda_available()) "CUDA_ERROR_INVALID_DEVICE" else "cuda_unavailable"
   expect_error(cuda_set_device(99), class = expected)
   expect_identical(cuda_device(), before)
-  expect_refused(stop(in_new_r(catch(cuda_device()), c(CUDAR_DEVICE = "cpu"))$value), "CUDAR_DEVICE")
+  run <- in_new_r(catch(cuda_device()), c(CUDAR_DEVICE = "cpu"))
+  expect_refused(stop(run$value), "CUDAR_DEVICE")
 })
 
 test_that("attributes have plain names", {
   attributes <- cuda_attributes()
-  expect_identical(attributes[c("warp_size", "max_block_dim_z")], c(warp_size = 32L, max_block_dim_z = 64L))
+  expect_identical(
+    attributes[c("warp_size", "max_block_dim_z")], c(warp_size = 32L, max_block_dim_z = 64L)
+  )
 })
 
 test_that("a limit can be read and set, by any of its names", {
@@ -50,6 +53,9 @@ test_that("the GPU and the emulator work side by side", {
   there <- with_cuda_device("emulator", cuda_array(here))
   expect_identical(saxpy(2, 1, c(1, 1), there, .n = 2)[], c(2, 3))
   expect_identical(saxpy(2, 2, c(1, 1), here, .n = 2)[], c(3, 4))
-  expect_error(saxpy(2, 1, here, there, .n = 2), "GPU 0 and the emulator", class = "cuda_handle_error")
+  expect_error(
+    saxpy(2, 1, here, there, .n = 2), "GPU 0 and the emulator",
+    class = "cuda_handle_error"
+  )
   expect_identical(array_device(cuda_array(there)), 0L)
 })

@@ -1,7 +1,7 @@
 faults <- with_cuda_device("emulator", cuda_module("
   __global__ void store(int at, float *x) { if (blockIdx.x == 1 && threadIdx.x == 2) x[at] += 1; }
   __global__ void load(int at, const double *x, double *out) { *out = x[at]; }
-  __global__ void shared(int at, double *out) { extern __shared__ double s[]; *out = s[0]; s[at] = 1; }
+  __global__ void shared(int at, double *y) { extern __shared__ double s[]; *y = s[0]; s[at] = 1; }
   __global__ void check(int n) { assert(threadIdx.x < n); }
   __global__ void split() {
     if (threadIdx.x < 4) __syncthreads();
@@ -17,20 +17,31 @@ test_that("a bad access names the kernel, the block and the thread, and is not f
   where <- "store\\(\\), thread \\(2, 0, 0\\) of block \\(1, 0, 0\\)"
   store <- function(at, x) faults$store(at, x, .grid = 2, .block = 4)
   error <- catch(store(0, NULL))
-  expect_identical(class(error)[1:3], c("CUDA_ERROR_ILLEGAL_ADDRESS", "cudaErrorIllegalAddress", "cuda_error"))
+  expect_identical(
+    class(error)[1:3], c("CUDA_ERROR_ILLEGAL_ADDRESS", "cudaErrorIllegalAddress", "cuda_error")
+  )
   expect_match(conditionMessage(error), paste0(where, ".*NULL"))
   for (n in 1:9) {
     expect_error(store(n, numeric(n)), where, class = "CUDA_ERROR_ILLEGAL_ADDRESS")
   }
   expect_error(store(-1, numeric(3)), "byte -4", class = "CUDA_ERROR_ILLEGAL_ADDRESS")
-  expect_error(store(1e5, numeric(3)), "byte 400000 .* 12 bytes", class = "CUDA_ERROR_ILLEGAL_ADDRESS")
-  expect_error(faults$shared(4, 0, .block = 1, .shared = 32), "dynamic shared", class = "cuda_error")
+  expect_error(
+    store(1e5, numeric(3)), "byte 400000 .* 12 bytes",
+    class = "CUDA_ERROR_ILLEGAL_ADDRESS"
+  )
+  expect_error(
+    faults$shared(4, 0, .block = 1, .shared = 32), "dynamic shared",
+    class = "cuda_error"
+  )
   expect_identical(store(1, numeric(2)), c(0, 1))
 })
 
 test_that("an assert, a deadlock, a division by zero and a stack overflow are errors", {
   local_emulator()
-  expect_error(faults$check(3, .block = 4), "thread \\(3, 0, 0\\).*< n\\) at kernel.cu:5", class = "CUDA_ERROR_ASSERT")
+  expect_error(
+    faults$check(3, .block = 4), "thread \\(3, 0, 0\\).*< n\\) at kernel.cu:5",
+    class = "CUDA_ERROR_ASSERT"
+  )
   expect_error(faults$split(.block = 8), "line 8.*line 7", class = "CUDA_ERROR_LAUNCH_TIMEOUT")
   expect_error(faults$lonely(.block = 8), "warp function", class = "CUDA_ERROR_LAUNCH_TIMEOUT")
   expect_error(faults$recurse(0, .block = 1), class = "CUDA_ERROR_ILLEGAL_ADDRESS")
@@ -48,7 +59,9 @@ test_that("fresh memory is poisoned", {
 
 test_that("what it cannot run is not supported, and it says so", {
   local_emulator()
-  unsupported <- function(code, pattern) expect_error(code, pattern, class = "CUDA_ERROR_NOT_SUPPORTED")
+  unsupported <- function(code, pattern) {
+    expect_error(code, pattern, class = "CUDA_ERROR_NOT_SUPPORTED")
+  }
   unsupported(cuda_module(".version 8.0\n.target sm_80"), "cannot run PTX")
   unsupported(cuda_compile(saxpy_code, output = "ptx"), "arch")
   unsupported(cuda_kernel("__global__ void f() { asm(\"exit;\"); }"), "inline assembly")

@@ -41,12 +41,16 @@ test_that("an impossible launch names the limit that it broke", {
   expect_limit("MAX_GRID_DIM_Y", .grid = c(1, 65536))
   expect_limit("MAX_GRID_DIM_X", .n = 2^50)
   expect_limit("MAX_SHARED_MEMORY_PER_BLOCK_OPTIN", .block = 1, .shared = 1e6)
-  expect_error(launches$bounded(.block = 128), "limit is 64", class = "CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES")
+  expect_error(
+    launches$bounded(.block = 128), "limit is 64",
+    class = "CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES"
+  )
 })
 
 test_that("a geometry that makes no sense is refused", {
   expect_errors_snapshot(
     launches$bounded(), launches$bounded(.n = 1, .grid = 1), launches$bounded(.n = -1),
-    launches$bounded(.block = 0), launches$bounded(.grid = 1:4), launches$bounded(.n = 4, .block = c(2, 2))
+    launches$bounded(.block = 0), launches$bounded(.grid = 1:4),
+    launches$bounded(.n = 4, .block = c(2, 2))
   )
 })

@@ -26,7 +26,8 @@ test_that("host vectors go up, and come back with their shape", {
 
 test_that("arrays are written in place, and come back invisibly", {
   y <- cuda_zeros(2)
-  expect_identical(expect_invisible(cuda_kernel(saxpy_code)(2, 3, cuda_array(c(1, 2)), y, .n = 2)), y)
+  result <- expect_invisible(cuda_kernel(saxpy_code)(2, 3, cuda_array(c(1, 2)), y, .n = 2))
+  expect_identical(result, y)
   expect_identical(y[], c(3, 6))
 })
 
@@ -59,7 +60,9 @@ test_that("structs, enums and vector types are passed", {
 test_that("the signature comes from the compiler, through extern \"C\" and typedefs", {
   expect_identical(
     cuda_signature(types$twice),
-    data.frame(name = c("x", "y"), type = c("const float *", "float *"), size = 8L, output = c(FALSE, TRUE))
+    data.frame(
+      name = c("x", "y"), type = c("const float *", "float *"), size = 8L, output = c(FALSE, TRUE)
+    )
   )
   expect_identical(types$twice(4L, 0, .block = 1), 8)
   expect_output(print(types$twice), "twice(const float *x, float *y)", fixed = TRUE)

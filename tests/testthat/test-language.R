@@ -64,7 +64,8 @@ test_that("static shared memory and barriers make a sum", {
 })
 
 test_that("dynamic shared memory works in a template, and ended threads hold no barrier up", {
-  expect_identical(language[["reverse<double>"]](40, 1:40, .block = 64, .shared = 320), as.double(40:1))
+  reversed <- language[["reverse<double>"]](40, 1:40, .block = 64, .shared = 320)
+  expect_identical(reversed, as.double(40:1))
 })
 
 test_that("warps shuffle and vote", {
@@ -78,7 +79,10 @@ test_that("warps shuffle and vote", {
 })
 
 test_that("atomics and vector types work", {
-  expect_identical(language$atomics(integer(5), 0, .block = 64), list(x = c(2016L, -63L, 63L, 15L, 7L), wrapping = 4))
+  expect_identical(
+    language$atomics(integer(5), 0, .block = 64),
+    list(x = c(2016L, -63L, 63L, 15L, 7L), wrapping = 4)
+  )
   expect_identical(language$vectors(1:8, numeric(3), .block = 1), c(13, 12, 16))
 })
 

@@ -13,7 +13,9 @@ test_that("chol() and backsolve() agree with base R", {
   r <- chol(crossprod(x))
   expect_equal(chol(cuda_array(crossprod(x)))[], r)
   expect_equal(backsolve(cuda_array(r), 1:4)[], backsolve(r, 1:4))
-  expect_equal(backsolve(r, cuda_array(t(x)), transpose = TRUE)[], backsolve(r, t(x), transpose = TRUE))
+  expect_equal(
+    backsolve(r, cuda_array(t(x)), transpose = TRUE)[], backsolve(r, t(x), transpose = TRUE)
+  )
 })
 
 test_that("a bad matrix raises cuda_linalg_error with the index", {

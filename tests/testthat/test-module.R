@@ -96,7 +96,8 @@ test_that("a signature gives an image full checks, and must agree with it", {
 
 test_that("PTX that is too new gives both versions", {
   skip_without_gpu("the driver compiles PTX")
-  ptx <- sub("\\.version [0-9.]+", ".version 99.0", as.character(cuda_compile(saxpy_code, output = "ptx")))
+  ptx <- as.character(cuda_compile(saxpy_code, output = "ptx"))
+  ptx <- sub("\\.version [0-9.]+", ".version 99.0", ptx)
   error <- catch(cuda_module(ptx))
   expect_s3_class(error, "cuda_compile_error")
   expect_match(conditionMessage(error), "99\\.0.*[0-9]\\.[0-9]")
@@ -107,5 +108,8 @@ test_that("a cubin for another GPU names the right architecture", {
   skip_without_gpu("the driver matches architectures")
   other <- if (device_info(0)$capability == 75) "sm_80" else "sm_75"
   image <- cuda_compile(saxpy_code, arch = other)
-  expect_error(cuda_module(image = image), "Compile it for sm_", class = "CUDA_ERROR_NO_BINARY_FOR_GPU")
+  expect_error(
+    cuda_module(image = image), "Compile it for sm_",
+    class = "CUDA_ERROR_NO_BINARY_FOR_GPU"
+  )
 })

@@ -8,7 +8,9 @@ test_that("with no CUDA it loads quietly, and a call says what is missing and wh
   expect_identical(c(run$stdout, run$stderr), c("", ""))
   expect_false(run$value$available)
   expect_identical(run$value$devices, 0L)
-  expect_identical(class(run$value$array)[1:2], c("cudaErrorInsufficientDriver", "cuda_unavailable"))
+  expect_identical(
+    class(run$value$array)[1:2], c("cudaErrorInsufficientDriver", "cuda_unavailable")
+  )
   expect_match(conditionMessage(run$value$array), "/no/libcuda.so.1.*emulator")
   expect_s3_class(run$value$compile, "cuda_unavailable")
   expect_match(conditionMessage(run$value$compile), "NVRTC is missing.*/no/toolkit")
@@ -61,7 +63,8 @@ test_that("a forked child gets an error, and the parent is unharmed", {
 
 test_that("R exits quietly with live objects and queued work", {
   run <- in_new_r({
-    .GlobalEnv$live <- list(cuda_zeros(10), cuda_stream(), cuda_event(), cuda_module(.(slow_copy_code)))
+    live <- list(cuda_zeros(10), cuda_stream(), cuda_event(), cuda_module(.(slow_copy_code)))
+    assign("live", live, globalenv())
     live[[4]]$slow_copy(0.3, live[[1]], live[[1]], .n = 1, .stream = live[[2]])
     TRUE
   })
@@ -70,7 +73,10 @@ test_that("R exits quietly with live objects and queued work", {
 
 test_that("a saved object works in a new R, or raises cuda_handle_error", {
   path <- withr::local_tempfile()
-  saveRDS(list(cuda_array(1:3), cuda_kernel(saxpy_code), cuda_module(saxpy_code), cuda_stream(), cuda_event()), path)
+  objects <- list(
+    cuda_array(1:3), cuda_kernel(saxpy_code), cuda_module(saxpy_code), cuda_stream(), cuda_event()
+  )
+  saveRDS(objects, path)
   results <- in_new_r({
     saved <- readRDS(.(path))
     list(
@@ -102,10 +108,15 @@ test_that("after a write through NULL, every call repeats the first cause", {
     x <- cuda_array(1)
     stream <- cuda_stream()
     cuda_kernel(.(fill_code))(1, 1, NULL, .n = 1)
-    errors <- list(catch(cuda_synchronize()), catch(x[]), catch(cuda_zeros(1)), catch(cuda_stream()))
+    errors <- list(
+      catch(cuda_synchronize()), catch(x[]), catch(cuda_zeros(1)), catch(cuda_stream())
+    )
     rm(x, stream)
     gc()
-    list(errors = c(errors, list(catch(cuda_memory()))), emulated = with_cuda_device("emulator", cuda_array(2)[]))
+    list(
+      errors = c(errors, list(catch(cuda_memory()))),
+      emulated = with_cuda_device("emulator", cuda_array(2)[])
+    )
   })
   for (error in run$value$errors) {
     expect_s3_class(error, "CUDA_ERROR_ILLEGAL_ADDRESS")
