@@ -114,8 +114,8 @@ static void convert_pointer(SEXP x, int i, argument *self, const parameter *want
   element_type type = wanted->type == TYPE_PAIR ? TYPE_DOUBLE : wanted->type;
   if (from != TYPE_LOGICAL && array_matches(from, wanted->type))
     type = from;
-  const kernel *kernel = handle_get(x, &kernel_kind);
-  self->value = value_upload(kernel->base.device, given, type, position_text(x, i));
+  const kernel *function = handle_get(x, &kernel_kind);
+  self->value = value_upload(function->base.device, given, type, position_text(x, i));
 }
 
 // With no type to go by, an argument is passed as what it is in R, if the size agrees.
@@ -152,12 +152,12 @@ static void prepare_arrays(argument *arguments, int count) {
 }
 
 SEXP arguments_convert(SEXP x, argument *arguments) {
-  const kernel *kernel = handle_get(x, &kernel_kind);
+  const kernel *function = handle_get(x, &kernel_kind);
   SEXP uploads = R_NilValue;
   PROTECT_INDEX index;
   PROTECT_WITH_INDEX(uploads, &index);
-  for (int i = 0; i < kernel->count; i++) {
-    const parameter *wanted = &kernel->parameters[i];
+  for (int i = 0; i < function->count; i++) {
+    const parameter *wanted = &function->parameters[i];
     argument *each = &arguments[i];
     if (wanted->passing == PASS_VALUE)
       convert_scalar(x, i, each, wanted->type);
@@ -170,18 +170,18 @@ SEXP arguments_convert(SEXP x, argument *arguments) {
     if (each->value && !each->is_array)
       REPROTECT(uploads = Rf_cons(each->value, uploads), index);
   }
-  prepare_arrays(arguments, kernel->count);
+  prepare_arrays(arguments, function->count);
   UNPROTECT(1);
   return uploads;
 }
 
-void arguments_bind(const kernel *kernel, argument *arguments, stream *stream, void **parameters) {
-  for (int i = 0; i < kernel->count; i++) {
+void arguments_bind(const kernel *function, argument *arguments, stream *queue, void **parameters) {
+  for (int i = 0; i < function->count; i++) {
     argument *each = &arguments[i];
     parameters[i] = each->is_struct ? (void *)RAW(each->given) : each->bytes;
     if (!each->value)
       continue;
-    CUdeviceptr address = buffer_use(handle_get(value_buffer(each->value), &buffer_kind), stream);
+    CUdeviceptr address = buffer_use(handle_get(value_buffer(each->value), &buffer_kind), queue);
     memcpy(each->bytes, &address, sizeof address);
   }
 }

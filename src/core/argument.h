@@ -21,4 +21,4 @@ void arguments_match(SEXP kernel_handle, argument *arguments, int count);
 // Converts scalars and uploads vectors. Returns what to protect while the arguments are in use.
 SEXP arguments_convert(SEXP kernel_handle, argument *arguments);
 // Fills in the addresses, and the list of parameters that cuLaunchKernel() takes.
-void arguments_bind(const kernel *kernel, argument *arguments, stream *stream, void **parameters);
+void arguments_bind(const kernel *function, argument *arguments, stream *queue, void **parameters);

@@ -21,11 +21,11 @@ static int gpu_count(void) {
   return count < EMULATOR_INDEX ? count : EMULATOR_INDEX;
 }
 
-static device *device_at(backend *backend, int index, int number) {
+static device *device_at(backend *back_end, int index, int number) {
   if (devices[index].backend)
     return &devices[index];
-  backend_start(backend);
-  device found = {.backend = backend, .index = index};
+  backend_start(back_end);
+  device found = {.backend = back_end, .index = index};
   DRIVER(&found, cuDeviceGet, (&found.ordinal, number));
   DRIVER(&found, cuDeviceTotalMem, (&found.total_bytes, found.ordinal));
   found.multiprocessors = device_attribute(&found, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);

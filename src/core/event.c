@@ -30,11 +30,11 @@ static stream *stream_for(const event *self, SEXP x) {
 }
 
 SEXP r_event_new(void) {
-  device *device = device_current();
-  device_enter(device);
-  SEXP x = PROTECT(handle_new(&event_kind, sizeof(event), device));
+  device *dev = device_current();
+  device_enter(dev);
+  SEXP x = PROTECT(handle_new(&event_kind, sizeof(event), dev));
   event *self = handle_get(x, &event_kind);
-  DRIVER(device, cuEventCreate, (&self->id, 0));
+  DRIVER(dev, cuEventCreate, (&self->id, 0));
   UNPROTECT(1);
   return x;
 }
@@ -72,13 +72,13 @@ SEXP r_event_wait(SEXP x) {
 
 SEXP r_event_elapsed(SEXP from, SEXP to) {
   const event *start = enter_event(from), *end = enter_event(to);
-  device *device = end->base.device;
-  device_check_same(start->base.device, device);
+  device *dev = end->base.device;
+  device_check_same(start->base.device, dev);
   if (!start->recorded || !end->recorded)
     raise_argument("Record both events with cuda_event_record() first.");
-  event_wait(device, start->id);
-  event_wait(device, end->id);
+  event_wait(dev, start->id);
+  event_wait(dev, end->id);
   float milliseconds = 0;
-  DRIVER(device, cuEventElapsedTime, (&milliseconds, start->id, end->id));
+  DRIVER(dev, cuEventElapsedTime, (&milliseconds, start->id, end->id));
   return Rf_ScalarReal(milliseconds / 1000.0);
 }

@@ -4,64 +4,64 @@
 
 #define WARP 32
 
-static int function_attribute(const kernel *kernel, CUfunction_attribute attribute) {
+static int function_attribute(const kernel *function, CUfunction_attribute attribute) {
   int value = 0;
-  DRIVER(kernel->base.device, cuFuncGetAttribute, (&value, attribute, kernel->id));
+  DRIVER(function->base.device, cuFuncGetAttribute, (&value, attribute, function->id));
   return value;
 }
 
-static _Noreturn void raise_limit(const kernel *kernel, int status, const char *asked,
+static _Noreturn void raise_limit(const kernel *function, int status, const char *asked,
                                   int64_t amount, int64_t limit, const char *name) {
-  status_raise(kernel->base.device->backend, LIBRARY_DRIVER, "cuLaunchKernel", status,
+  status_raise(function->base.device->backend, LIBRARY_DRIVER, "cuLaunchKernel", status,
                text("The launch asks for %lld %s, and the limit is %lld (%s).", (long long)amount,
                     asked, (long long)limit, name),
                NULL);
 }
 
-static void check_limit(const kernel *kernel, const char *asked, int64_t amount, int attribute) {
-  int limit = device_attribute(kernel->base.device, (CUdevice_attribute)attribute);
+static void check_limit(const kernel *function, const char *asked, int64_t amount, int attribute) {
+  int limit = device_attribute(function->base.device, (CUdevice_attribute)attribute);
   if (amount > limit)
-    raise_limit(kernel, CUDA_ERROR_INVALID_VALUE, asked, amount, limit,
+    raise_limit(function, CUDA_ERROR_INVALID_VALUE, asked, amount, limit,
                 enum_name(ENUM_CUdevice_attribute, attribute));
 }
 
 // Runs only once a launch has failed, since the driver's own check is free.
-static void check_limits(const geometry *self, const kernel *kernel) {
+static void check_limits(const geometry *self, const kernel *function) {
   for (int i = 0; i < 3; i++) {
-    check_limit(kernel, text("threads along %c in `.block`", 'x' + i), self->block[i],
+    check_limit(function, text("threads along %c in `.block`", 'x' + i), self->block[i],
                 CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X + i);
-    check_limit(kernel, text("blocks along %c in `.grid`", 'x' + i), self->grid[i],
+    check_limit(function, text("blocks along %c in `.grid`", 'x' + i), self->grid[i],
                 CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X + i);
   }
   int64_t threads = self->block[0] * self->block[1] * self->block[2];
-  check_limit(kernel, "threads in a block", threads, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
-  int limit = function_attribute(kernel, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+  check_limit(function, "threads in a block", threads, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+  int limit = function_attribute(function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
   if (threads > limit)
-    raise_limit(kernel, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, "threads in a block", threads, limit,
+    raise_limit(function, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, "threads in a block", threads, limit,
                 "set by this kernel's registers or its __launch_bounds__");
 }
 
 // Past 48 KB, a kernel must opt in.
-static void allow_shared(kernel *kernel, int64_t bytes) {
-  int fixed = function_attribute(kernel, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
-  check_limit(kernel, "bytes of shared memory", bytes + fixed,
+static void allow_shared(kernel *function, int64_t bytes) {
+  int fixed = function_attribute(function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+  check_limit(function, "bytes of shared memory", bytes + fixed,
               CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
   // Other kernel objects may share the function, and must not lose what they have set.
   CUfunction_attribute attribute = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-  if (bytes > function_attribute(kernel, attribute))
-    DRIVER(kernel->base.device, cuFuncSetAttribute, (kernel->id, attribute, (int)bytes));
-  kernel->shared_limit = (int)bytes;
+  if (bytes > function_attribute(function, attribute))
+    DRIVER(function->base.device, cuFuncSetAttribute, (function->id, attribute, (int)bytes));
+  function->shared_limit = (int)bytes;
 }
 
 // The block of best occupancy, made smaller if that would leave multiprocessors idle.
-static int64_t choose_block(kernel *kernel, int64_t threads, int shared) {
-  if (!kernel->best.block || kernel->best.shared != shared) {
-    DRIVER(kernel->base.device, cuOccupancyMaxPotentialBlockSize,
-           (&kernel->best.grid, &kernel->best.block, kernel->id, NULL, (size_t)shared, 0));
-    kernel->best.shared = shared;
+static int64_t choose_block(kernel *function, int64_t threads, int shared) {
+  if (!function->best.block || function->best.shared != shared) {
+    DRIVER(function->base.device, cuOccupancyMaxPotentialBlockSize,
+           (&function->best.grid, &function->best.block, function->id, NULL, (size_t)shared, 0));
+    function->best.shared = shared;
   }
-  int64_t spread = (threads / kernel->base.device->multiprocessors / WARP + 1) * WARP;
-  return spread < kernel->best.block ? spread : kernel->best.block;
+  int64_t spread = (threads / function->base.device->multiprocessors / WARP + 1) * WARP;
+  return spread < function->best.block ? spread : function->best.block;
 }
 
 static void read_extents(int64_t *extents, SEXP x, const char *name, int least) {
@@ -74,15 +74,15 @@ static void read_extents(int64_t *extents, SEXP x, const char *name, int least) 
     extents[i] = as_whole_at(x, i, name, least, MAX_LENGTH);
 }
 
-geometry as_geometry(kernel *kernel, SEXP n, SEXP grid, SEXP block, SEXP shared) {
+geometry as_geometry(kernel *function, SEXP n, SEXP grid, SEXP block, SEXP shared) {
   geometry self = {{1, 1, 1}, {1, 1, 1}, 0};
   if (Rf_isNull(n) && Rf_isNull(grid) && Rf_isNull(block))
     raise_argument("Say how many threads to run: give `.n`, or `.grid` and `.block`.");
   if (!Rf_isNull(n) && !Rf_isNull(grid))
     raise_argument("Give `.n` or `.grid`, not both.");
   self.shared = Rf_isNull(shared) ? 0 : as_whole(shared, ".shared", 0, MAX_LENGTH);
-  if (self.shared > kernel->shared_limit)
-    allow_shared(kernel, self.shared);
+  if (self.shared > function->shared_limit)
+    allow_shared(function, self.shared);
   read_extents(self.grid, grid, ".grid", 0);
   read_extents(self.block, block, ".block", 1);
   if (Rf_isNull(n))
@@ -90,26 +90,26 @@ geometry as_geometry(kernel *kernel, SEXP n, SEXP grid, SEXP block, SEXP shared)
 
   int64_t threads = as_whole(n, ".n", 0, MAX_LENGTH);
   if (Rf_isNull(block))
-    self.block[0] = choose_block(kernel, threads, (int)self.shared);
+    self.block[0] = choose_block(function, threads, (int)self.shared);
   else if (self.block[1] > 1 || self.block[2] > 1)
     raise_argument("`.n` makes a one-dimensional launch. Give `.grid` with this `.block`.");
   self.grid[0] = (threads + self.block[0] - 1) / self.block[0];
   return self;
 }
 
-void geometry_launch(const geometry *self, const kernel *kernel, stream *stream,
+void geometry_launch(const geometry *self, const kernel *function, stream *queue,
                      void **parameters) {
   const int64_t *grid = self->grid, *block = self->block;
   if (!grid[0] || !grid[1] || !grid[2])
     return;
   int status = CUDA_ERROR_INVALID_VALUE;
-  device *device = kernel->base.device;
+  device *dev = function->base.device;
   if ((grid[0] | grid[1] | grid[2] | block[0] | block[1] | block[2]) <= INT_MAX)
-    status = TRY_DRIVER(device, cuLaunchKernel,
-                        (kernel->id, (unsigned)grid[0], (unsigned)grid[1], (unsigned)grid[2],
+    status = TRY_DRIVER(dev, cuLaunchKernel,
+                        (function->id, (unsigned)grid[0], (unsigned)grid[1], (unsigned)grid[2],
                          (unsigned)block[0], (unsigned)block[1], (unsigned)block[2],
-                         (unsigned)self->shared, stream->id, parameters, NULL));
+                         (unsigned)self->shared, queue->id, parameters, NULL));
   if (status == CUDA_ERROR_INVALID_VALUE || status == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES)
-    check_limits(self, kernel);
-  status_check(device->backend, LIBRARY_DRIVER, "cuLaunchKernel", status);
+    check_limits(self, function);
+  status_check(dev->backend, LIBRARY_DRIVER, "cuLaunchKernel", status);
 }

@@ -10,7 +10,8 @@ typedef struct {
 } geometry;
 
 // From a kernel's `.n`, `.grid`, `.block` and `.shared`.
-geometry as_geometry(kernel *kernel, SEXP n, SEXP grid, SEXP block, SEXP shared);
+geometry as_geometry(kernel *function, SEXP n, SEXP grid, SEXP block, SEXP shared);
 
 // Queues the kernel. A launch with no threads does nothing; an impossible one names its limit.
-void geometry_launch(const geometry *self, const kernel *kernel, stream *stream, void **parameters);
+void geometry_launch(const geometry *self, const kernel *function, stream *queue,
+                     void **parameters);

@@ -24,11 +24,11 @@ static void finalize(SEXP x) {
   collected = self;
 }
 
-SEXP handle_new(const handle_kind *kind, size_t size, device *device) {
+SEXP handle_new(const handle_kind *kind, size_t size, device *dev) {
   SEXP x = PROTECT(R_MakeExternalPtr(NULL, handle_tag(), R_NilValue));
   R_RegisterCFinalizerEx(x, finalize, FALSE);
   handle *self = (handle *)R_Calloc(size, char);
-  *self = (handle){.kind = kind, .device = device, .references = 1};
+  *self = (handle){.kind = kind, .device = dev, .references = 1};
   R_SetExternalPtrAddr(x, self);
   live_count++;
   UNPROTECT(1);

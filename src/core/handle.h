@@ -26,7 +26,7 @@ struct handle {
 };
 
 // Make the handle first and the resource second, so that an error between them leaks nothing.
-SEXP handle_new(const handle_kind *kind, size_t size, device *device);
+SEXP handle_new(const handle_kind *kind, size_t size, device *dev);
 // The one accessor. Raises cuda_handle_error unless `x` is a live handle of this kind.
 void *handle_get(SEXP x, const handle_kind *kind);
 // NULL instead of an error.

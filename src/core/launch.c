@@ -52,8 +52,8 @@ static int read_call(SEXP given, SEXP *options, argument *arguments) {
 }
 
 // A launch goes where its stream and arrays are, and otherwise to the current device.
-static device *choose_device(const argument *arguments, int count, const stream *stream) {
-  device *chosen = stream ? stream->base.device : NULL;
+static device *choose_device(const argument *arguments, int count, const stream *queue) {
+  device *chosen = queue ? queue->base.device : NULL;
   for (const argument *each = arguments; each < arguments + count; each++) {
     if (each->is_array && chosen)
       device_check_same(chosen, value_device(each->value));
@@ -164,23 +164,23 @@ SEXP external_launch(SEXP call) {
   }
   int count = read_call(CDDR(call), options, arguments);
   SEXP on = options[OPTION_STREAM];
-  device *device =
+  device *dev =
       choose_device(arguments, count, on == R_NilValue ? NULL : handle_get(on, &stream_kind));
-  kernel *kernel = handle_peek(x, &kernel_kind);
-  if (!kernel || kernel->base.device != device)
-    return device_to_r(device);
+  kernel *function = handle_peek(x, &kernel_kind);
+  if (!function || function->base.device != dev)
+    return device_to_r(dev);
 
-  device_enter(device);
+  device_enter(dev);
   arguments_match(x, arguments, count);
-  geometry geometry = as_geometry(kernel, options[OPTION_N], options[OPTION_GRID],
-                                  options[OPTION_BLOCK], options[OPTION_SHARED]);
+  geometry layout = as_geometry(function, options[OPTION_N], options[OPTION_GRID],
+                                options[OPTION_BLOCK], options[OPTION_SHARED]);
   SEXP uploads = PROTECT(arguments_convert(x, arguments));
-  stream *stream = on == R_NilValue ? device->stream : handle_get(on, &stream_kind);
-  arguments_bind(kernel, arguments, stream, parameters);
-  if (kernel->prints)
-    launch_printing((printing_launch){&geometry, kernel, stream, parameters, NULL, -1});
+  stream *queue = on == R_NilValue ? dev->stream : handle_get(on, &stream_kind);
+  arguments_bind(function, arguments, queue, parameters);
+  if (function->prints)
+    launch_printing((printing_launch){&layout, function, queue, parameters, NULL, -1});
   else
-    geometry_launch(&geometry, kernel, stream, parameters);
+    geometry_launch(&layout, function, queue, parameters);
 
   SEXP result = launch_result(x, count, arguments);
   for (; uploads != R_NilValue; uploads = CDR(uploads))

@@ -74,18 +74,18 @@ SEXP r_fault_clear(void) {
 // Makes one function of the current device's back end return `status`; NULL removes the function.
 SEXP r_fault_inject(SEXP routine, SEXP status) {
   r_fault_clear();
-  backend *backend = device_current()->backend;
+  backend *back_end = device_current()->backend;
   for (int id = 0; id < LIBRARY_COUNT; id++) {
     for (int i = 0; i < api_libraries[id].count; i++) {
       if (strcmp(api_libraries[id].functions[i].name, as_string(routine, "routine")) != 0)
         continue;
       fault.library = (library_id)id;
-      fault.original = tables_get(backend_open(backend, fault.library), fault.library, i);
-      fault.backend = backend;
+      fault.original = tables_get(backend_open(back_end, fault.library), fault.library, i);
+      fault.backend = back_end;
       fault.index = i;
       fault.status = Rf_asInteger(status);
       fault.calls = 0;
-      tables_set(&backend->tables, fault.library, i, Rf_isNull(status) ? NULL : (api_entry)fail);
+      tables_set(&back_end->tables, fault.library, i, Rf_isNull(status) ? NULL : (api_entry)fail);
       return R_NilValue;
     }
   }

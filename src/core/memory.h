@@ -14,13 +14,13 @@ typedef struct {
 extern const handle_kind buffer_kind;
 
 // A handle to uninitialized memory on an entered device. It may run R's collector.
-SEXP buffer_new(device *device, size_t bytes);
+SEXP buffer_new(device *dev, size_t bytes);
 // R's NULL if the memory is not free now.
-SEXP buffer_try_new(device *device, size_t bytes);
+SEXP buffer_try_new(device *dev, size_t bytes);
 // The address, for work that is about to be queued on `stream`.
-CUdeviceptr buffer_use(buffer *self, stream *stream);
+CUdeviceptr buffer_use(buffer *self, stream *queue);
 // The same from a handle, on its device's current stream.
 CUdeviceptr buffer_address(SEXP x);
 
 // Collects unreachable arrays and returns the pool's spare memory to the driver.
-void memory_reclaim(device *device);
+void memory_reclaim(device *dev);

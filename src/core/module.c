@@ -27,9 +27,9 @@ static int load(module *self, const void *image, char *log) {
 }
 
 SEXP r_module_load(SEXP bytes, SEXP where) {
-  device *device = as_device(where);
-  device_enter(device);
-  SEXP x = PROTECT(handle_new(&module_kind, sizeof(module), device));
+  device *dev = as_device(where);
+  device_enter(dev);
+  SEXP x = PROTECT(handle_new(&module_kind, sizeof(module), dev));
   module *self = handle_get(x, &module_kind);
   // The driver reads PTX up to a terminator.
   char *image = S_alloc((long)XLENGTH(bytes) + 1, 1), *log = S_alloc(LOG_SIZE, 1);
@@ -37,19 +37,19 @@ SEXP r_module_load(SEXP bytes, SEXP where) {
 
   int status = load(self, image, log);
   if (status == CUDA_ERROR_OUT_OF_MEMORY) {
-    memory_reclaim(device);
+    memory_reclaim(dev);
     status = load(self, image, log);
   }
   if (status != CUDA_SUCCESS) {
     self->id = NULL;
     const char *message = NULL;
     if (status == CUDA_ERROR_NO_BINARY_FOR_GPU)
-      message = text("This image has no code for %s. Compile it for sm_%d%d.", device_text(device),
-                     device_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
-                     device_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
+      message = text("This image has no code for %s. Compile it for sm_%d%d.", device_text(dev),
+                     device_attribute(dev, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
+                     device_attribute(dev, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
     else if (*log)
       message = text("The driver could not load the image:\n%s", log);
-    status_raise(device->backend, LIBRARY_DRIVER, "cuModuleLoadDataEx", status, message, log);
+    status_raise(dev->backend, LIBRARY_DRIVER, "cuModuleLoadDataEx", status, message, log);
   }
   UNPROTECT(1);
   return x;
@@ -63,16 +63,16 @@ static module *enter_module(SEXP x) {
 
 SEXP r_module_symbols(SEXP x) {
   const module *self = enter_module(x);
-  device *device = self->base.device;
+  device *dev = self->base.device;
   unsigned count = 0;
-  DRIVER(device, cuModuleGetFunctionCount, (&count, self->id));
+  DRIVER(dev, cuModuleGetFunctionCount, (&count, self->id));
   CUfunction *functions = (CUfunction *)R_alloc(count + 1, sizeof(CUfunction));
   if (count)
-    DRIVER(device, cuModuleEnumerateFunctions, (functions, count, self->id));
+    DRIVER(dev, cuModuleEnumerateFunctions, (functions, count, self->id));
   SEXP symbols = PROTECT(Rf_allocVector(STRSXP, count));
   for (unsigned i = 0; i < count; i++) {
     const char *symbol = "";
-    DRIVER(device, cuFuncGetName, (&symbol, functions[i]));
+    DRIVER(dev, cuFuncGetName, (&symbol, functions[i]));
     SET_STRING_ELT(symbols, i, Rf_mkChar(symbol));
   }
   UNPROTECT(1);
@@ -86,11 +86,11 @@ static CUfunction find_function(const module *self, SEXP symbol) {
 }
 
 // The driver marks the end of the parameters by refusing the index.
-static bool parameter_size(device *device, CUfunction function, int index, size_t *size) {
+static bool parameter_size(device *dev, CUfunction function, int index, size_t *size) {
   size_t offset;
-  int status = TRY_DRIVER(device, cuFuncGetParamInfo, (function, (size_t)index, &offset, size));
+  int status = TRY_DRIVER(dev, cuFuncGetParamInfo, (function, (size_t)index, &offset, size));
   if (status != CUDA_ERROR_INVALID_VALUE)
-    status_check(device->backend, LIBRARY_DRIVER, "cuFuncGetParamInfo", status);
+    status_check(dev->backend, LIBRARY_DRIVER, "cuFuncGetParamInfo", status);
   return status == CUDA_SUCCESS;
 }
 
@@ -131,10 +131,10 @@ static void read_parameters(kernel *self, SEXP signature) {
 // `signature` is a data frame that R has already checked against the parameters' sizes.
 SEXP r_kernel_load(SEXP x, SEXP symbol, SEXP name, SEXP signature, SEXP prints) {
   module *parent = enter_module(x);
-  device *device = parent->base.device;
+  device *dev = parent->base.device;
   int count = LENGTH(list_get(signature, "size"));
   size_t size = sizeof(kernel) + (size_t)count * sizeof(parameter);
-  SEXP result = PROTECT(handle_new(&kernel_kind, size, device));
+  SEXP result = PROTECT(handle_new(&kernel_kind, size, dev));
   R_SetExternalPtrProtected(
       result, Rf_list3(name, list_get(signature, "type"), list_get(signature, "name")));
   kernel *self = handle_get(result, &kernel_kind);
@@ -144,7 +144,7 @@ SEXP r_kernel_load(SEXP x, SEXP symbol, SEXP name, SEXP signature, SEXP prints) 
   self->prints = Rf_asLogical(prints);
   self->count = count;
   read_parameters(self, signature);
-  DRIVER(device, cuFuncGetAttribute,
+  DRIVER(dev, cuFuncGetAttribute,
          (&self->shared_limit, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, self->id));
   UNPROTECT(1);
   return result;

@@ -8,20 +8,20 @@
 #define STATUS_MISSING (-1)
 
 // Opens a library on first use, or raises cuda_unavailable.
-api_tables *backend_open(backend *backend, library_id library);
+api_tables *backend_open(backend *back_end, library_id library);
 // Initializes the driver on first use. Raises in a forked child and after a fatal error.
-void backend_start(backend *backend);
+void backend_start(backend *back_end);
 // False in a forked child and after a fatal error, when nothing may be released.
-bool backend_is_usable(const backend *backend);
+bool backend_is_usable(const backend *back_end);
 
 // Raises a failed status. `message` and `log` are optional.
-_Noreturn void status_raise(backend *backend, library_id library, const char *routine, int status,
+_Noreturn void status_raise(backend *back_end, library_id library, const char *routine, int status,
                             const char *message, const char *log);
 
-static inline void status_check(backend *backend, library_id library, const char *routine,
+static inline void status_check(backend *back_end, library_id library, const char *routine,
                                 int status) {
   if (status != 0)
-    status_raise(backend, library, routine, status, NULL, NULL);
+    status_raise(back_end, library, routine, status, NULL, NULL);
 }
 
 // Gives the status, and touches no R: for threads, releases and statuses that are answers.

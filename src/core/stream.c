@@ -20,20 +20,20 @@ static void release_stream(handle *base, bool usable) {
   if (!usable || !self->id)
     return;
   // The stream's work runs on, and a wait for the whole device must still include it.
-  device *device = base->device;
-  if (device->default_stream && TRY_DRIVER(device, cuStreamQuery, (self->id)) != CUDA_SUCCESS) {
-    TRY_DRIVER(device, cuEventRecord, (device->fence, self->id));
-    TRY_DRIVER(device, cuStreamWaitEvent, (device->default_stream->id, device->fence, 0));
+  device *dev = base->device;
+  if (dev->default_stream && TRY_DRIVER(dev, cuStreamQuery, (self->id)) != CUDA_SUCCESS) {
+    TRY_DRIVER(dev, cuEventRecord, (dev->fence, self->id));
+    TRY_DRIVER(dev, cuStreamWaitEvent, (dev->default_stream->id, dev->fence, 0));
   }
-  TRY_DRIVER(device, cuStreamDestroy, (self->id));
+  TRY_DRIVER(dev, cuStreamDestroy, (self->id));
 }
 
 const handle_kind stream_kind = {"stream", release_stream};
 
-static SEXP stream_new(device *device, int priority) {
-  SEXP x = PROTECT(handle_new(&stream_kind, sizeof(stream), device));
+static SEXP stream_new(device *dev, int priority) {
+  SEXP x = PROTECT(handle_new(&stream_kind, sizeof(stream), dev));
   stream *self = handle_get(x, &stream_kind);
-  DRIVER(device, cuStreamCreateWithPriority, (&self->id, CU_STREAM_NON_BLOCKING, priority));
+  DRIVER(dev, cuStreamCreateWithPriority, (&self->id, CU_STREAM_NON_BLOCKING, priority));
   self->next = streams;
   streams = self;
   UNPROTECT(1);
@@ -41,17 +41,17 @@ static SEXP stream_new(device *device, int priority) {
 }
 
 // Our own, not CUDA's legacy stream, which would synchronize with other packages' work.
-void stream_create_default(device *device) {
-  SEXP x = stream_new(device, 0);
+void stream_create_default(device *dev) {
+  SEXP x = stream_new(dev, 0);
   R_PreserveObject(x);
-  device->default_stream = device->stream = handle_get(x, &stream_kind);
-  handle_retain(&device->stream->base);
+  dev->default_stream = dev->stream = handle_get(x, &stream_kind);
+  handle_retain(&dev->stream->base);
 }
 
 void stream_follow(stream *self, const stream *other) {
-  device *device = self->base.device;
-  DRIVER(device, cuEventRecord, (device->fence, other->id));
-  DRIVER(device, cuStreamWaitEvent, (self->id, device->fence, 0));
+  device *dev = self->base.device;
+  DRIVER(dev, cuEventRecord, (dev->fence, other->id));
+  DRIVER(dev, cuStreamWaitEvent, (self->id, dev->fence, 0));
 }
 
 void stream_follow_all(stream *self) {
@@ -60,32 +60,32 @@ void stream_follow_all(stream *self) {
       stream_follow(self, each);
 }
 
-bool query_is_done(device *device, const char *routine, int status) {
+bool query_is_done(device *dev, const char *routine, int status) {
   if (status != CUDA_ERROR_NOT_READY)
-    status_check(device->backend, LIBRARY_DRIVER, routine, status);
+    status_check(dev->backend, LIBRARY_DRIVER, routine, status);
   return status == CUDA_SUCCESS;
 }
 
 // Spins at first, for latency. Then it sleeps for a small share of the time already spent.
-static void pause_since(device *device, double start) {
+static void pause_since(device *dev, double start) {
   double waited = system_seconds() - start;
   if (waited < 0.01)
     return;
   R_CheckUserInterrupt();
   system_sleep(waited < 1 ? waited / 500 : 0.002);
   // An event handler may have run R code on another device.
-  device_enter_quietly(device);
+  device_enter_quietly(dev);
 }
 
-void event_wait(device *device, CUevent event) {
+void event_wait(device *dev, CUevent event) {
   double start = system_seconds();
-  while (!query_is_done(device, "cuEventQuery", TRY_DRIVER(device, cuEventQuery, (event))))
-    pause_since(device, start);
+  while (!query_is_done(dev, "cuEventQuery", TRY_DRIVER(dev, cuEventQuery, (event))))
+    pause_since(dev, start);
 }
 
 bool stream_is_done(const stream *self) {
-  device *device = self->base.device;
-  return query_is_done(device, "cuStreamQuery", TRY_DRIVER(device, cuStreamQuery, (self->id)));
+  device *dev = self->base.device;
+  return query_is_done(dev, "cuStreamQuery", TRY_DRIVER(dev, cuStreamQuery, (self->id)));
 }
 
 void stream_wait(stream *self) {
@@ -99,17 +99,17 @@ void stream_synchronize(stream *self) {
   DRIVER(self->base.device, cuStreamSynchronize, (self->id));
 }
 
-static bool streams_are_done(const device *device) {
+static bool streams_are_done(const device *dev) {
   for (const stream *each = streams; each; each = each->next)
-    if (each->base.device == device && !stream_is_done(each))
+    if (each->base.device == dev && !stream_is_done(each))
       return false;
   return true;
 }
 
-void streams_wait(device *device) {
+void streams_wait(device *dev) {
   double start = system_seconds();
-  while (!streams_are_done(device))
-    pause_since(device, start);
+  while (!streams_are_done(dev))
+    pause_since(dev, start);
 }
 
 static stream *enter_stream(SEXP x) {
@@ -151,12 +151,12 @@ static void release_choice(handle *base, bool usable) {
 // Makes a stream current on its device until the returned handle is closed.
 SEXP r_stream_choose(SEXP x) {
   stream *self = enter_stream(x);
-  device *device = self->base.device;
-  SEXP result = handle_new(&choice_kind, sizeof(stream_choice), device);
+  device *dev = self->base.device;
+  SEXP result = handle_new(&choice_kind, sizeof(stream_choice), dev);
   stream_choice *choice = handle_get(result, &choice_kind);
-  choice->previous = device->stream;
+  choice->previous = dev->stream;
   handle_retain(&self->base);
-  device->stream = self;
+  dev->stream = self;
   return result;
 }
 

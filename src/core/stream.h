@@ -11,16 +11,16 @@ struct stream {
 
 extern const handle_kind stream_kind;
 
-void stream_create_default(device *device);
+void stream_create_default(device *dev);
 // Later work on `self` waits for the work now queued on `other`. The host does not wait.
 void stream_follow(stream *self, const stream *other);
 void stream_follow_all(stream *self);
 
 // Whether a query's status means done. "Not ready" is an answer; any other failure is raised.
-bool query_is_done(device *device, const char *routine, int status);
+bool query_is_done(device *dev, const char *routine, int status);
 bool stream_is_done(const stream *self);
 void stream_wait(stream *self);
 // Also lets the driver print kernels' output and return released memory, which polling does not.
 void stream_synchronize(stream *self);
-void streams_wait(device *device);
-void event_wait(device *device, CUevent event);
+void streams_wait(device *dev);
+void event_wait(device *dev, CUevent event);

@@ -74,11 +74,11 @@ static bool record(worker *self, const char *routine, int status) {
 
 // Returns false when there is nothing more to move.
 static bool move_chunk(worker *self) {
-  job *job = self->job;
-  const transfer *what = &job->what;
+  job *task = self->job;
+  const transfer *what = &task->what;
   size_t size = element_size(what->type);
-  int64_t count = (int64_t)(SLOT_BYTES / size), first = atomic_fetch_add(&job->next, count);
-  if (first >= what->count || job->stopped)
+  int64_t count = (int64_t)(SLOT_BYTES / size), first = atomic_fetch_add(&task->next, count);
+  if (first >= what->count || task->stopped)
     return false;
   count = count < what->count - first ? count : what->count - first;
 
@@ -86,17 +86,17 @@ static bool move_chunk(worker *self) {
   CUdeviceptr address = what->address + (size_t)first * size;
   void *memory = self->slot->memory;
   CUevent done = self->slot->done;
-  CUstream stream = what->stream->id;
+  CUstream queue = what->stream->id;
   int64_t lost = -1;
   if (!STEP(cuEventSynchronize, (done)))
     return false;
-  if (job->from) {
-    lost = elements_convert(memory, what->type, job->from + host_offset, what->host_type, count);
-    if (STEP(cuMemcpyHtoDAsync, (address, memory, bytes, stream)))
-      STEP(cuEventRecord, (done, stream));
-  } else if (STEP(cuMemcpyDtoHAsync, (memory, address, bytes, stream)) &&
-             STEP(cuEventRecord, (done, stream)) && STEP(cuEventSynchronize, (done))) {
-    lost = elements_convert(job->to + host_offset, what->host_type, memory, what->type, count);
+  if (task->from) {
+    lost = elements_convert(memory, what->type, task->from + host_offset, what->host_type, count);
+    if (STEP(cuMemcpyHtoDAsync, (address, memory, bytes, queue)))
+      STEP(cuEventRecord, (done, queue));
+  } else if (STEP(cuMemcpyDtoHAsync, (memory, address, bytes, queue)) &&
+             STEP(cuEventRecord, (done, queue)) && STEP(cuEventSynchronize, (done))) {
+    lost = elements_convert(task->to + host_offset, what->host_type, memory, what->type, count);
   }
   if (lost >= 0 && self->first_lost < 0)
     self->first_lost = first + lost;
@@ -139,7 +139,7 @@ static void join_threads(void *data, Rboolean interrupted) {
 
 // Does every wait that could be long here, where Ctrl-C is heard.
 static void prepare(job *self) {
-  device *device = self->device;
+  device *dev = self->device;
   size_t bytes = (size_t)self->what.count * element_size(self->what.type);
   int wanted = bytes < 2 * SLOT_BYTES ? 1 : thread_limit();
   self->worker_count = bytes / SLOT_BYTES < (size_t)wanted ? (int)(bytes / SLOT_BYTES) : wanted;
@@ -147,13 +147,13 @@ static void prepare(job *self) {
   if (self->to || bytes > SLOT_BYTES)
     stream_wait(self->what.stream);
   for (int i = 0; i < self->worker_count; i++) {
-    slot *slot = &slots[device->index][i];
-    if (!slot->memory)
-      DRIVER(device, cuMemHostAlloc, (&slot->memory, SLOT_BYTES, 0));
-    if (!slot->done)
-      DRIVER(device, cuEventCreate, (&slot->done, CU_EVENT_DISABLE_TIMING));
-    event_wait(device, slot->done);
-    self->workers[i] = (worker){.job = self, .slot = slot, .first_lost = -1};
+    slot *staging = &slots[dev->index][i];
+    if (!staging->memory)
+      DRIVER(dev, cuMemHostAlloc, (&staging->memory, SLOT_BYTES, 0));
+    if (!staging->done)
+      DRIVER(dev, cuEventCreate, (&staging->done, CU_EVENT_DISABLE_TIMING));
+    event_wait(dev, staging->done);
+    self->workers[i] = (worker){.job = self, .slot = staging, .first_lost = -1};
   }
 }
 

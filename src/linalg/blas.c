@@ -11,9 +11,9 @@ static cublasOperation_t as_operation(SEXP transposed) {
 SEXP r_blas_multiply(SEXP out, SEXP x, SEXP y, SEXP x_transposed) {
   matrix a = matrix_read(x), b = matrix_read(y), c = matrix_write(out);
   device_check_same(a.device, b.device);
-  cublasHandle_t handle = blas_handle(c.device);
+  cublasHandle_t library = blas_handle(c.device);
   CUBLAS(c.device, cublasDgemm,
-         (handle, as_operation(x_transposed), CUBLAS_OP_N, c.rows, c.columns, b.rows, &one, a.data,
+         (library, as_operation(x_transposed), CUBLAS_OP_N, c.rows, c.columns, b.rows, &one, a.data,
           a.rows, b.data, b.rows, &zero, c.data, c.rows));
   return out;
 }
@@ -22,10 +22,10 @@ SEXP r_blas_multiply(SEXP out, SEXP x, SEXP y, SEXP x_transposed) {
 SEXP r_blas_solve_triangular(SEXP r, SEXP x, SEXP upper, SEXP transposed) {
   matrix b = matrix_write(x), a = matrix_read(r);
   device_check_same(a.device, b.device);
-  cublasHandle_t handle = blas_handle(a.device);
+  cublasHandle_t library = blas_handle(a.device);
   cublasFillMode_t triangle = Rf_asLogical(upper) ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER;
   CUBLAS(a.device, cublasDtrsm,
-         (handle, CUBLAS_SIDE_LEFT, triangle, as_operation(transposed), CUBLAS_DIAG_NON_UNIT,
+         (library, CUBLAS_SIDE_LEFT, triangle, as_operation(transposed), CUBLAS_DIAG_NON_UNIT,
           b.rows, b.columns, &one, a.data, a.rows, b.data, b.rows));
   return x;
 }

@@ -7,26 +7,26 @@ static struct {
   cusolverDnParams_t params;
 } handles[MAX_DEVICES];
 
-cublasHandle_t blas_handle(device *device) {
-  cublasHandle_t *handle = &handles[device->index].blas;
-  if (!*handle)
-    CUBLAS(device, cublasCreate, (handle));
-  CUBLAS(device, cublasSetStream, (*handle, device->stream->id));
-  return *handle;
+cublasHandle_t blas_handle(device *dev) {
+  cublasHandle_t *library = &handles[dev->index].blas;
+  if (!*library)
+    CUBLAS(dev, cublasCreate, (library));
+  CUBLAS(dev, cublasSetStream, (*library, dev->stream->id));
+  return *library;
 }
 
-cusolverDnHandle_t solver_handle(device *device) {
-  cusolverDnHandle_t *handle = &handles[device->index].solver;
-  if (!*handle)
-    CUSOLVER(device, cusolverDnCreate, (handle));
-  CUSOLVER(device, cusolverDnSetStream, (*handle, device->stream->id));
-  return *handle;
+cusolverDnHandle_t solver_handle(device *dev) {
+  cusolverDnHandle_t *library = &handles[dev->index].solver;
+  if (!*library)
+    CUSOLVER(dev, cusolverDnCreate, (library));
+  CUSOLVER(dev, cusolverDnSetStream, (*library, dev->stream->id));
+  return *library;
 }
 
-cusolverDnParams_t solver_params(device *device) {
-  cusolverDnParams_t *params = &handles[device->index].params;
+cusolverDnParams_t solver_params(device *dev) {
+  cusolverDnParams_t *params = &handles[dev->index].params;
   if (!*params)
-    CUSOLVER(device, cusolverDnCreateParams, (params));
+    CUSOLVER(dev, cusolverDnCreateParams, (params));
   return *params;
 }
 

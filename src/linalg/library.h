@@ -9,9 +9,9 @@
   CALL((device)->backend, LIBRARY_CUSOLVER, cusolver, name, arguments)
 
 // These are set to the device's current stream.
-cublasHandle_t blas_handle(device *device);
-cusolverDnHandle_t solver_handle(device *device);
-cusolverDnParams_t solver_params(device *device);
+cublasHandle_t blas_handle(device *dev);
+cusolverDnHandle_t solver_handle(device *dev);
+cusolverDnParams_t solver_params(device *dev);
 
 typedef struct {
   device *device;
