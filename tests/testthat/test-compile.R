@@ -85,3 +85,12 @@ test_that("bad input is refused with its cause", {
     cuda_compile("", output = "exe"), cuda_kernel("", includes = ".")
   )
 })
+
+test_that("the standard headers go with the toolkit's, in either order", {
+  toolkit_file("include", "cooperative_groups.h")
+  headers <- c("stdint.h", "limits.h", "float.h", "math.h", "cuda/std/cstdint", "cuda/std/cmath")
+  for (order in list(headers, rev(headers))) {
+    code <- c(sprintf("#include <%s>", order), "__global__ void f(int64_t *x) { *x = INT64_MAX; }")
+    expect_s3_class(cuda_compile(code, arch = "sm_80"), "cuda_image")
+  }
+})
