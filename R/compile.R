@@ -10,12 +10,14 @@
 #' @param code CUDA C++ source, as a string or as lines.
 #' @param file A file of source in UTF-8, instead of `code`. Its folder is searched for headers.
 #' @param arch An architecture such as `"sm_90"`. The default is that of the current device.
-#' @param options NVRTC's own options, such as `"--use_fast_math"` or `"-rdc=true"`.
+#' @param options NVRTC's own options, such as `"--use_fast_math"` or `"-rdc=true"`, one to a
+#'   string. A standard older than C++14 is compiled as C++14.
 #' @param output `"cubin"` for machine code, `"ptx"` for portable assembly, or `"ltoir"` for
 #'   link-time optimization.
 #' @param name Templates to instantiate, such as `"scale<float>"`.
 #' @param include Folders to search for headers.
-#' @param define Macros, as a named list or vector such as `list(TILE = 32)`.
+#' @param define Macros, as a named list or vector such as `list(TILE = 32)`. A whole number is an
+#'   integer in C, so give a string such as `"2.0"` for a double.
 #' @return A `cuda_image`: a raw vector that also knows its kernels' signatures. Load it with
 #'   [cuda_module()]. `as.raw()` gives the bytes for [writeBin()], `as.character()` the text of PTX,
 #'   and `attr(image, "log")` the compiler's warnings. A compiler error is a `cuda_compile_error`.
@@ -56,7 +58,7 @@ compile_source <- function(source, compiler) {
 stop_compile <- function(log, status = "NVRTC_ERROR_COMPILATION", routine = NULL, hint = NULL) {
   lines <- strsplit(trimws(log), "\n", fixed = TRUE)[[1]]
   # Warnings can come first, and bury the error.
-  first_error <- c(grep("\\berror\\b", lines), 1)[1]
+  first_error <- c(grep("\\berror\\b|undefined reference", lines), 1)[1]
   lines <- lines[seq_along(lines) >= first_error]
   if (length(lines) > 20) {
     lines <- c(lines[1:20], "... The condition's `log` has the rest.")

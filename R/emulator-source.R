@@ -9,6 +9,10 @@ translate_for_emulator <- function(code, templates) {
       "#ifdef __CUDAR_EMULATOR__."
     ))
   }
+  # Our table would get the blame for a brace that the source leaves open.
+  if (length(all_matches(plain, "\\{")) > length(all_matches(plain, "\\}"))) {
+    return(list(code = translate_shared(code)))
+  }
   defined <- Filter(function(kernel) !kernel$is_template, find_kernels(plain))
   tight <- function(x) gsub("\\s", "", x)
   defined <- defined[!tight(kernel_names(defined)) %in% tight(templates)]

@@ -39,7 +39,9 @@ toolkit_headers <- function(library_path) {
 }
 
 nvrtc_run <- function(source, options, expressions, output) {
-  code <- paste0(source$code, "\n\ntemplate <class Type> __device__ char cudar_signature;\n")
+  # It comes first, or it would get the blame for a brace that the source leaves open.
+  probe <- "template <class Type> __device__ char cudar_signature;"
+  code <- paste0(probe, "\n#line 1\n", source$code, "\n")
   result <- .Call(C_nvrtc_compile, code, source_label(source), options, expressions, output)
   result$log <- as_log(result$log)
   result
@@ -51,6 +53,8 @@ signature_expressions <- function(names) {
 
 nvrtc_compile <- function(source, folders, arch, output) {
   options <- c(source$options[!startsWith(source$options, "-I")], sprintf("-I%s", folders))
+  # The probe for signatures needs C++14, which compiles older code too.
+  options <- sub("^--?std[= ]c\\+\\+(03|11)$", "-std=c++14", options)
   target <- switch(output,
     cubin = paste0("-arch=sm_", arch),
     ptx = paste0("-arch=compute_", arch),

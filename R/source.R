@@ -57,7 +57,9 @@ define_options <- function(define) {
   if (length(define) == 0) {
     return(NULL)
   }
-  is_single <- function(x) is.atomic(x) && length(x) == 1 && !is.na(x)
+  is_single <- function(x) {
+    is_string(x) || (is.numeric(x) || is.logical(x)) && length(x) == 1 && is.finite(x)
+  }
   named <- !is.null(names(define)) && all(grepl("^[A-Za-z_]\\w*$", names(define)))
   if (!is.vector(define) || !named || !all(vapply(define, is_single, NA))) {
     stop_argument("`define` must give each macro a name and one value, as in list(TILE = 32).")
@@ -73,6 +75,10 @@ macro_text <- function(value) {
 # neither the cache nor a saved kernel depends on the working directory.
 split_options <- function(options) {
   options <- check_strings(options)
+  target <- grep("^--?(arch|gpu-architecture|dlto|dlink-time-opt)\\b", options, value = TRUE)
+  if (length(target) > 0) {
+    stop_argument("Instead of %s, give cuda_compile() an `arch` or an `output`.", quoted(target))
+  }
   spellings <- c(
     "-I" = "^(--include-path[= ]|-I[= ]?) *", "-D" = "^(--define-macro[= ]|-D[= ]?) *",
     "-U" = "^(--undefine-macro[= ]|-U[= ]?) *", "--pre-include=" = "^(--pre-include|-include)[= ] *"

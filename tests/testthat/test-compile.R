@@ -94,3 +94,24 @@ test_that("the standard headers go with the toolkit's, in either order", {
     expect_s3_class(cuda_compile(code, arch = "sm_80"), "cuda_image")
   }
 })
+
+test_that("an open brace and an undefined function are reported in the user's terms", {
+  open <- "__global__ void f() {"
+  expect_match(conditionMessage(catch(cuda_kernel(open))), "^[^\n]*\n[^\n]*expected[^\n]*\\}")
+  undefined <- "__device__ int absent(); __global__ void f(int *x) { *x = absent(); }"
+  expect_error(cuda_kernel(undefined), "absent", class = "cuda_compile_error")
+  skip_without_library("NVRTC")
+  expect_false(grepl("cudar_signature", catch(cuda_compile(open, arch = "sm_80"))$log))
+})
+
+test_that("options and macros that cannot be honoured are refused", {
+  expect_refused(cuda_kernel(saxpy_code, options = "-arch=sm_80"), "`arch`")
+  expect_refused(cuda_compile(saxpy_code, arch = "sm_80", options = "-dlto"), "`output`")
+  expect_refused(cuda_kernel(saxpy_code, define = list(A = Inf)), "`define`")
+  expect_refused(cuda_kernel(saxpy_code, define = list(A = 1i)), "`define`")
+})
+
+test_that("code compiles with -std=c++11", {
+  skip_without_library("NVRTC")
+  expect_s3_class(cuda_compile(saxpy_code, arch = "sm_80", options = "-std=c++11"), "cuda_image")
+})
