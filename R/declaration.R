@@ -2,6 +2,8 @@
 
 balanced_parentheses <- "(\\((?:[^()]++|(?-1))*+\\))"
 
+literals <- "\"(?:[^\"\\\\\n]|\\\\.)*+\"|(?<![0-9a-fA-F])'(?:[^'\\\\\n]|\\\\.)*+'"
+
 # Splits at the commas that no bracket encloses.
 split_parameters <- function(text) {
   if (trimws(text) %in% c("", "void")) {
@@ -41,15 +43,13 @@ signature_types <- function(symbol) {
 # Source with its comments, literals and directives blanked out, so that patterns see only code.
 masked <- function(code) {
   pattern <- paste(
-    "(?s)//[^\n]*", "/\\*.*?\\*/",
-    "\"(?:[^\"\\\\\n]|\\\\.)*+\"", "(?<![0-9a-fA-F])'(?:[^'\\\\\n]|\\\\.)*+'",
-    "(?m)^[ \t]*#(?:[^\n\\\\]|\\\\\r?.)*+",
+    "(?s)//[^\n]*", "/\\*.*?\\*/", literals, "(?m)^[ \t]*#(?:[^\n\\\\]|\\\\\r?.)*+",
     sep = "|"
   )
   gsub(pattern, " ", code, perl = TRUE)
 }
 
-# Each kernel that masked source defines: list(name, parameters, max_threads, is_template).
+# Each kernel that masked source defines: list(name, parameters, bounds, is_template).
 find_kernels <- function(code) {
   # Only a statement's start can begin a declaration, which keeps the search linear.
   pattern <- "\\bnamespace\\b[\\w:\\s]*\\{|[{}]|(?<![^;{}])[^;{}]*?\\b__global__\\b[^;{}]*+;?"
@@ -73,7 +73,7 @@ read_kernel_declaration <- function(text, scopes) {
   if (endsWith(text, ";") && !instantiates) {
     return(list())
   }
-  bounds <- regmatches(text, regexec("__launch_bounds__\\s*\\(\\s*([0-9]+)\\s*[,)]", text))[[1]][2]
+  bounds <- all_matches(text, paste0("\\b__launch_bounds__\\s*", balanced_parentheses))
   decorations <- "\\b(?:__launch_bounds__|__maxnreg__|__attribute__)\\s*"
   bare <- sub("[\\s;]*(noexcept[\\s;]*)?$", "", text, perl = TRUE)
   bare <- gsub(paste0(decorations, balanced_parentheses), " ", bare, perl = TRUE)
@@ -86,7 +86,7 @@ read_kernel_declaration <- function(text, scopes) {
   list(list(
     name = paste(c(scopes, name), collapse = "::"),
     parameters = sub("(?s)\\s*=.*", "", parts$parameters, perl = TRUE),
-    max_threads = if (is.na(bounds)) "1024" else bounds,
+    bounds = if (length(bounds) > 0) sub("^\\w+\\s*", "", bounds[1]) else "()",
     is_template = grepl("\\btemplate\\b", text) && !endsWith(name, ">")
   ))
 }

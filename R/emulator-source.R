@@ -16,27 +16,42 @@ translate_for_emulator <- function(code, templates) {
   defined <- Filter(function(kernel) !kernel$is_template, find_kernels(plain))
   tight <- function(x) gsub("\\s", "", x)
   defined <- defined[!tight(kernel_names(defined)) %in% tight(templates)]
-  kernels <- c(defined, lapply(templates, function(name) list(name = name, max_threads = "1024")))
-  names <- kernel_names(kernels)
+  names <- c(kernel_names(defined), templates)
   is_overloaded <- names %in% names[duplicated(names)]
   symbols <- ifelse(is_overloaded, paste0(names, "#", seq_along(names)), names)
-
-  rows <- vapply(seq_along(kernels), function(i) {
-    address <- paste0("&", names[i])
-    if (is_overloaded[i]) {
-      parameters <- paste(kernels[[i]]$parameters, collapse = ", ")
-      address <- sprintf("(void (*)(%s))%s", parameters, address)
-    }
+  rows <- c(
+    vapply(seq_along(defined), function(i) table_row(defined[[i]], i, symbols[i]), ""),
     sprintf(
-      "cudar_kernel<%d, %s>(%s, %s, %s),", i, address, quoted(symbols[i]), address,
-      kernels[[i]]$max_threads
+      "constexpr auto cudar_row_%1$d = cudar_kernel<%1$d, &%2$s>(%3$s, &%2$s);",
+      length(defined) + seq_along(templates), templates,
+      encodeString(utils::tail(symbols, length(templates)), quote = "\"")
     )
-  }, "")
-  table <- c("extern \"C\" CUDAR_EXPORT const emulator_kernel cudar_kernels[] = {", rows, "{}};")
+  )
+  scopes <- c(vapply(defined, kernel_scope, ""), character(length(templates)))
+  table <- c(
+    "extern \"C\" CUDAR_EXPORT const emulator_kernel cudar_kernels[] = {",
+    sprintf("%s::cudar_row_%d,", scopes, seq_along(names)), "{}};"
+  )
   list(
-    code = c(translate_shared(code), "# 1 \"name\"", table),
+    code = c(translate_shared(code), "# 1 \"name\"", rows, table),
     kernels = stats::setNames(names, symbols)
   )
+}
+
+kernel_scope <- function(kernel) {
+  sub("(^|::)\\w+\\s*(<.*)?$", "", kernel$name)
+}
+
+# The cast picks the kernel from all that share its name, which may include a math function such as
+# norm(). The row goes in the kernel's namespace, where its types and bounds mean the same.
+table_row <- function(kernel, number, symbol) {
+  address <- sprintf("(void (*)(%s))&::%s", paste(kernel$parameters, collapse = ", "), kernel$name)
+  row <- sprintf(
+    "constexpr auto cudar_row_%1$d = cudar_kernel<%1$d, %2$s>(%3$s, %2$s, cudar_bound%4$s);",
+    number, address, quoted(symbol), kernel$bounds
+  )
+  scope <- kernel_scope(kernel)
+  if (nzchar(scope)) sprintf("namespace %s { %s }", scope, row) else row
 }
 
 # Blocks run one at a time, so static shared memory is a static variable. A dynamic array becomes a
@@ -48,9 +63,16 @@ translate_shared <- function(code) {
     "([^;]*?)\\b(\\w+)\\s*\\[\\s*\\]([^;]*);"
   )
   reference <- "static \\1 (*const &\\2)\\3 = (decltype(\\2))cudar_runtime.dynamic_shared;"
-  code <- gsub(dynamic, reference, code, perl = TRUE)
+  aligned <- paste0("\\b__shared__\\s+(alignas\\s*", balanced_parentheses, ")")
   static <- "\\b(static[ \t]+)?((volatile|__device__)[ \t]+)?__shared__([ \t]+static)?\\b"
-  gsub(static, "static \\2", code, perl = TRUE)
+  code <- replace_in_code(dynamic, reference, code)
+  code <- replace_in_code(aligned, "\\1 __shared__", code)
+  replace_in_code(static, "static \\2", code)
+}
+
+# Leaves string and character literals alone.
+replace_in_code <- function(pattern, replacement, code) {
+  gsub(paste0("(?:", literals, ")(*SKIP)(*FAIL)|", pattern), replacement, code, perl = TRUE)
 }
 
 # The module's symbol table spells out the type of each kernel.

@@ -34,6 +34,9 @@
 #'   show, and a thread that spins until another sets a flag spins for ever.
 #' * Static `__shared__` arrays are neither poisoned, guarded nor counted against the limit. A write
 #'   far from any array can damage R, as in any C code.
+#' * It accepts some code that a GPU refuses: a function with no `__device__`, a misaligned access,
+#'   or a block past the `__launch_bounds__` of a template.
+#' * A plain cast of a float that is out of an integer's range gives the CPU's answer.
 #' * Of NVRTC's options it heeds `-D`, `-U`, `-I`, `--pre-include` and `--std`.
 #'
 #' @section Testing a package's kernels:
@@ -42,6 +45,9 @@
 #' ```r
 #' if (!cudar::cuda_available()) cudar::cuda_set_device("emulator")
 #' ```
+#'
+#' Where NVRTC is installed, `cuda_compile(code, arch = "sm_80")` shows that a GPU's compiler takes
+#' the code too.
 #'
 #' @examples
 #' with_cuda_device("emulator", {

@@ -15,17 +15,27 @@ inline double __hiloint2double(int high, int low) {
   return __longlong_as_double((long long)((unsigned long long)high << 32 | (unsigned)low));
 }
 
+namespace cudar_emulator {
+// A GPU clamps to the type's range. NaN gives 0 between 32-bit types, and otherwise the top bit.
+template <class To, class From> inline To clamped(From x) {
+  To top_bit = (To)(1ull << (8 * sizeof(To) - 1)), least = top_bit < 0 ? top_bit : 0, most = ~least;
+  if (x != x) return sizeof(To) == 4 && sizeof(From) == 4 ? 0 : top_bit;
+  return x <= (From)least ? least : x >= (From)most ? most : (To)x;
+}
+}
 #define CUDAR_TO_WHOLE(name, To, From) \
-  inline To name##_rn(From x) { return (To)rint(x); } \
-  inline To name##_rz(From x) { return (To)x; } \
-  inline To name##_ru(From x) { return (To)ceil(x); } \
-  inline To name##_rd(From x) { return (To)floor(x); }
+  inline To name##_rn(From x) { return cudar_emulator::clamped<To>(rint(x)); } \
+  inline To name##_rz(From x) { return cudar_emulator::clamped<To>(x); } \
+  inline To name##_ru(From x) { return cudar_emulator::clamped<To>(ceil(x)); } \
+  inline To name##_rd(From x) { return cudar_emulator::clamped<To>(floor(x)); }
 CUDAR_TO_WHOLE(__float2int, int, float)
 CUDAR_TO_WHOLE(__float2uint, unsigned, float)
 CUDAR_TO_WHOLE(__float2ll, long long, float)
+CUDAR_TO_WHOLE(__float2ull, unsigned long long, float)
 CUDAR_TO_WHOLE(__double2int, int, double)
 CUDAR_TO_WHOLE(__double2uint, unsigned, double)
 CUDAR_TO_WHOLE(__double2ll, long long, double)
+CUDAR_TO_WHOLE(__double2ull, unsigned long long, double)
 inline float __double2float_rn(double x) { return (float)x; }
 inline float __int2float_rn(int x) { return (float)x; }
 inline float __uint2float_rn(unsigned x) { return (float)x; }

@@ -33,6 +33,15 @@ void *memset(void *to, int byte, size_t bytes);
 clock_t clock();
 }
 
+// clang-format off
+inline void *operator new(size_t bytes) { return malloc(bytes); }
+inline void *operator new[](size_t bytes) { return malloc(bytes); }
+inline void operator delete(void *address) noexcept { free(address); }
+inline void operator delete[](void *address) noexcept { free(address); }
+inline void operator delete(void *address, size_t) noexcept { free(address); }
+inline void operator delete[](void *address, size_t) noexcept { free(address); }
+// clang-format on
+
 namespace cudar_emulator {
 
 template <class To, class From> inline To bits_as(From from) {
@@ -66,8 +75,13 @@ template <class... A> constexpr unsigned sizes[] = {sizeof(A)..., 0};
 
 template <int Number, class Type> char cudar_signature;
 
+// Takes the arguments of __launch_bounds__.
+constexpr int cudar_bound(int max_threads = 1024, int = 0, int = 0) {
+  return max_threads < 1024 ? max_threads : 1024;
+}
+
 template <int Number, auto Kernel, class... A>
-constexpr emulator_kernel cudar_kernel(const char *name, void (*)(A...), int max_threads) {
+constexpr emulator_kernel cudar_kernel(const char *name, void (*)(A...), int max_threads = 1024) {
   return {name,
           cudar_emulator::run<Kernel, A...>,
           cudar_emulator::sizes<A...>,
@@ -78,10 +92,11 @@ constexpr emulator_kernel cudar_kernel(const char *name, void (*)(A...), int max
 
 #include "vectors.h"
 
-#define threadIdx (*(const uint3 *)cudar_runtime.thread)
-#define blockIdx (*(const uint3 *)cudar_runtime.block)
-#define blockDim (*(const dim3 *)cudar_runtime.block_dim)
-#define gridDim (*(const dim3 *)cudar_runtime.grid_dim)
+// Not macros, since a member or a parameter may have one of these names.
+static const uint3 &threadIdx = *(const uint3 *)cudar_runtime.thread;
+static const uint3 &blockIdx = *(const uint3 *)cudar_runtime.block;
+static const dim3 &blockDim = *(const dim3 *)cudar_runtime.block_dim;
+static const dim3 &gridDim = *(const dim3 *)cudar_runtime.grid_dim;
 constexpr int warpSize = 32;
 
 #ifdef NDEBUG

@@ -96,3 +96,48 @@ test_that("CUDA's math functions agree with R's", {
   actual <- language$math(p, matrix(0, 10, 7), .block = 7)
   expect_true(all(abs(actual - expected) <= 1e-9 * abs(expected)))
 })
+
+test_that("a kernel may share its name with a math function, or with another in a namespace", {
+  module <- cuda_module("
+    __global__ void norm(const double *x, double *y) { *y = max(*x, *y); }
+    namespace outer { namespace inner {
+      typedef float real;
+      __global__ void set(real *x) { *x = 1; }
+      __global__ void set(int *x) { *x = 2; }
+    } }")
+  expect_identical(module$norm(3, 2, .block = 1), 3)
+  expect_identical(module[["outer::inner::set(float *)"]](0, .block = 1), 1)
+  expect_identical(module[["outer::inner::set(int *)"]](0, .block = 1), 2L)
+})
+
+test_that("launch bounds may be an expression", {
+  kernel <- cuda_kernel("
+    namespace tiles {
+      constexpr int width = 8;
+      __global__ void __launch_bounds__(width * (width << 0), 2) f() {}
+    }")
+  expect_no_error(kernel(.block = 64))
+  expect_error(kernel(.block = 65), "limit is 64", class = "CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES")
+})
+
+test_that("new, alignas and names like blockDim work, and strings are left alone", {
+  kernel <- cuda_kernel("
+    #include <device_launch_parameters.h>
+    struct Plan { int blockDim; };
+    __global__ void f(int *x) {
+      __shared__ alignas(16) int cells[4];
+      Plan *plans = new Plan[2];
+      plans[1].blockDim = cells[0] = sizeof(\"__shared__\");
+      *x = plans[1].blockDim + cells[0];
+      delete[] plans;
+    }")
+  expect_identical(kernel(0, .block = 1), 22L)
+})
+
+test_that("conversions to integers clamp", {
+  kernel <- cuda_kernel("__global__ void f(double big, double *out) {
+    out[0] = __double2int_rn(big); out[1] = __float2int_rz(-big); out[2] = __float2uint_rd(-big);
+    out[3] = __double2ull_ru(big); out[4] = __double2int_rd(-1.5);
+  }")
+  expect_identical(kernel(1e30, numeric(5), .block = 1), c(2^31 - 1, -2^31, 0, 2^64, -2))
+})
