@@ -113,6 +113,9 @@ cuda_limit <- function(limit = NULL, value = NULL) {
       )
     })))
   }
+  if (is.null(limit)) {
+    stop_argument("Name the `limit` to set.")
+  }
   result <- .Call(C_device_limit, as_enum(limit, "CUlimit", "^CU_LIMIT_"), value)
   if (is.null(value)) result else invisible(result)
 }

@@ -49,11 +49,22 @@ static void match_names(SEXP x, argument *arguments, int count) {
   }
 }
 
+static const char *missing_dot_hint(const argument *arguments, int count) {
+  static const char *const options[] = {"n", "grid", "block", "shared", "stream"};
+  // From the end, since `n` is often a parameter too.
+  for (int i = count - 1; i >= 0; i--)
+    for (size_t j = 0; arguments[i].name && j < sizeof options / sizeof *options; j++)
+      if (strcmp(arguments[i].name, options[j]) == 0)
+        return text(" The options of a launch start with a dot, as in `.%s`.", options[j]);
+  return "";
+}
+
 void arguments_match(SEXP x, argument *arguments, int count) {
   int wanted = ((const kernel *)handle_get(x, &kernel_kind))->count;
   if (count != wanted)
-    raise_argument(text("%s() takes %d argument%s, not %d.", kernel_name(x), wanted,
-                        wanted == 1 ? "" : "s", count));
+    raise_argument(text("%s() takes %d argument%s, not %d.%s", kernel_name(x), wanted,
+                        wanted == 1 ? "" : "s", count,
+                        count > wanted ? missing_dot_hint(arguments, count) : ""));
   bool any_named = false;
   for (int i = 0; i < count; i++)
     any_named = any_named || arguments[i].name;
@@ -81,7 +92,9 @@ static void convert_bytes(SEXP x, int i, argument *self, size_t size) {
   else if (TYPEOF(given) == RAWSXP && (size_t)XLENGTH(given) == size)
     self->is_struct = true;
   else
-    refuse(x, i, given, text("It takes a raw vector of %zu bytes.", size));
+    refuse(x, i, given,
+           text("It takes a raw vector of %zu bytes%s.", size,
+                size == sizeof(int) ? ", or for an enum an integer such as 1L" : ""));
 }
 
 static bool array_matches(element_type held, element_type wanted) {

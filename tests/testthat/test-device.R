@@ -59,3 +59,7 @@ test_that("the GPU and the emulator work side by side", {
   )
   expect_identical(array_device(cuda_array(there)), 0L)
 })
+
+test_that("a value needs its limit", {
+  expect_refused(cuda_limit(value = 1), "`limit`")
+})

@@ -84,3 +84,8 @@ test_that("a kernel's printf reaches R's console", {
   hello <- cuda_kernel("__global__ void hello(int n) { printf(\"got %d\\n\", n); }")
   expect_identical(capture.output(hello(42, .block = 2)), c("got 42", "got 42"))
 })
+
+test_that("an option without its dot, and a double for an enum, get a hint", {
+  expect_refused(types$nothing(grid = 1, block = 1), "`.block`")
+  expect_refused(types$records(raw(8), 1, 1:4, 1i, numeric(5), .block = 1), "such as 1L")
+})
