@@ -17,7 +17,8 @@
 \description{
 \code{\%*\%}, \code{crossprod()}, \code{chol()} and \code{backsolve()} take double \link[=cuda_array]{arrays}, with an
 ordinary matrix allowed as either argument, and give arrays. They run on cuBLAS and cuSOLVER. A
-matrix that is not positive definite, or is singular, raises \code{cuda_linalg_error} with the \code{index}.
+matrix that is not positive definite, or is singular, raises \code{cuda_linalg_error} with the
+\code{index}.
 }
 \examples{
 \dontshow{if (!cuda_available()) cuda_set_device("emulator")}

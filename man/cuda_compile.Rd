@@ -22,7 +22,8 @@ cuda_compile(
 
 \item{arch}{An architecture such as \code{"sm_90"}. The default is that of the current device.}
 
-\item{options}{NVRTC's own options, such as \code{"--use_fast_math"} or \code{"-rdc=true"}.}
+\item{options}{NVRTC's own options, such as \code{"--use_fast_math"} or \code{"-rdc=true"}, one to a
+string. A standard older than C++14 is compiled as C++14.}
 
 \item{output}{\code{"cubin"} for machine code, \code{"ptx"} for portable assembly, or \code{"ltoir"} for
 link-time optimization.}
@@ -31,7 +32,8 @@ link-time optimization.}
 
 \item{include}{Folders to search for headers.}
 
-\item{define}{Macros, as a named list or vector such as \code{list(TILE = 32)}.}
+\item{define}{Macros, as a named list or vector such as \code{list(TILE = 32)}. A whole number is an
+integer in C, so give a string such as \code{"2.0"} for a double.}
 }
 \value{
 A \code{cuda_image}: a raw vector that also knows its kernels' signatures. Load it with

@@ -35,7 +35,8 @@ cuda_signature(kernel)
 }
 \value{
 \code{cuda_kernel()} gives a function of class \code{cuda_kernel}. \code{cuda_signature()} gives a data
-frame with each parameter's \code{name}, C \code{type} and \code{size} in bytes, and whether it is an \code{output}.
+frame with each parameter's \code{name}, C \code{type} and \code{size} in bytes, and whether it is an
+\code{output}.
 }
 \description{
 Compiles a kernel, and gives a function that launches it. The function knows the kernel's C

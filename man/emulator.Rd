@@ -43,6 +43,9 @@ poison. Ctrl-C stops a kernel.
 show, and a thread that spins until another sets a flag spins for ever.
 \item Static \verb{__shared__} arrays are neither poisoned, guarded nor counted against the limit. A write
 far from any array can damage R, as in any C code.
+\item It accepts some code that a GPU refuses: a function with no \verb{__device__}, a misaligned access,
+or a block past the \verb{__launch_bounds__} of a template.
+\item A plain cast of a float that is out of an integer's range gives the CPU's answer.
 \item Of NVRTC's options it heeds \code{-D}, \code{-U}, \code{-I}, \code{--pre-include} and \code{--std}.
 }
 }
@@ -53,6 +56,9 @@ Put this in \code{tests/testthat/setup.R}, and the tests run wherever \verb{R CM
 
 \if{html}{\out{<div class="sourceCode r">}}\preformatted{if (!cudar::cuda_available()) cudar::cuda_set_device("emulator")
 }\if{html}{\out{</div>}}
+
+Where NVRTC is installed, \code{cuda_compile(code, arch = "sm_80")} shows that a GPU's compiler takes
+the code too.
 }
 
 \examples{
