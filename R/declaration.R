@@ -10,7 +10,12 @@ split_parameters <- function(text) {
     return(character())
   }
   characters <- strsplit(text, "")[[1]]
-  depth <- cumsum(characters %in% c("(", "<", "[")) - cumsum(characters %in% c(")", ">", "]"))
+  # Angles that do not pair up are operators, as in the default of `int n = 1 << 20`.
+  angles <- cumsum((characters == "<") - (characters == ">"))
+  depth <- cumsum((characters %in% c("(", "[")) - (characters %in% c(")", "]")))
+  if (angles[length(angles)] == 0) {
+    depth <- depth + angles
+  }
   commas <- which(characters == "," & depth == 0)
   trimws(substring(text, c(1, commas + 1), c(commas - 1, nchar(text))))
 }

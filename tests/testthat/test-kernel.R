@@ -89,3 +89,8 @@ test_that("an option without its dot, and a double for an enum, get a hint", {
   expect_refused(types$nothing(grid = 1, block = 1), "`.block`")
   expect_refused(types$records(raw(8), 1, 1:4, 1i, numeric(5), .block = 1), "such as 1L")
 })
+
+test_that("a default argument does not hide the parameters after it", {
+  kernel <- cuda_kernel("__global__ void f(int n = 1 << 20, int *x = nullptr) { *x = n; }")
+  expect_identical(kernel(x = 0, n = 3, .block = 1), 3L)
+})
