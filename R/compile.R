@@ -49,6 +49,10 @@ compile_source <- function(source, compiler) {
   )
   headers <- included_headers(source, folders, compiler$system_folders)
   version <- getNamespaceVersion("cudar")
+  # Where the package is installed makes no difference.
+  names(headers) <- if (length(headers) > 0) {
+    sub(normalizePath(package_path()), "", names(headers), fixed = TRUE)
+  }
   cached(
     if (!is.null(headers)) list(version, compiler$key, source, headers),
     compiler$run(source, folders)

@@ -6,8 +6,7 @@ array_header <- function(x) {
   }
   device <- .Call(C_array_device, x, FALSE)
   place <- if (is.null(device)) "not yet on a device" else paste("on", device_label(device))
-  extents <- paste(sprintf("%.0f", as.double(dim(x) %||% length(x))), collapse = " x ")
-  sprintf("<cuda_array> %s [%s] %s", cuda_type(x), extents, place)
+  sprintf("<cuda_array> %s [%s] %s", cuda_type(x), format_extents(x), place)
 }
 
 download_range <- function(x, from, length) {

@@ -1,5 +1,17 @@
 # An array's shape is a named list of those of `dim`, `dimnames` and `names` that it has.
 
+new_shape <- function(dim = NULL, dimnames = NULL, names = NULL) {
+  shape <- list()
+  shape$dim <- if (!is.null(dim)) `storage.mode<-`(dim, "integer")
+  shape[["dimnames"]] <- if (!is.null(c(unlist(dimnames), names(dimnames)))) dimnames
+  shape$names <- names
+  shape
+}
+
+format_extents <- function(x) {
+  paste(sprintf("%.0f", as.double(dim(x) %||% length(x))), collapse = " x ")
+}
+
 # The same elements in another shape. Nothing is copied.
 with_shape <- function(x, shape) {
   .Call(C_array_reshape, x, shape)
@@ -9,7 +21,7 @@ shape_of <- function(x) {
   if (is_array(x)) x@shape else .Call(C_shape_of, x)
 }
 
-# An R vector of this shape that stores no elements, on which base R applies its own rules.
+# Positions from 0 in this shape, which take no memory, and on which base R applies its own rules.
 blank <- function(length, shape = list()) {
   .Call(C_shape_blank, length, shape)
 }

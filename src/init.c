@@ -1,3 +1,4 @@
+#include "array/entries.h"
 #include "core/cell.h"
 #include "core/entries.h"
 #include "core/launch.h"
@@ -13,6 +14,7 @@
 // clang-format off
 static const R_CallMethodDef entries[] = {
   CORE_ENTRIES(REGISTER)
+  ARRAY_ENTRIES(REGISTER)
   LINALG_ENTRIES(REGISTER)
   RANDOM_ENTRIES(REGISTER)
   {NULL, NULL, 0}

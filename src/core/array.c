@@ -105,12 +105,12 @@ static void move_snapshot(SEXP x) {
   CUdeviceptr from = array_read(x);
   if (bytes)
     DRIVER(device, cuMemcpyDtoDAsync, (buffer_address(copy), from, bytes, device->stream->id));
-  R_SetExternalPtrProtected(detach_snapshot(x, false), copy);
+  value_set_buffer(detach_snapshot(x, false), copy);
   UNPROTECT(1);
 }
 
 void array_prepare_write(SEXP x) {
-  const value *current = value_of(array_value(x));
+  value *current = value_of(array_value(x));
   if (current->kind == VALUE_VIEW) {
     cell_set(array_cell(x), value_copy(array_value(x)));
     return;
@@ -118,6 +118,8 @@ void array_prepare_write(SEXP x) {
   value_buffer(array_value(x));
   if (current->shared)
     move_snapshot(x);
+  else
+    current->bound = 0;
 }
 
 CUdeviceptr array_read(SEXP x) {
@@ -170,11 +172,7 @@ SEXP r_array_download_range(SEXP x, SEXP from, SEXP length, SEXP bits) {
 }
 
 SEXP r_array_reshape(SEXP x, SEXP shape) {
-  SEXP snapshot = value_share(array_value(x));
-  const value *source = value_of(snapshot);
-  value view = {.kind = VALUE_VIEW, .type = source->type, .length = source->length};
-  view.device = source->device;
-  return array_new(value_new(view, sizeof view, snapshot), shape);
+  return array_new(value_view(array_value(x)), shape);
 }
 
 SEXP r_array_clone(SEXP x) {

@@ -42,7 +42,7 @@ static void collect(device *dev, bool full) {
 }
 
 // R's collector cannot see device memory, so a loop could fill the GPU without waking it.
-static void collect_on_pressure(device *dev, size_t bytes) {
+void memory_collect_on_pressure(device *dev, size_t bytes) {
   const memory_account *account = &accounts[dev->index];
   size_t growth = account->used - account->settled;
   size_t step = dev->total_bytes / 16;
@@ -113,7 +113,7 @@ SEXP buffer_new(device *dev, size_t bytes) {
     DRIVER(dev, cuDeviceTotalMem, (&dev->total_bytes, dev->ordinal));
   if (bytes > dev->total_bytes)
     raise_out_of_memory(dev, bytes);
-  collect_on_pressure(dev, bytes);
+  memory_collect_on_pressure(dev, bytes);
   for (int attempt = 0;; attempt++) {
     SEXP x = buffer_try_new(dev, bytes);
     if (x != R_NilValue)

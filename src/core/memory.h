@@ -22,5 +22,7 @@ CUdeviceptr buffer_use(buffer *self, stream *queue);
 // The same from a handle, on its device's current stream.
 CUdeviceptr buffer_address(SEXP x);
 
+// Comes before an allocation, unless buffer_new() makes it.
+void memory_collect_on_pressure(device *dev, size_t bytes);
 // Collects unreachable arrays and returns the pool's spare memory to the driver.
 void memory_reclaim(device *dev);

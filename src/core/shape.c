@@ -47,8 +47,8 @@ void shape_apply(SEXP x, SEXP shape) {
   }
 }
 
-// A blank is a vector with a length and no elements. Base R's own `dim<-`, `names<-` and the like
-// work on it, so that arrays get their rules without a copy of them here.
+// A blank is a vector that stores nothing: each element is its own position, from 0. Base R's `[`,
+// `dim<-` and the like work on it, so that arrays get their rules without a copy of them here.
 static R_altrep_class_t blank_class;
 
 static R_xlen_t blank_length(SEXP x) {
@@ -60,16 +60,22 @@ static SEXP blank_duplicate(SEXP x, Rboolean deep) {
   return R_new_altrep(blank_class, R_altrep_data1(x), R_NilValue);
 }
 
+static double blank_element(SEXP x, R_xlen_t i) {
+  (void)x;
+  return (double)i;
+}
+
 static void *blank_data(SEXP x, Rboolean writable) {
   (void)x;
   (void)writable;
-  raise_argument("A blank has no elements.");
+  raise_argument("A blank stores no elements.");
 }
 
 void shape_register(DllInfo *dll) {
-  blank_class = R_make_altraw_class("blank", "cudar", dll);
+  blank_class = R_make_altreal_class("blank", "cudar", dll);
   R_set_altrep_Length_method(blank_class, blank_length);
   R_set_altrep_Duplicate_method(blank_class, blank_duplicate);
+  R_set_altreal_Elt_method(blank_class, blank_element);
   R_set_altvec_Dataptr_method(blank_class, blank_data);
 }
 

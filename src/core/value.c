@@ -59,9 +59,7 @@ SEXP value_upload(device *device, SEXP vector, element_type type, const char *wh
 }
 
 SEXP value_download(SEXP x, element_type host_type, int64_t first, int64_t count) {
-  if (value_of(x)->kind == VALUE_VIEW)
-    x = value_contents(x);
-  PROTECT(x);
+  x = PROTECT(value_source(x));
   const value *self = value_of(x);
   // Evaluate before allocating on the host, so that too large a value fails as the device's does.
   if (self->kind == VALUE_PENDING)
@@ -91,15 +89,21 @@ device *value_device(SEXP x) {
 }
 
 SEXP value_share(SEXP x) {
-  if (value_of(x)->kind == VALUE_VIEW)
-    return value_contents(x);
+  x = value_source(x);
   value_of(x)->shared = true;
   return x;
 }
 
+SEXP value_view(SEXP x) {
+  SEXP snapshot = value_share(x);
+  const value *source = value_of(snapshot);
+  value view = {.kind = VALUE_VIEW, .type = source->type, .length = source->length};
+  view.device = source->device;
+  return value_new(view, sizeof view, snapshot);
+}
+
 SEXP value_save(SEXP x) {
-  if (value_of(x)->kind == VALUE_VIEW)
-    return value_save(value_contents(x));
+  x = value_source(x);
   if (value_of(x)->kind == VALUE_RESTORED)
     return value_contents(x);
   value_buffer(x);
@@ -129,15 +133,17 @@ static SEXP upload_restored(SEXP x) {
   return value_contents(result);
 }
 
+void value_set_buffer(SEXP x, SEXP memory) {
+  R_SetExternalPtrProtected(x, memory);
+  value_of(x)->kind = VALUE_STORED;
+}
+
 SEXP value_buffer(SEXP x) {
-  value *self = value_of(x);
-  if (self->kind == VALUE_VIEW)
-    return value_buffer(value_contents(x));
+  x = value_source(x);
+  const value *self = value_of(x);
   if (self->kind != VALUE_STORED) {
     PROTECT(x);
-    R_SetExternalPtrProtected(x,
-                              self->kind == VALUE_PENDING ? self->evaluate(x) : upload_restored(x));
-    self->kind = VALUE_STORED;
+    value_set_buffer(x, self->kind == VALUE_PENDING ? self->evaluate(x) : upload_restored(x));
     UNPROTECT(1);
   }
   return value_contents(x);

@@ -25,6 +25,8 @@ typedef struct {
   device *device;
   // Whether anything but its own array may hold it.
   bool shared;
+  // If not 0, every element is known to be a whole number from 1 to this.
+  int64_t bound;
   // Returns a buffer handle with the elements of a pending value.
   SEXP (*evaluate)(SEXP value);
 } value;
@@ -50,6 +52,11 @@ static inline SEXP value_contents(SEXP x) {
   return R_ExternalPtrProtected(x);
 }
 
+// The value that a view borrows from, or else `x` itself.
+static inline SEXP value_source(SEXP x) {
+  return value_of(x)->kind == VALUE_VIEW ? value_contents(x) : x;
+}
+
 static inline bool value_is_writable(SEXP x) {
   return value_of(x)->kind == VALUE_STORED && !value_of(x)->shared;
 }
@@ -59,6 +66,9 @@ size_t value_bytes(SEXP x);
 device *value_device(SEXP x);
 // The value to keep as a snapshot of `x`.
 SEXP value_share(SEXP x);
+// A value for another array, with the same elements.
+SEXP value_view(SEXP x);
+void value_set_buffer(SEXP x, SEXP buffer);
 // Evaluates or uploads if need be, and returns the buffer's handle.
 SEXP value_buffer(SEXP x);
 // Enters the device, and gives the address for reading on its current stream.

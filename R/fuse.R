@@ -1,0 +1,98 @@
+# Pending arrays, and the kernels that consume them. The verbs are written with these.
+
+# Element i is the device function `op` of the operands' elements, each converted to `as` and
+# recycled. "area::name" is in inst/kernels/ops/area.h. NA in `as` keeps an operand's type.
+fused <- function(op, type, ..., as = type, length = NULL, shape = list(), device = NULL) {
+  .Call(C_expression_call, op, type, list(...), as.character(as), length, shape, device)
+}
+
+# The same for one operand, whose shape is kept.
+mapped <- function(op, type, x, as = NA) {
+  fused(op, type, x, as = as, shape = x@shape)
+}
+
+type_of <- function(x) {
+  if (is_array(x)) cuda_type(x) else if (inherits(x, "integer64")) "int64" else typeof(x)
+}
+
+# As as.integer() and its kin convert, with no check of what is lost.
+convert <- function(x, type) {
+  if (cuda_type(x) == type) x else mapped("same", type, x, as = type)
+}
+
+recycled <- function(x, length, type = type_of(x), shape = list(), device = NULL) {
+  fused("same", type, x, length = length, shape = shape, device = device)
+}
+
+# The type that numbers of several types meet in. It refuses other types.
+common_type <- function(...) {
+  .Call(C_common_type, list(...))
+}
+
+real_type <- function(...) {
+  if (common_type(...) == "float") "float" else "double"
+}
+
+# Positions count from 0, and are int64.
+positions <- function(n, device) {
+  .Call(C_expression_positions, n, device)
+}
+
+position_by <- function(op, ..., length = NULL) {
+  fused(paste0("index::", op), "int64", ..., length = length)
+}
+
+position_line <- function(n, device, start = 0, slope = 1) {
+  position_by("line", positions(n, device), slope, start)
+}
+
+# Each element's place along one dimension of an array with these extents.
+positions_along <- function(extents, k, device) {
+  position_by("along", positions(prod(extents), device), prod(extents[seq_len(k - 1)]), extents[k])
+}
+
+# Every position must be inside `x`.
+gather <- function(x, at, shape = list()) {
+  .Call(C_expression_gather, x, at, shape, 0)
+}
+
+is_pending <- function(x) {
+  .Call(C_expression_is_pending, x)
+}
+
+# Records that each element is a whole number from 1 to `most`, so that indexing need not check.
+bounded <- function(x, most) {
+  .Call(C_expression_bound, x, most)
+  x
+}
+
+# 0 if none is known.
+known_bound <- function(x) {
+  .Call(C_expression_bound, x, NULL)
+}
+
+# For a pending t(y), y without its names. Otherwise NULL.
+transposed_source <- function(x) {
+  source <- if (is_array(x)) .Call(C_expression_transposed_source, x)
+  if (!is.null(source) && identical(dim(source), rev(dim(x)))) source
+}
+
+# The same as in inst/kernels/expression.h and reducers.h.
+block_threads <- 256
+reducer_words <- 3
+
+# `consumer` is a struct in inst/kernels/consumers, and `fields` are its members in order.
+consume <- function(consumer, expressions, fields, grid) {
+  .Call(C_consume, consumer, expressions, fields, ceiling(grid))
+}
+
+zeros_on <- function(device, length, type) {
+  .Call(C_array_allocate, length, type, list(), device, TRUE)
+}
+
+# Changes `target` in place, so it must be an array that the caller has just made.
+scatter <- function(target, at, values) {
+  values <- recycled(values, length(at), cuda_type(target), device = array_device(target))
+  consume("scatter", list(at, values), list(target, length(at)), length(at) / block_threads)
+  target
+}

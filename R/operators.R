@@ -1,0 +1,50 @@
+# Arith, Compare and Logic. src/array/operator.c has their types.
+
+#' @export
+Ops.cuda_array <- function(e1, e2) {
+  if (nargs() == 1) unary_operator(.Generic, e1) else .Call(C_operator, .Generic, e1, e2)
+}
+
+# Dispatch defines it.
+utils::globalVariables(".Generic")
+
+# Arithmetic has no logical results.
+arithmetic_type <- function(...) {
+  common_type(..., 0L)
+}
+
+unary_operator <- function(operator, x) {
+  type <- arithmetic_type(x)
+  switch(operator,
+    "!" = mapped("logic::opposite", "logical", x, as = "logical"),
+    "-" = mapped("arith::negate", type, x),
+    "+" = mapped("same", type, x),
+    stop_argument("`%s` needs two operands.", operator)
+  )
+}
+
+# Base R's rules for the shape of a result. C calls this for all but the plainest cases.
+operator_shape <- function(x, y, is_arithmetic) {
+  shapes <- list(shape_of(x), shape_of(y))
+  lengths <- c(length(x), length(y))
+  n <- if (min(lengths) == 0) 0 else max(lengths)
+  dims <- lapply(shapes, `[[`, "dim")
+  has_dim <- !vapply(dims, is.null, NA)
+  if (all(has_dim) && !identical(unname(dims[[1]]), unname(dims[[2]]))) {
+    stop_argument("non-conformable arrays: %s and %s", format_extents(x), format_extents(y))
+  }
+  if (n > 0 && n %% min(lengths) != 0) {
+    warn("longer object length is not a multiple of shorter object length", "cuda_recycling_warning")
+  }
+  # A 1 x 1 matrix acts as a number, so that x / crossprod(x) works.
+  has_dim <- has_dim & (lengths == n | n > 0 & !(is_arithmetic & lengths == 1))
+  if (any(has_dim & lengths != n)) {
+    stop_argument("dims [product %.0f] do not match the length of object [%.0f]", min(lengths), n)
+  }
+  first <- function(part, among) Find(Negate(is.null), lapply(shapes[among], `[[`, part))
+  if (any(has_dim)) {
+    new_shape(first("dim", has_dim), first("dimnames", has_dim))
+  } else {
+    new_shape(names = first("names", lengths == n))
+  }
+}

@@ -1,0 +1,53 @@
+# Full reductions, which give ordinary R values.
+
+# c(sum, mean, count)
+total <- function(x, na.rm = FALSE) {
+  .Call(C_reduce, x, "reduce<total>", na.rm)
+}
+
+# The least and the greatest, which are Inf and -Inf if there are none.
+extremes <- function(x, na.rm = FALSE) {
+  .Call(C_reduce, x, "reduce<extremes>", na.rm)[1:2]
+}
+
+is_whole_type <- function(type) {
+  type == "integer" || type == "logical"
+}
+
+# As base R gives a count or a sum of integers.
+integer_if_it_fits <- function(x) {
+  if (any(abs(x) > .Machine$integer.max, na.rm = TRUE)) x else as.integer(x)
+}
+
+# A few R values that base R's function of this name treats as it would treat all of `x`.
+summary_stand_in <- function(x, generic, na.rm, finite) {
+  is_whole <- is_whole_type(common_type(x))
+  if (generic == "prod") {
+    return(.Call(C_reduce, x, "reduce<product>", na.rm)[1])
+  }
+  if (generic == "sum") {
+    sum <- total(x, na.rm)[1]
+    return(if (is_whole) integer_if_it_fits(sum) else sum)
+  }
+  if (generic == "any" || generic == "all") {
+    # As 0, 1 and 2 for FALSE, NA and TRUE.
+    ranks <- fused("logic::choose", "integer", x, 2L, 0L, 1L, as = c("logical", NA, NA, NA))
+    return(if (length(x) > 0) c(FALSE, NA, TRUE)[extremes(ranks) + 1])
+  }
+  found <- extremes(if (finite) ifelse(is.finite(x), x, NA) else x, na.rm || finite)
+  found <- if (isTRUE(found[1] > found[2])) numeric() else found
+  if (is_whole) as.integer(found) else found
+}
+
+#' @export
+Summary.cuda_array <- function(..., na.rm = FALSE) {
+  check_flag(na.rm)
+  if (...length() == 1 && .Generic == "sum") {
+    return(summary_stand_in(..1, "sum", na.rm, FALSE))
+  }
+  parts <- list(...)
+  finite <- .Generic == "range" && isTRUE(parts[["finite"]])
+  are_arrays <- vapply(parts, is_array, NA)
+  parts[are_arrays] <- lapply(parts[are_arrays], summary_stand_in, .Generic, na.rm, finite)
+  do.call(.Generic, c(parts, na.rm = na.rm), envir = baseenv())
+}

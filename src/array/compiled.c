@@ -1,0 +1,79 @@
+#include "array/compiled.h"
+
+#include <string.h>
+
+// When the table is three quarters full it starts afresh. The disk's cache still has the code.
+#define SLOTS 4096
+
+typedef struct {
+  uint64_t words[2 + MAX_EXPRESSIONS * (1 + (MAX_PROGRAM_SIZE + 1) * sizeof(step) / 8)];
+  size_t count;
+} key;
+
+// Each slot is NULL, or a pair of a key's bytes and a kernel's handle.
+static SEXP table;
+static int filled;
+
+static void make_key(key *self, const device *dev, SEXP consumer, const program *programs,
+                     int count) {
+  self->words[0] = (uint64_t)dev->index;
+  self->words[1] = (uintptr_t)consumer;
+  self->count = 2;
+  for (const program *each = programs; each < programs + count; each++) {
+    self->words[self->count++] = (uint64_t)each->step_count << 32 | (uint64_t)each->result;
+    size_t bytes = (size_t)each->step_count * sizeof(step);
+    memcpy(self->words + self->count, each->steps, bytes);
+    self->count += bytes / 8;
+  }
+}
+
+// The slot with this key, or the empty one where it belongs.
+static R_xlen_t find_slot(const key *wanted) {
+  uint64_t hash = 0;
+  for (size_t i = 0; i < wanted->count; i++)
+    hash = ((hash >> 29) ^ hash ^ wanted->words[i]) * 0x9e3779b97f4a7c15u;
+  size_t bytes = wanted->count * 8;
+  for (R_xlen_t slot = (R_xlen_t)(hash >> 32) % SLOTS;; slot = (slot + 1) % SLOTS) {
+    SEXP entry = VECTOR_ELT(table, slot);
+    if (entry == R_NilValue ||
+        ((size_t)XLENGTH(CAR(entry)) == bytes && !memcmp(RAW(CAR(entry)), wanted->words, bytes)))
+      return slot;
+  }
+}
+
+static void start_table(void) {
+  SEXP previous = table, fresh = Rf_allocVector(VECSXP, SLOTS);
+  R_PreserveObject(fresh);
+  table = fresh;
+  filled = 0;
+  if (previous)
+    R_ReleaseObject(previous);
+}
+
+static SEXP compile(const device *dev, SEXP consumer, const program *programs, int count) {
+  SEXP list = PROTECT(Rf_allocVector(VECSXP, count));
+  for (int i = 0; i < count; i++)
+    SET_VECTOR_ELT(list, i, program_to_r(&programs[i]));
+  SEXP name = PROTECT(Rf_ScalarString(PRINTNAME(consumer))), where = PROTECT(device_to_r(dev));
+  SEXP function = package_eval(Rf_lang4(Rf_install("compile_programs"), name, list, where));
+  UNPROTECT(3);
+  return function;
+}
+
+const kernel *compiled_kernel(device *dev, SEXP consumer, const program *programs, int count) {
+  if (!table || filled >= SLOTS / 4 * 3)
+    start_table();
+  key wanted;
+  make_key(&wanted, dev, consumer, programs, count);
+  SEXP entry = VECTOR_ELT(table, find_slot(&wanted));
+  if (entry == R_NilValue) {
+    SEXP function = PROTECT(compile(dev, consumer, programs, count));
+    SEXP bytes = PROTECT(Rf_allocVector(RAWSXP, (R_xlen_t)wanted.count * 8));
+    memcpy(RAW(bytes), wanted.words, wanted.count * 8);
+    entry = Rf_cons(bytes, function);
+    SET_VECTOR_ELT(table, find_slot(&wanted), entry);
+    filled++;
+    UNPROTECT(2);
+  }
+  return handle_get(CDR(entry), &kernel_kind);
+}
