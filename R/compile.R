@@ -11,7 +11,8 @@
 #' @param file A file of source in UTF-8, instead of `code`. Its folder is searched for headers.
 #' @param arch An architecture such as `"sm_90"`. The default is that of the current device.
 #' @param options NVRTC's own options, such as `"--use_fast_math"` or `"-rdc=true"`, one to a
-#'   string. A standard older than C++14 is compiled as C++14.
+#'   string. The latter makes relocatable code, for [cuda_link()]. A standard older than C++14 is
+#'   compiled as C++14.
 #' @param output `"cubin"` for machine code, `"ptx"` for portable assembly, or `"ltoir"` for
 #'   link-time optimization.
 #' @param name Templates to instantiate, such as `"scale<float>"`.
@@ -76,4 +77,9 @@ stop_compile <- function(log, status = "NVRTC_ERROR_COMPILATION", routine = NULL
 # Compilers quote the source, and a header need not be UTF-8.
 as_log <- function(text) {
   iconv(paste(text, collapse = "\n"), "UTF-8", "UTF-8", sub = "byte")
+}
+
+joined_logs <- function(...) {
+  logs <- trimws(vapply(c(...), as_log, ""))
+  paste(logs[nzchar(logs)], collapse = "\n")
 }

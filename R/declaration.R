@@ -126,3 +126,43 @@ name_parameters <- function(kernels, code) {
     kernel
   })
 }
+
+# The names of the variables that masked source defines on the device, with their namespaces.
+find_variables <- function(code) {
+  decorations <- "\\b(?:__align__|alignas|__attribute__)\\s*"
+  code <- gsub(paste0(decorations, balanced_parentheses), " ", code, perl = TRUE)
+  space <- "\\b__(?:device|constant|managed)__\\b"
+  if (!grepl(paste0(space, "[^;(){}]*[;={\\[]"), code, perl = TRUE)) {
+    return(character())
+  }
+  # The start of a scope, its end, or a whole statement with its braces.
+  opening <- "\\s*+(?:(?:inline\\s+)?namespace\\b[\\w:\\s]*+|extern\\s*+)\\{"
+  statement <- "(?:[^;{}=]++|=\\s*+(\\{(?:[^{}]++|(?1))*+\\})?)*+(?:;|(?1))"
+  scopes <- names <- character()
+  for (token in all_matches(code, paste0(opening, "|\\s*+\\}|", statement))) {
+    if (endsWith(token, "{")) {
+      scopes <- c(scopes, gsub("\\b(inline|namespace|extern)\\b|[\\s{]", "", token, perl = TRUE))
+    } else if (grepl("^\\s*\\}", token, perl = TRUE)) {
+      scopes <- scopes[-length(scopes)]
+    } else if (grepl(paste0("^[^({=]*", space), token, perl = TRUE)) {
+      prefix <- paste(sprintf("%s::", scopes[nzchar(scopes)]), collapse = "")
+      names <- c(names, sprintf("%s%s", prefix, declared_variables(token)))
+    }
+  }
+  unique(names)
+}
+
+# What one statement defines. A form that is not plainly a variable gives nothing.
+declared_variables <- function(statement) {
+  others <- "\\b(template|typedef|using|operator|constexpr|extern|__shared__)\\b"
+  defines_type <- "^[^=]*\\b(struct|class|union|enum)\\b[^=]*\\{"
+  if (grepl(paste0(others, "|", defines_type), statement, perl = TRUE)) {
+    return(character())
+  }
+  bare <- gsub("(\\{(?:[^{}]++|(?1))*+\\})|\\[[^]]*\\]|;", " ", statement, perl = TRUE)
+  declarators <- trimws(sub("(?s)=.*", "", split_parameters(bare), perl = TRUE))
+  if (any(grepl("[(&]", declarators))) {
+    return(character())
+  }
+  unlist(lapply(declarators, all_matches, "(?<![\\w:])[A-Za-z_]\\w*$"))
+}

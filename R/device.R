@@ -77,25 +77,47 @@ device_label <- function(device) {
   if (is.character(device)) "the emulator" else paste("GPU", device)
 }
 
-#' A device's attributes and limits
+#' Attributes of a device or a kernel, and limits
 #'
 #' Attributes are fixed. Limits, such as the size of a thread's stack or of the `printf` buffer,
 #' can be set.
 #'
-#' @param x A device.
+#' @section A kernel's attributes:
+#' They are those of `CUfunction_attribute` on the current device, among them `num_regs` and
+#' `local_size_bytes` for each thread, and the static `shared_size_bytes` for each block. Four more
+#' describe a launch with `block` and `shared`:
+#'
+#' * `block`: its threads in a block.
+#' * `blocks_per_multiprocessor`: the blocks that one multiprocessor holds at once.
+#' * `resident_blocks`: those that the device holds, which is the limit of a cooperative launch.
+#' * `occupancy`: the share of a multiprocessor's warps that they fill, from 0 to 1.
+#'
+#' The [emulator] counts no registers or memory, and gives 0 for them.
+#'
+#' @param x A device or a [kernel][cuda_kernel].
+#' @param block,shared For a kernel, the `.block` and `.shared` of a launch. The default block is
+#'   the one of best occupancy.
 #' @param limit A `CUlimit` of the current device, or its plain name, such as `"stack_size"`.
 #' @param value The limit's new value.
-#' @return `cuda_attributes()` gives a named integer vector. Its names are those of
+#' @return `cuda_attributes()` gives a named vector. For a device its names are those of
 #'   `CUdevice_attribute`, in lower case and without the prefix; one that the driver does not know
 #'   is `NA`. `cuda_limit()` gives one limit, or all that the device has. With a `value`, it gives
 #'   the status, invisibly.
 #' @examples
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
 #' cuda_attributes()[c("max_threads_per_block", "warp_size")]
+#' fill <- cuda_kernel("__global__ void fill(double *x) { x[threadIdx.x] = 1; }")
+#' cuda_attributes(fill, block = 128)[c("num_regs", "local_size_bytes", "occupancy")]
 #' cuda_limit()
 #' cuda_limit("stack_size", 2048)
 #' @export
-cuda_attributes <- function(x = cuda_device()) {
+cuda_attributes <- function(x = cuda_device(), block = NULL, shared = 0) {
+  if (inherits(x, "cuda_kernel")) {
+    return(kernel_attributes(x, block, shared))
+  }
+  if (!missing(block) || !missing(shared)) {
+    stop_argument("`block` and `shared` apply to a kernel, not to %s.", describe(x))
+  }
   device <- .Call(C_device_resolve, x)
   attributes <- plain_enum_values("CUdevice_attribute", "^CU_DEVICE_ATTRIBUTE_")
   vapply(attributes, function(attribute) .Call(C_device_attribute, device, attribute), 0L)

@@ -1,6 +1,7 @@
 # Turns preprocessed CUDA into C++ that the emulator's prelude can run.
 
-# Returns the code, and the name and symbol of each kernel in the order of its table.
+# Returns the code, and in the order of their tables, the variables and each kernel's name and
+# symbol.
 translate_for_emulator <- function(code, templates) {
   plain <- masked(code)
   if (grepl("\\b(asm|__asm|__asm__)\\b", plain, perl = TRUE)) {
@@ -28,13 +29,19 @@ translate_for_emulator <- function(code, templates) {
     )
   )
   scopes <- c(vapply(defined, kernel_scope, ""), character(length(templates)))
-  table <- c(
-    "extern \"C\" CUDAR_EXPORT const emulator_kernel cudar_kernels[] = {",
-    sprintf("%s::cudar_row_%d,", scopes, seq_along(names)), "{}};"
+  variables <- find_variables(plain)
+  tables <- c(
+    "static const emulator_kernel cudar_kernels[] = {",
+    sprintf("%s::cudar_row_%d,", scopes, seq_along(names)), "{}};",
+    "static const emulator_variable cudar_variables[] = {",
+    sprintf(
+      "cudar_variable<%1$d>(\"%2$s\", ::%2$s),", length(names) + seq_along(variables), variables
+    ),
+    "{}};", "static cudar_emulator::unit cudar_unit(cudar_kernels, cudar_variables);"
   )
   list(
-    code = c(translate_shared(code), "# 1 \"name\"", rows, table),
-    kernels = stats::setNames(names, symbols)
+    code = c(translate_shared(code), "# 1 \"name\"", rows, tables),
+    kernels = stats::setNames(names, symbols), variables = variables
   )
 }
 
@@ -75,13 +82,21 @@ replace_in_code <- function(pattern, replacement, code) {
   gsub(paste0("(?:", literals, ")(*SKIP)(*FAIL)|", pattern), replacement, code, perl = TRUE)
 }
 
-# The module's symbol table spells out the type of each kernel.
-emulated_kernels <- function(bytes, names) {
+# The module's symbol table spells out the type in each row of its tables.
+signature_symbols <- function(bytes, count) {
   found <- grepRaw("_Z[0-9L]+cudar_signatureILi[A-Za-z0-9_]+", bytes, value = TRUE, all = TRUE)
   symbols <- vapply(found, rawToChar, "")
   numbers <- as.integer(sub("^_Z[0-9L]+cudar_signatureILi([0-9]+).*", "\\1", symbols))
+  symbols[match(seq_len(count), numbers)]
+}
+
+emulated_kernels <- function(symbols, names) {
   Map(
     function(name, symbol) list(name = name, types = signature_types(symbol)),
-    names, symbols[match(seq_along(names), numbers)]
+    names, symbols[seq_along(names)]
   )
+}
+
+emulated_variables <- function(symbols, names) {
+  Map(new_variable, names, utils::tail(symbols, length(names)))
 }

@@ -6,7 +6,8 @@
 #'
 #' It runs your CUDA source itself, with 3-D grids and blocks, static and dynamic shared memory,
 #' barriers, warp shuffles and votes, atomics, vector types, CUDA's math functions, `__device__` and
-#' `__constant__` variables, templates, `printf` and `assert`. Code can test for it with
+#' `__constant__` variables, templates, `printf` and `assert`. Graphs work, and so does
+#' [cuda_link()] on what [cuda_compile()] has built here. Code can test for it with
 #' `#ifdef __CUDAR_EMULATOR__`. It has an H100's launch limits, and 4 GiB of memory unless the
 #' variable `CUDAR_EMULATOR_MEMORY` gives another number of bytes.
 #'
@@ -29,7 +30,9 @@
 #'
 #' @section Limits:
 #' * PTX, cubin, fatbin and inline assembly raise `CUDA_ERROR_NOT_SUPPORTED`.
-#' * The toolkit's headers, such as `cuda_fp16.h` and CUB, are not available.
+#' * The toolkit's headers, such as `cuda_fp16.h` and CUB, are not available. Of
+#'   `cooperative_groups.h` there are the grid, the block and tiles of a warp. One block is resident
+#'   at a time, so a cooperative launch has one block.
 #' * Threads take turns, and give way only at a barrier or a warp function. So data races do not
 #'   show, and a thread that spins until another sets a flag spins for ever.
 #' * Static `__shared__` arrays are neither poisoned, guarded nor counted against the limit. A write
@@ -37,7 +40,7 @@
 #' * It accepts some code that a GPU refuses: a function with no `__device__`, a misaligned access,
 #'   or a block past the `__launch_bounds__` of a template.
 #' * A plain cast of a float that is out of an integer's range gives the CPU's answer.
-#' * Of NVRTC's options it heeds `-D`, `-U`, `-I`, `--pre-include` and `--std`.
+#' * Of NVRTC's options it heeds `-D`, `-U`, `-I`, `--pre-include`, `--std` and `-rdc`.
 #'
 #' @section Testing a package's kernels:
 #' Put this in `tests/testthat/setup.R`, and the tests run wherever `R CMD check` does:
@@ -60,10 +63,22 @@ NULL
 # The same as IMAGE_HEADER in src/emulator/module.c.
 emulator_image_header <- "cudar emulator image "
 
+# For relocatable code, which must be linked.
+emulator_piece_header <- "cudar emulator piece "
+
+# The length of the header line.
+emulator_offset <- function(bytes) {
+  match(as.raw(10), utils::head(bytes, 40))
+}
+
 emulator_extent <- function(bytes) {
-  line_end <- match(as.raw(10), utils::head(bytes, 40))
+  line_end <- emulator_offset(bytes)
   digits <- bytes[seq_len(max(line_end, 0, na.rm = TRUE))][-seq_len(nchar(emulator_image_header))]
   line_end + suppressWarnings(as.numeric(rawToChar(digits[digits != 0])))
+}
+
+with_emulator_header <- function(bytes, header) {
+  c(charToRaw(sprintf("%s%.0f\n", header, length(bytes))), bytes)
 }
 
 # The command and its first arguments.
@@ -86,20 +101,21 @@ emulator_builder <- function(output) {
     stop_unsupported("The emulator makes no PTX or LTO-IR. Name an `arch`, such as \"sm_90\".")
   }
   prelude <- remember("prelude", {
-    checksum(unlist(lapply(list.files(package_path("emulator"), full.names = TRUE), read_bytes)))
+    files <- list.files(package_path("emulator"), full.names = TRUE, recursive = TRUE)
+    checksum(unlist(lapply(files, read_bytes)))
   })
   list(key = list(emulator_compiler(), R.version$platform, prelude), run = emulator_compile)
 }
 
 # Returns the compiler's output. It knows the source by its temporary path, which `relabel` mends.
-run_compiler <- function(arguments, relabel) {
+run_compiler <- function(arguments, relabel, refuse = stop_compile) {
   command <- emulator_compiler()
   output <- suppressWarnings(
     system2(command[1], shQuote(c(command[-1], arguments)), stdout = TRUE, stderr = TRUE)
   )
   log <- relabel(as_log(output))
   if (!is.null(attr(output, "status"))) {
-    stop_compile(log)
+    refuse(log)
   }
   log
 }
@@ -119,29 +135,60 @@ emulator_compile <- function(source, folders) {
   )
   run_compiler(relabel = relabel, c(
     common, "-E", "-D__CUDACC__", "-D__CUDACC_RTC__", "-D__CUDA_ARCH__=900", "-D__CUDAR_EMULATOR__",
-    grep("^-[DU]", options, value = TRUE), sprintf("-I%s", folders),
+    grep("^-[DU]", options, value = TRUE),
+    sprintf("-I%s", c(folders, package_path("emulator", "include"))),
     sprintf("--include=%s", option_values(options, "--pre-include=")), paths[1], "-o", paths[2]
   ))
   translated <- translate_for_emulator(as_log(readLines(paths[2])), source$names)
   writeLines(translated$code, paths[2], useBytes = TRUE)
+  is_piece <- any(grepl(relocatable_option, options))
   log <- run_compiler(relabel = relabel, c(
     common, emulator_flags(), grep("^-DNDEBUG", options, value = TRUE),
-    sprintf("-fmacro-prefix-map=%s/=", folder),
-    "-include", package_path("emulator", "prelude.h"), paths[2], "-o", paths[3], "-lm", "-lc"
+    sprintf("-fmacro-prefix-map=%s/=", folder), "-include", package_path("emulator", "prelude.h"),
+    paths[2], "-o", paths[3], if (is_piece) "-c" else emulator_link_flags()
   ))
 
   bytes <- read_bytes(paths[3])
-  header <- charToRaw(sprintf("%s%.0f\n", emulator_image_header, length(bytes)))
-  kernels <- name_parameters(emulated_kernels(bytes, translated$kernels), source$code)
-  new_image(c(header, bytes), "emulator", NULL, kernels, log)
+  symbols <- signature_symbols(bytes, length(translated$kernels) + length(translated$variables))
+  new_image(
+    with_emulator_header(bytes, if (is_piece) emulator_piece_header else emulator_image_header),
+    "emulator",
+    kernels = name_parameters(emulated_kernels(symbols, translated$kernels), source$code),
+    variables = emulated_variables(symbols, translated$variables), log = log
+  )
+}
+
+relocatable_option <- "^--?(dc|device-c|(rdc|relocatable-device-code)[= ]true)$"
+
+# `inputs` are relocatable images. Returns list(image, log).
+emulator_link <- function(inputs) {
+  folder <- tempfile("link", tempdir(check = TRUE))
+  dir.create(folder)
+  on.exit(unlink(folder, recursive = TRUE))
+  paths <- file.path(folder, sprintf("input%d.o", seq_along(inputs)))
+  Map(function(x, path) writeBin(as.raw(x)[-seq_len(emulator_offset(x))], path), inputs, paths)
+  output <- file.path(folder, "module.so")
+  log <- run_compiler(
+    c(paths, "-o", output, emulator_link_flags()),
+    relabel = function(text) gsub(paste0(folder, "/"), "", text, fixed = TRUE),
+    refuse = function(log) stop_link(log, cuda_enum("CUresult", "CUDA_ERROR_INVALID_IMAGE"))
+  )
+  list(image = with_emulator_header(read_bytes(output), emulator_image_header), log = log)
 }
 
 # As on a GPU, integers wrap and a null pointer is an address like any other.
 emulator_flags <- function() {
   c(
-    "-O1", "-pipe", "-shared", "-fPIC", "-fvisibility=hidden", "-fno-exceptions", "-fno-rtti",
+    "-O1", "-pipe", "-fPIC", "-fvisibility=hidden", "-fno-exceptions", "-fno-rtti",
     "-fno-threadsafe-statics", "-fno-strict-aliasing", "-fwrapv", "-ffp-contract=off",
-    "-fno-math-errno", "-fno-delete-null-pointer-checks", "-fno-builtin-printf", "-Wno-narrowing",
-    if (Sys.info()[["sysname"]] == "Linux") c("-nodefaultlibs", "-Wl,--no-undefined", "-lgcc")
+    "-fno-math-errno", "-fno-delete-null-pointer-checks", "-fno-builtin-printf", "-Wno-narrowing"
+  )
+}
+
+emulator_link_flags <- function() {
+  c(
+    "-shared",
+    if (Sys.info()[["sysname"]] == "Linux") c("-nodefaultlibs", "-Wl,--no-undefined", "-lgcc"),
+    "-lm", "-lc"
   )
 }

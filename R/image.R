@@ -1,7 +1,12 @@
-# An image is compiled code. `kernels` holds what is known of each kernel, by its symbol.
+# An image is compiled code. `kernels` holds what is known of each kernel, by its symbol, and
+# `variables` of each variable, by its name.
 
-new_image <- function(bytes, format, arch = NULL, kernels = list(), log = "") {
-  structure(bytes, format = format, arch = arch, kernels = kernels, log = log, class = "cuda_image")
+new_image <- function(bytes, format, arch = NULL, kernels = list(), log = "", variables = list()) {
+  structure(
+    bytes,
+    format = format, arch = arch, kernels = kernels, variables = variables, log = log,
+    class = "cuda_image"
+  )
 }
 
 starts_with_bytes <- function(bytes, prefix) {
@@ -12,17 +17,32 @@ is_ptx <- function(text) {
   grepl("^\\s*\\.version\\s+[0-9]", without_comments(text), useBytes = TRUE)
 }
 
-# NULL if the bytes are no image that can be loaded.
+# NULL if the bytes are no compiled code.
 image_format <- function(bytes) {
-  if (starts_with_bytes(bytes, c(0x7f, 0x45, 0x4c, 0x46))) {
-    "cubin"
-  } else if (starts_with_bytes(bytes, c(0x50, 0xed, 0x55, 0xba))) {
+  starts_with <- function(prefix) starts_with_bytes(bytes, prefix)
+  if (starts_with(c(0x7f, 0x45, 0x4c, 0x46))) {
+    # The machine's number tells NVIDIA's code from a host's object file.
+    if (length(bytes) < 20 || bytes[19] == 190) "cubin" else "object"
+  } else if (starts_with(c(0x50, 0xed, 0x55, 0xba))) {
     "fatbin"
-  } else if (starts_with_bytes(bytes, charToRaw(emulator_image_header))) {
+  } else if (starts_with(c(0xed, 0x43, 0x4e, 0x7f))) {
+    "ltoir"
+  } else if (starts_with(charToRaw("!<arch>\n"))) {
+    "library"
+  } else if (starts_with(charToRaw("cudar emulator "))) {
     "emulator"
   } else if (is_ptx(ptx_text(bytes))) {
     "ptx"
   }
+}
+
+# Whether an image is machine code that was compiled to be linked.
+is_relocatable <- function(image) {
+  switch(attr(image, "format"),
+    cubin = image[17] == 1,
+    emulator = starts_with_bytes(image, charToRaw(emulator_piece_header)),
+    FALSE
+  )
 }
 
 ptx_text <- function(bytes) {
@@ -39,9 +59,6 @@ as_image <- function(x) {
   if (!is.raw(x)) {
     stop_argument("`image` must be a raw vector or PTX text, not %s.", describe(x))
   }
-  if (identical(attr(x, "format"), "ltoir")) {
-    stop_argument("LTO-IR must be linked before it can be loaded.")
-  }
   bytes <- as.raw(x)
   format <- image_format(bytes) %||% stop_image("This is not PTX, a cubin or a fatbin.")
   check_extents(bytes, format)
@@ -53,6 +70,17 @@ as_image <- function(x) {
   }
   text <- ptx_text(bytes)
   new_image(charToRaw(text), "ptx", kernels = ptx_kernels(text))
+}
+
+as_loadable_image <- function(x) {
+  image <- as_image(x)
+  nouns <- c(ltoir = "LTO-IR", object = "An object file", library = "A library")
+  if (attr(image, "format") %in% names(nouns)) {
+    stop_argument(
+      "%s must be linked before it can be loaded. Use cuda_link().", nouns[[attr(image, "format")]]
+    )
+  }
+  image
 }
 
 stop_image <- function(message) {
@@ -68,10 +96,12 @@ check_extents <- function(bytes, format) {
     sum(as.integer(bytes[at + seq_len(size)]) * 256^(seq_len(size) - 1))
   }
   needed <- switch(format,
-    cubin = elf_extent(number, length(bytes)),
+    cubin = ,
+    object = elf_extent(number, length(bytes)),
+    library = archive_extent(bytes),
     fatbin = number(6, 2) + number(8, 8),
     emulator = emulator_extent(bytes),
-    ptx = 0
+    0
   )
   if (!isTRUE(needed <= length(bytes))) {
     stop_image(sprintf(
@@ -94,6 +124,18 @@ elf_extent <- function(number, available) {
     if (number(at + 4, 4) %in% 1:4) number(at + 24, 8) + number(at + 32, 8) else 0
   }, 0)
   max(tables, ends)
+}
+
+# Each member of an archive has a header of 60 bytes, with its size in digits.
+archive_extent <- function(bytes) {
+  end <- 8
+  while (isTRUE(end + end %% 2 < length(bytes))) {
+    start <- end + end %% 2
+    digits <- bytes[start + 49:58]
+    size <- suppressWarnings(as.numeric(rawToChar(digits[digits > 31 & digits < 58])))
+    end <- start + 60 + abs(size)
+  }
+  end
 }
 
 ptx_entries <- function(ptx) {

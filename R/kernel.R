@@ -4,7 +4,7 @@
 #' signature from the compiler, and checks every argument against it.
 #'
 #' @section Calling a kernel:
-#' `kernel(..., .n, .grid, .block, .shared, .stream)`
+#' `kernel(..., .n, .grid, .block, .shared, .stream, .cooperative)`
 #'
 #' * `...`: the kernel's arguments, by position or by their names in the source.
 #' * `.n`: the number of threads in all. The block and grid are chosen by occupancy, and the last
@@ -12,6 +12,8 @@
 #' * `.grid`, `.block`: up to three extents each, instead of `.n`. `.block` can also go with `.n`.
 #' * `.shared`: bytes of dynamic shared memory, up to all that the device has.
 #' * `.stream`: a [stream][cuda_stream], instead of the current one.
+#' * `.cooperative`: `TRUE` to run all blocks at once, so that the kernel can call
+#'   `cooperative_groups::this_grid().sync()`. [cuda_attributes()] gives the most blocks that fit.
 #'
 #' The launch runs on the device of its arrays, or else on the current one. A launch that breaks a
 #' limit raises an error that names the limit.
@@ -45,7 +47,8 @@
 #' @inheritParams cuda_module
 #' @param name The kernel's name, if the code has several. For a template, give its arguments:
 #'   `"scale<float>"`.
-#' @param ... For source: `options`, `include` and `define`, as in [cuda_compile()].
+#' @param ... For source: `options`, `include` and `define`, as in [cuda_compile()]. For compiled
+#'   code: `options`, as in [cuda_link()].
 #' @param signature The parameters of a precompiled kernel in C, such as
 #'   `"int n, const double *x, double *y"`. It is checked against all that the image reveals.
 #' @param kernel A kernel.
@@ -169,6 +172,22 @@ format.cuda_kernel <- function(x, ...) {
 print.cuda_kernel <- function(x, ...) {
   cat("<cuda_kernel> ", format(x), "\n", sep = "")
   invisible(x)
+}
+
+kernel_attributes <- function(kernel, block, shared) {
+  device <- cuda_device()
+  handle <- kernel_on(kernel_state(kernel), device)
+  fit <- .Call(C_kernel_occupancy, handle, block, shared)
+  attributes <- plain_enum_values("CUfunction_attribute", "^CU_FUNC_ATTRIBUTE_")
+  limits <- cuda_attributes(device)
+  warp <- limits[["warp_size"]]
+  c(
+    vapply(attributes, function(attribute) .Call(C_kernel_attribute, handle, attribute), 0L),
+    block = fit[1],
+    blocks_per_multiprocessor = fit[2],
+    resident_blocks = fit[2] * limits[["multiprocessor_count"]],
+    occupancy = fit[2] * ceiling(fit[1] / warp) * warp / limits[["max_threads_per_multiprocessor"]]
+  )
 }
 
 # C calls this, for the file that catches a kernel's printf.

@@ -10,7 +10,7 @@
 #' keep their values, so its memory may stay until they are evaluated and R has collected.
 #'
 #' @param device A device.
-#' @param x An array, kernel, module, stream, event or generator.
+#' @param x An array, kernel, module, graph, stream, event or generator.
 #' @return `cuda_memory()` gives bytes: `used` by arrays, including those not yet collected;
 #'   `cached` in the pool; `free` for new arrays, the cache included; and the `total`. The others
 #'   give the status, invisibly.
@@ -41,6 +41,8 @@ cuda_free <- function(x) {
       free_kernel(x)
     } else if (inherits(x, "cuda_module")) {
       free_module(x)
+    } else if (inherits(x, "cuda_graph")) {
+      free_graph(x)
     } else {
       .Call(C_handle_close, x)
     }

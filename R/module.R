@@ -9,9 +9,13 @@
 #'
 #' @param code CUDA source, or PTX text.
 #' @param file A file of source, PTX, cubin or fatbin, told apart by its contents.
-#' @param image The result of [cuda_compile()], or a raw vector of PTX, cubin or fatbin.
-#' @param ... For source: `name`, `options`, `include` and `define`, as in [cuda_compile()].
-#' @return A `cuda_module`.
+#' @param image The result of [cuda_compile()] or [cuda_link()], or a raw vector of PTX, cubin or
+#'   fatbin.
+#' @param ... For source: `name`, `options`, `include` and `define`, as in [cuda_compile()]. For
+#'   compiled code: `options`, a named list as in [cuda_link()].
+#' @return A `cuda_module`. Its attribute `log` has the compiler's and the driver's remarks, and
+#'   `time` the seconds that compiling and loading took.
+#' @seealso [cuda_global()] for a module's variables.
 #' @examples
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
 #' mod <- cuda_module(name = "scale<float>", code = "
@@ -23,8 +27,10 @@
 #' @export
 cuda_module <- function(code = NULL, file = NULL, image = NULL, ...) {
   state <- new_module(code, file, image, ...)
-  module_on(state, cuda_device())
-  structure(list(state), class = "cuda_module")
+  device <- cuda_device()
+  start <- Sys.time()
+  log <- module_on(state, device)$log
+  structure(list(state), log = log, time = seconds_since(start), class = "cuda_module")
 }
 
 # A module's state is an environment with its `source` or `image`, and what is `loaded` by device.
@@ -39,11 +45,18 @@ new_module <- function(code, file, image, name = NULL, options = NULL, include =
   image <- image %||% given_image(code, file)
   state <- new.env(parent = emptyenv())
   if (is.null(image)) {
+    if (is.list(options)) {
+      stop_argument("Source takes NVRTC's `options` as strings, such as \"-maxrregcount=32\".")
+    }
     state$source <- new_source(code, file, options, name, include, define)
-  } else if (is.null(c(options, include, define))) {
-    state$image <- as_image(image)
+  } else if (is.null(c(include, define)) && !is.character(options)) {
+    state$image <- as_loadable_image(image)
+    state$options <- as_jit_options(options, without = "lto")
   } else {
-    stop_argument("`options`, `include` and `define` apply to source, and this is compiled code.")
+    stop_argument(paste(
+      "`include`, `define` and NVRTC's `options` apply to source, and this is compiled code.",
+      "Its `options` are a named list, as in cuda_link()."
+    ))
   }
   state
 }
@@ -57,21 +70,27 @@ given_image <- function(code, file) {
   if (!is.null(image_format(bytes)) || grepl("\\.(ptx|cubin|fatbin)$", file)) bytes
 }
 
-# list(handle, kernels, prints). The handle of a module that was saved is dead, so it loads again.
+# list(handle, kernels, variables, prints, log). The handle of a module that was saved is dead, so
+# it loads again.
 module_on <- function(state, device) {
   key <- as.character(device)
   if (is.null(handle_device(state$loaded[[key]]$handle))) {
     image <- state$image %||% compile_source(state$source, device_compiler(device))
-    state$loaded[[key]] <- load_image(image, device)
+    state$loaded[[key]] <- load_image(image, device, state$options)
   }
   state$loaded[[key]]
 }
 
-load_image <- function(image, device) {
+load_image <- function(image, device, options) {
   if (attr(image, "format") == "emulator" && !is.character(device)) {
     stop_image("This image was built for the emulator. Compile it again for the GPU.")
   }
-  handle <- .Call(C_module_load, image, device)
+  log <- attr(image, "log")
+  if (is_relocatable(image)) {
+    for_linker <- options[names(options) != "fallback_strategy"]
+    image <- with_cuda_device(device, link_images(list("the module" = image), NULL, for_linker))
+  }
+  handle <- .Call(C_module_load, image, device, driver_options(options))
   known <- attr(image, "kernels")
   symbols <- .Call(C_module_symbols, handle)
   kernels <- lapply(symbols, function(symbol) {
@@ -80,7 +99,9 @@ load_image <- function(image, device) {
   list(
     handle = handle,
     kernels = kernels[order(kernel_names(kernels), method = "radix")],
-    prints = length(grepRaw("printf", image, fixed = TRUE)) > 0
+    variables = attr(image, "variables"),
+    prints = length(grepRaw("printf", image, fixed = TRUE)) > 0,
+    log = joined_logs(log, attr(handle, "log"))
   )
 }
 

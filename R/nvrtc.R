@@ -79,7 +79,35 @@ nvrtc_compile <- function(source, folders, arch, output) {
   }
   kernels <- probe_signatures(kernels, source, probe_options)
   bytes <- if (output == "ptx") charToRaw(ptx) else result$binary
-  new_image(bytes, output, paste0("sm_", arch), name_parameters(kernels, source$code), result$log)
+  new_image(
+    bytes, output, paste0("sm_", arch), name_parameters(kernels, source$code), result$log,
+    probe_variables(ptx, source, folders, probe_options)
+  )
+}
+
+# PTX has the symbols of variables, and another run gives their types. That is only for those of the
+# user's own files, since the toolkit's headers define hundreds.
+probe_variables <- function(ptx, source, folders, options) {
+  pattern <- "(?m)^(?:\\.\\w+ )?\\.(?:global|const) [^=\\[;\n]* \\K[A-Za-z_]\\w*(?= ?[=\\[;])"
+  symbols <- setdiff(all_matches(ptx, pattern), all_matches(ptx, "_Z15cudar_signature\\w+"))
+  if (length(symbols) == 0) {
+    return(list())
+  }
+  theirs <- c(normalizePath(package_path()), toolkit_headers(the$nvrtc$path))
+  headers <- Filter(is.raw, included_headers(source, folders, theirs))
+  texts <- c(source$code, vapply(headers, ptx_text, ""))
+  declared <- unlist(lapply(texts, function(text) find_variables(masked(text))))
+  names <- vapply(symbols, function(symbol) .Call(C_demangle, symbol), "")
+  names <- sub("^_INTERNAL_\\w+::", "", names)
+  names <- names[names %in% declared & !duplicated(names)]
+  if (length(names) == 0) {
+    return(list())
+  }
+  types <- nvrtc_run(source, options, sprintf("&cudar_signature<decltype(%s)>", names), "ptx")
+  if (types$status != 0) {
+    return(list())
+  }
+  stats::setNames(Map(new_variable, names(names), types$symbols), names)
 }
 
 # The symbol of an extern "C" kernel says nothing of its type, and its name is known only after

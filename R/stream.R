@@ -46,7 +46,7 @@ with_cuda_stream <- function(stream, code) {
 
 evaluate_result <- function(code) {
   result <- withVisible(code)
-  if (is_array(result$value)) {
+  if (is_array(result$value) && !.Call(C_capture_is_open)) {
     cuda_compute(result$value)
   }
   result

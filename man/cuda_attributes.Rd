@@ -3,21 +3,24 @@
 \name{cuda_attributes}
 \alias{cuda_attributes}
 \alias{cuda_limit}
-\title{A device's attributes and limits}
+\title{Attributes of a device or a kernel, and limits}
 \usage{
-cuda_attributes(x = cuda_device())
+cuda_attributes(x = cuda_device(), block = NULL, shared = 0)
 
 cuda_limit(limit = NULL, value = NULL)
 }
 \arguments{
-\item{x}{A device.}
+\item{x}{A device or a \link[=cuda_kernel]{kernel}.}
+
+\item{block, shared}{For a kernel, the \code{.block} and \code{.shared} of a launch. The default block is
+the one of best occupancy.}
 
 \item{limit}{A \code{CUlimit} of the current device, or its plain name, such as \code{"stack_size"}.}
 
 \item{value}{The limit's new value.}
 }
 \value{
-\code{cuda_attributes()} gives a named integer vector. Its names are those of
+\code{cuda_attributes()} gives a named vector. For a device its names are those of
 \code{CUdevice_attribute}, in lower case and without the prefix; one that the driver does not know
 is \code{NA}. \code{cuda_limit()} gives one limit, or all that the device has. With a \code{value}, it gives
 the status, invisibly.
@@ -26,9 +29,26 @@ the status, invisibly.
 Attributes are fixed. Limits, such as the size of a thread's stack or of the \code{printf} buffer,
 can be set.
 }
+\section{A kernel's attributes}{
+
+They are those of \code{CUfunction_attribute} on the current device, among them \code{num_regs} and
+\code{local_size_bytes} for each thread, and the static \code{shared_size_bytes} for each block. Four more
+describe a launch with \code{block} and \code{shared}:
+\itemize{
+\item \code{block}: its threads in a block.
+\item \code{blocks_per_multiprocessor}: the blocks that one multiprocessor holds at once.
+\item \code{resident_blocks}: those that the device holds, which is the limit of a cooperative launch.
+\item \code{occupancy}: the share of a multiprocessor's warps that they fill, from 0 to 1.
+}
+
+The \link{emulator} counts no registers or memory, and gives 0 for them.
+}
+
 \examples{
 \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
 cuda_attributes()[c("max_threads_per_block", "warp_size")]
+fill <- cuda_kernel("__global__ void fill(double *x) { x[threadIdx.x] = 1; }")
+cuda_attributes(fill, block = 128)[c("num_regs", "local_size_bytes", "occupancy")]
 cuda_limit()
 cuda_limit("stack_size", 2048)
 }

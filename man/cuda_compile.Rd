@@ -23,7 +23,8 @@ cuda_compile(
 \item{arch}{An architecture such as \code{"sm_90"}. The default is that of the current device.}
 
 \item{options}{NVRTC's own options, such as \code{"--use_fast_math"} or \code{"-rdc=true"}, one to a
-string. A standard older than C++14 is compiled as C++14.}
+string. The latter makes relocatable code, for \code{\link[=cuda_link]{cuda_link()}}. A standard older than C++14 is
+compiled as C++14.}
 
 \item{output}{\code{"cubin"} for machine code, \code{"ptx"} for portable assembly, or \code{"ltoir"} for
 link-time optimization.}

@@ -24,9 +24,11 @@ cuda_signature(kernel)
 
 \item{file}{A file of source, PTX, cubin or fatbin, told apart by its contents.}
 
-\item{image}{The result of \code{\link[=cuda_compile]{cuda_compile()}}, or a raw vector of PTX, cubin or fatbin.}
+\item{image}{The result of \code{\link[=cuda_compile]{cuda_compile()}} or \code{\link[=cuda_link]{cuda_link()}}, or a raw vector of PTX, cubin or
+fatbin.}
 
-\item{...}{For source: \code{options}, \code{include} and \code{define}, as in \code{\link[=cuda_compile]{cuda_compile()}}.}
+\item{...}{For source: \code{options}, \code{include} and \code{define}, as in \code{\link[=cuda_compile]{cuda_compile()}}. For compiled
+code: \code{options}, as in \code{\link[=cuda_link]{cuda_link()}}.}
 
 \item{signature}{The parameters of a precompiled kernel in C, such as
 \code{"int n, const double *x, double *y"}. It is checked against all that the image reveals.}
@@ -44,7 +46,7 @@ signature from the compiler, and checks every argument against it.
 }
 \section{Calling a kernel}{
 
-\code{kernel(..., .n, .grid, .block, .shared, .stream)}
+\code{kernel(..., .n, .grid, .block, .shared, .stream, .cooperative)}
 \itemize{
 \item \code{...}: the kernel's arguments, by position or by their names in the source.
 \item \code{.n}: the number of threads in all. The block and grid are chosen by occupancy, and the last
@@ -52,6 +54,8 @@ block may have spare threads, so the kernel must check its index.
 \item \code{.grid}, \code{.block}: up to three extents each, instead of \code{.n}. \code{.block} can also go with \code{.n}.
 \item \code{.shared}: bytes of dynamic shared memory, up to all that the device has.
 \item \code{.stream}: a \link[=cuda_stream]{stream}, instead of the current one.
+\item \code{.cooperative}: \code{TRUE} to run all blocks at once, so that the kernel can call
+\verb{cooperative_groups::this_grid().sync()}. \code{\link[=cuda_attributes]{cuda_attributes()}} gives the most blocks that fit.
 }
 
 The launch runs on the device of its arrays, or else on the current one. A launch that breaks a

@@ -15,7 +15,7 @@ cuda_free(x)
 \arguments{
 \item{device}{A device.}
 
-\item{x}{An array, kernel, module, stream, event or generator.}
+\item{x}{An array, kernel, module, graph, stream, event or generator.}
 }
 \value{
 \code{cuda_memory()} gives bytes: \code{used} by arrays, including those not yet collected;

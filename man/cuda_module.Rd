@@ -11,12 +11,15 @@ cuda_module(code = NULL, file = NULL, image = NULL, ...)
 
 \item{file}{A file of source, PTX, cubin or fatbin, told apart by its contents.}
 
-\item{image}{The result of \code{\link[=cuda_compile]{cuda_compile()}}, or a raw vector of PTX, cubin or fatbin.}
+\item{image}{The result of \code{\link[=cuda_compile]{cuda_compile()}} or \code{\link[=cuda_link]{cuda_link()}}, or a raw vector of PTX, cubin or
+fatbin.}
 
-\item{...}{For source: \code{name}, \code{options}, \code{include} and \code{define}, as in \code{\link[=cuda_compile]{cuda_compile()}}.}
+\item{...}{For source: \code{name}, \code{options}, \code{include} and \code{define}, as in \code{\link[=cuda_compile]{cuda_compile()}}. For
+compiled code: \code{options}, a named list as in \code{\link[=cuda_link]{cuda_link()}}.}
 }
 \value{
-A \code{cuda_module}.
+A \code{cuda_module}. Its attribute \code{log} has the compiler's and the driver's remarks, and
+\code{time} the seconds that compiling and loading took.
 }
 \description{
 A module is source or compiled code, loaded on a device. \code{names(mod)} lists its kernels by their
@@ -35,4 +38,7 @@ mod <- cuda_module(name = "scale<float>", code = "
 names(mod)
 mod$count(integer(4), .block = 4)
 mod[["scale<float>"]](1:4, 0.5, .block = 4)
+}
+\seealso{
+\code{\link[=cuda_global]{cuda_global()}} for a module's variables.
 }

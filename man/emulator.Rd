@@ -11,7 +11,8 @@ for correctness, not speed.
 \details{
 It runs your CUDA source itself, with 3-D grids and blocks, static and dynamic shared memory,
 barriers, warp shuffles and votes, atomics, vector types, CUDA's math functions, \verb{__device__} and
-\verb{__constant__} variables, templates, \code{printf} and \code{assert}. Code can test for it with
+\verb{__constant__} variables, templates, \code{printf} and \code{assert}. Graphs work, and so does
+\code{\link[=cuda_link]{cuda_link()}} on what \code{\link[=cuda_compile]{cuda_compile()}} has built here. Code can test for it with
 \verb{#ifdef __CUDAR_EMULATOR__}. It has an H100's launch limits, and 4 GiB of memory unless the
 variable \code{CUDAR_EMULATOR_MEMORY} gives another number of bytes.
 
@@ -38,7 +39,9 @@ poison. Ctrl-C stops a kernel.
 
 \itemize{
 \item PTX, cubin, fatbin and inline assembly raise \code{CUDA_ERROR_NOT_SUPPORTED}.
-\item The toolkit's headers, such as \code{cuda_fp16.h} and CUB, are not available.
+\item The toolkit's headers, such as \code{cuda_fp16.h} and CUB, are not available. Of
+\code{cooperative_groups.h} there are the grid, the block and tiles of a warp. One block is resident
+at a time, so a cooperative launch has one block.
 \item Threads take turns, and give way only at a barrier or a warp function. So data races do not
 show, and a thread that spins until another sets a flag spins for ever.
 \item Static \verb{__shared__} arrays are neither poisoned, guarded nor counted against the limit. A write
@@ -46,7 +49,7 @@ far from any array can damage R, as in any C code.
 \item It accepts some code that a GPU refuses: a function with no \verb{__device__}, a misaligned access,
 or a block past the \verb{__launch_bounds__} of a template.
 \item A plain cast of a float that is out of an integer's range gives the CPU's answer.
-\item Of NVRTC's options it heeds \code{-D}, \code{-U}, \code{-I}, \code{--pre-include} and \code{--std}.
+\item Of NVRTC's options it heeds \code{-D}, \code{-U}, \code{-I}, \code{--pre-include}, \code{--std} and \code{-rdc}.
 }
 }
 

@@ -24,7 +24,9 @@ typedef __PTRDIFF_TYPE__ ptrdiff_t;
 typedef long clock_t;
 
 extern "C" {
-CUDAR_EXPORT emulator_runtime cudar_runtime;
+// Weak, so that linked sources share one of each.
+CUDAR_EXPORT __attribute__((weak)) emulator_runtime cudar_runtime;
+CUDAR_EXPORT __attribute__((weak)) const emulator_unit *cudar_units;
 int printf(const char *format, ...);
 void *malloc(size_t bytes);
 void free(void *address);
@@ -71,6 +73,20 @@ template <auto Kernel, class... A> void run(void **parameters) {
 
 template <class... A> constexpr unsigned sizes[] = {sizeof(A)..., 0};
 
+template <class T> constexpr volatile void *writable(T &variable) {
+  return __builtin_addressof(variable);
+}
+template <class T> constexpr volatile void *writable(const T &) {
+  return nullptr;
+}
+
+struct unit : emulator_unit {
+  unit(const emulator_kernel *kernels, const emulator_variable *variables)
+      : emulator_unit{kernels, variables, cudar_units} {
+    cudar_units = this;
+  }
+};
+
 } // namespace cudar_emulator
 
 template <int Number, class Type> char cudar_signature;
@@ -88,6 +104,11 @@ constexpr emulator_kernel cudar_kernel(const char *name, void (*)(A...), int max
           sizeof...(A),
           max_threads,
           &cudar_signature<Number, void (*)(A...)>};
+}
+
+template <int Number, class T>
+constexpr emulator_variable cudar_variable(const char *name, T &variable) {
+  return {name, cudar_emulator::writable(variable), sizeof(T), &cudar_signature<Number, T>};
 }
 
 #include "vectors.h"

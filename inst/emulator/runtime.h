@@ -4,6 +4,7 @@
 typedef struct {
   unsigned thread[3], block[3], block_dim[3], grid_dim[3];
   void *dynamic_shared;
+  int cooperative;
 
   // Waits for the block. Returns how many threads voted yes.
   int (*barrier)(int vote, int line);
@@ -15,7 +16,6 @@ typedef struct {
   void (*fail)(const char *assertion, const char *file, int line);
 } emulator_runtime;
 
-// A module's list of these ends with a NULL name.
 typedef struct {
   const char *name;
   void (*run)(void **parameters);
@@ -25,3 +25,19 @@ typedef struct {
   // Its symbol spells the kernel's type, which is how R learns the signature.
   const char *signature;
 } emulator_kernel;
+
+typedef struct {
+  const char *name;
+  // NULL for a constant, which is in memory that cannot be written.
+  volatile void *address;
+  unsigned long bytes;
+  const char *signature;
+} emulator_variable;
+
+// What one source defines. A module has a unit for each source that was linked into it.
+typedef struct emulator_unit {
+  // Both lists end with a NULL name.
+  const emulator_kernel *kernels;
+  const emulator_variable *variables;
+  const struct emulator_unit *next;
+} emulator_unit;

@@ -14,10 +14,14 @@ typedef struct CUevent_st *CUevent;
 typedef struct CUmod_st *CUmodule;
 typedef struct CUfunc_st *CUfunction;
 typedef struct CUmemPoolHandle_st *CUmemoryPool;
+typedef struct CUlinkState_st *CUlinkState;
+typedef struct CUgraph_st *CUgraph;
+typedef struct CUgraphExec_st *CUgraphExec;
 typedef size_t (*CUoccupancyB2DSize)(int block);
 
 #define DRIVER_FLAGS(X) \
   X(CU_STREAM_NON_BLOCKING, 1) \
+  X(CU_STREAM_CAPTURE_MODE_RELAXED, 2) \
   X(CU_EVENT_DISABLE_TIMING, 2) \
   X(CU_MEMHOSTALLOC_DEVICEMAP, 2)
 
@@ -51,30 +55,51 @@ enum { DRIVER_FLAGS(ENUM_MEMBER) };
   X(cuMemcpyHtoDAsync, _v2, (CUdeviceptr to, const void *from, size_t bytes, CUstream stream)) \
   X(cuMemcpyDtoHAsync, _v2, (void *to, CUdeviceptr from, size_t bytes, CUstream stream)) \
   X(cuMemcpyDtoDAsync, _v2, (CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream)) \
+  X(cuMemcpyPeerAsync, , (CUdeviceptr to, CUcontext to_context, CUdeviceptr from, \
+                          CUcontext from_context, size_t bytes, CUstream stream)) \
   X(cuStreamCreateWithPriority, , (CUstream *stream, unsigned flags, int priority)) \
   X(cuStreamGetPriority, , (CUstream stream, int *priority)) \
   X(cuStreamQuery, , (CUstream stream)) \
   X(cuStreamSynchronize, , (CUstream stream)) \
   X(cuStreamWaitEvent, , (CUstream stream, CUevent event, unsigned flags)) \
   X(cuStreamDestroy, _v2, (CUstream stream)) \
+  X(cuStreamBeginCapture, _v2, (CUstream stream, unsigned mode)) \
+  X(cuStreamEndCapture, , (CUstream stream, CUgraph *graph)) \
+  X(cuGraphInstantiateWithFlags, , (CUgraphExec *ready, CUgraph graph, unsigned long long flags)) \
+  X(cuGraphLaunch, , (CUgraphExec ready, CUstream stream)) \
+  X(cuGraphExecDestroy, , (CUgraphExec ready)) \
+  X(cuGraphDestroy, , (CUgraph graph)) \
   X(cuEventCreate, , (CUevent *event, unsigned flags)) \
   X(cuEventRecord, , (CUevent event, CUstream stream)) \
   X(cuEventQuery, , (CUevent event)) \
   X(cuEventSynchronize, , (CUevent event)) \
   X(cuEventElapsedTime, _v2, (float *milliseconds, CUevent start, CUevent end)) \
   X(cuEventDestroy, _v2, (CUevent event)) \
+  X(cuLinkCreate, _v2, (unsigned count, CUjit_option *options, void **values, CUlinkState *link)) \
+  X(cuLinkAddData, _v2, (CUlinkState link, CUjitInputType type, void *data, size_t size, \
+                         const char *name, unsigned count, CUjit_option *options, void **values)) \
+  X(cuLinkComplete, , (CUlinkState link, void **cubin, size_t *size)) \
+  X(cuLinkDestroy, , (CUlinkState link)) \
   X(cuModuleLoadDataEx, , (CUmodule *module, const void *image, unsigned count, \
                            CUjit_option *options, void **values)) \
   X(cuModuleUnload, , (CUmodule module)) \
   X(cuModuleGetFunctionCount, , (unsigned *count, CUmodule module)) \
   X(cuModuleEnumerateFunctions, , (CUfunction *functions, unsigned count, CUmodule module)) \
   X(cuModuleGetFunction, , (CUfunction *function, CUmodule module, const char *name)) \
+  X(cuModuleGetGlobal, _v2, (CUdeviceptr *address, size_t *bytes, CUmodule module, \
+                             const char *name)) \
   X(cuFuncGetName, , (const char **name, CUfunction function)) \
   X(cuFuncGetParamInfo, , (CUfunction function, size_t index, size_t *offset, size_t *size)) \
   X(cuFuncGetAttribute, , (int *value, CUfunction_attribute attribute, CUfunction function)) \
   X(cuFuncSetAttribute, , (CUfunction function, CUfunction_attribute attribute, int value)) \
   X(cuOccupancyMaxPotentialBlockSize, , (int *grid, int *block, CUfunction function, \
                                          CUoccupancyB2DSize shared_of, size_t shared, int limit)) \
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor, , (int *blocks, CUfunction function, int block, \
+                                                    size_t shared)) \
+  X(cuLaunchCooperativeKernel, , (CUfunction function, unsigned grid_x, unsigned grid_y, \
+                                  unsigned grid_z, unsigned block_x, unsigned block_y, \
+                                  unsigned block_z, unsigned shared, CUstream stream, \
+                                  void **parameters)) \
   X(cuLaunchKernel, , (CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, \
                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared, \
                        CUstream stream, void **parameters, void **extra))

@@ -50,7 +50,7 @@ static void match_names(SEXP x, argument *arguments, int count) {
 }
 
 static const char *missing_dot_hint(const argument *arguments, int count) {
-  static const char *const options[] = {"n", "grid", "block", "shared", "stream"};
+  static const char *const options[] = {"n", "grid", "block", "shared", "stream", "cooperative"};
   // From the end, since `n` is often a parameter too.
   for (int i = count - 1; i >= 0; i--)
     for (size_t j = 0; arguments[i].name && j < sizeof options / sizeof *options; j++)
@@ -59,8 +59,7 @@ static const char *missing_dot_hint(const argument *arguments, int count) {
   return "";
 }
 
-void arguments_match(SEXP x, argument *arguments, int count) {
-  int wanted = ((const kernel *)handle_get(x, &kernel_kind))->count;
+void arguments_match(SEXP x, argument *arguments, int count, int wanted) {
   if (count != wanted)
     raise_argument(text("%s() takes %d argument%s, not %d.%s", kernel_name(x), wanted,
                         wanted == 1 ? "" : "s", count,
@@ -148,10 +147,10 @@ static void convert_unknown(SEXP x, int i, argument *self, const parameter *want
 }
 
 // Writes come first: an input may be a snapshot of an output, and must see the copy.
-static void prepare_arrays(argument *arguments, int count) {
+void arguments_prepare(argument *arguments, int count) {
   bool changed = false;
   for (argument *each = arguments; each < arguments + count; each++) {
-    if (each->is_array && each->is_output && !value_is_writable(each->value)) {
+    if (each->is_array && each->is_output && needs_preparing(each->value)) {
       array_prepare_write(each->given);
       changed = true;
     }
@@ -183,7 +182,6 @@ SEXP arguments_convert(SEXP x, argument *arguments) {
     if (each->value && !each->is_array)
       REPROTECT(uploads = Rf_cons(each->value, uploads), index);
   }
-  prepare_arrays(arguments, function->count);
   UNPROTECT(1);
   return uploads;
 }

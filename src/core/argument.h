@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/module.h"
+#include "core/value.h"
 
 typedef struct {
   SEXP given;
@@ -17,8 +18,14 @@ typedef struct {
 } argument;
 
 // Puts the arguments in the parameters' order, by name and then by position.
-void arguments_match(SEXP kernel_handle, argument *arguments, int count);
+void arguments_match(SEXP kernel_handle, argument *arguments, int count, int wanted);
 // Converts scalars and uploads vectors. Returns what to protect while the arguments are in use.
 SEXP arguments_convert(SEXP kernel_handle, argument *arguments);
+// Whether array_prepare_write() has anything to do for an array with this value.
+static inline bool needs_preparing(SEXP held) {
+  return !value_is_writable(held) || value_of(held)->bound;
+}
+// Evaluates the arrays, and readies those that are written.
+void arguments_prepare(argument *arguments, int count);
 // Fills in the addresses, and the list of parameters that cuLaunchKernel() takes.
 void arguments_bind(const kernel *function, argument *arguments, stream *queue, void **parameters);

@@ -146,12 +146,15 @@ SEXP r_device_info(SEXP x) {
   DRIVER(self, cuDeviceGetName, (name, sizeof name, self->ordinal));
   int major = device_attribute(self, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
   int minor = device_attribute(self, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
-  const char *names[] = {"name", "capability", "memory", "multiprocessors", ""};
+  int driver = 0;
+  DRIVER(self, cuDriverGetVersion, (&driver));
+  const char *names[] = {"name", "capability", "memory", "multiprocessors", "driver", ""};
   SEXP info = PROTECT(Rf_mkNamed(VECSXP, names));
   SET_VECTOR_ELT(info, 0, Rf_mkString(name));
   SET_VECTOR_ELT(info, 1, Rf_ScalarInteger(10 * major + minor));
   SET_VECTOR_ELT(info, 2, Rf_ScalarReal((double)self->total_bytes));
   SET_VECTOR_ELT(info, 3, Rf_ScalarInteger(self->multiprocessors));
+  SET_VECTOR_ELT(info, 4, Rf_ScalarInteger(driver));
   UNPROTECT(1);
   return info;
 }

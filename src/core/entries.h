@@ -19,6 +19,8 @@
   X(array_device, 2) \
   X(array_is_done, 1) \
   X(array_wait, 1) \
+  X(copy_into, 2) \
+  X(copy_alias, 3) \
   X(nvrtc_compile, 5) \
   X(nvrtc_architectures, 0) \
   X(demangle, 1) \
@@ -38,18 +40,31 @@
   X(event_is_done, 1) \
   X(event_wait, 1) \
   X(event_elapsed, 2) \
+  X(capture_begin, 0) \
+  X(capture_end, 0) \
+  X(capture_is_open, 0) \
+  X(graph_build, 1) \
+  X(graph_free, 1) \
+  X(graph_launch, 2) \
   X(handle_close, 1) \
   X(handle_device, 1) \
   X(handle_count, 0) \
   X(library_info, 1) \
+  X(link_by_driver, 4) \
+  X(link_by_library, 4) \
   X(fault_clear, 0) \
   X(fault_inject, 2) \
   X(memory_info, 1) \
   X(memory_trim, 1) \
-  X(module_load, 2) \
+  X(module_load, 3) \
   X(module_symbols, 1) \
   X(module_parameter_sizes, 2) \
   X(kernel_load, 5) \
+  X(kernel_attribute, 2) \
+  X(kernel_occupancy, 3) \
+  X(variable_length, 3) \
+  X(variable_read, 4) \
+  X(variable_write, 4) \
   X(package_init, 1) \
   X(check_whole, 4) \
   X(format_bytes, 1) \

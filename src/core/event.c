@@ -40,6 +40,7 @@ SEXP r_event_new(void) {
 }
 
 SEXP r_event_record(SEXP x, SEXP on) {
+  refuse_in_capture("record an event");
   event *self = enter_event(x);
   DRIVER(self->base.device, cuEventRecord, (self->id, stream_for(self, on)->id));
   self->recorded = true;

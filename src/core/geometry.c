@@ -1,5 +1,7 @@
 #include "core/geometry.h"
 
+#include "core/entries.h"
+
 #include <limits.h>
 
 #define WARP 32
@@ -97,19 +99,75 @@ geometry as_geometry(kernel *function, SEXP n, SEXP grid, SEXP block, SEXP share
   return self;
 }
 
+static int resident_blocks(const kernel *function, int64_t threads, int64_t shared) {
+  int blocks = 0;
+  DRIVER(function->base.device, cuOccupancyMaxActiveBlocksPerMultiprocessor,
+         (&blocks, function->id, (int)threads, (size_t)shared));
+  return blocks;
+}
+
+void plan_check(const launch_plan *self) {
+  const int64_t *grid = self->layout.grid, *block = self->layout.block;
+  const kernel *function = self->function;
+  check_limits(&self->layout, function);
+  if (!self->cooperative)
+    return;
+  int64_t blocks = grid[0] * grid[1] * grid[2];
+  int64_t limit = (int64_t)function->base.device->multiprocessors *
+                  resident_blocks(function, block[0] * block[1] * block[2], self->layout.shared);
+  if (blocks > limit)
+    raise_limit(function, CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE, "blocks that run at once",
+                blocks, limit, "`resident_blocks` in cuda_attributes() of the kernel");
+}
+
+int plan_try(const launch_plan *self, const stream *queue, void **parameters) {
+  const int64_t *grid = self->layout.grid, *block = self->layout.block;
+  if (!grid[0] || !grid[1] || !grid[2])
+    return CUDA_SUCCESS;
+  if ((grid[0] | grid[1] | grid[2] | block[0] | block[1] | block[2]) > INT_MAX)
+    return CUDA_ERROR_INVALID_VALUE;
+  const device *dev = self->function->base.device;
+#define SHARED_ARGUMENTS \
+  self->function->id, (unsigned)grid[0], (unsigned)grid[1], (unsigned)grid[2], (unsigned)block[0], \
+      (unsigned)block[1], (unsigned)block[2], (unsigned)self->layout.shared, queue->id, parameters
+  return self->cooperative ? TRY_DRIVER(dev, cuLaunchCooperativeKernel, (SHARED_ARGUMENTS))
+                           : TRY_DRIVER(dev, cuLaunchKernel, (SHARED_ARGUMENTS, NULL));
+}
+
+void plan_launch(const launch_plan *self, const stream *queue, void **parameters) {
+  int status = plan_try(self, queue, parameters);
+  if (status == CUDA_SUCCESS)
+    return;
+  if (status == CUDA_ERROR_INVALID_VALUE || status == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES ||
+      status == CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE)
+    plan_check(self);
+  status_raise(queue->base.device->backend, LIBRARY_DRIVER,
+               self->cooperative ? "cuLaunchCooperativeKernel" : "cuLaunchKernel", status, NULL,
+               NULL);
+}
+
 void geometry_launch(const geometry *self, const kernel *function, stream *queue,
                      void **parameters) {
-  const int64_t *grid = self->grid, *block = self->block;
-  if (!grid[0] || !grid[1] || !grid[2])
-    return;
-  int status = CUDA_ERROR_INVALID_VALUE;
-  device *dev = function->base.device;
-  if ((grid[0] | grid[1] | grid[2] | block[0] | block[1] | block[2]) <= INT_MAX)
-    status = TRY_DRIVER(dev, cuLaunchKernel,
-                        (function->id, (unsigned)grid[0], (unsigned)grid[1], (unsigned)grid[2],
-                         (unsigned)block[0], (unsigned)block[1], (unsigned)block[2],
-                         (unsigned)self->shared, queue->id, parameters, NULL));
-  if (status == CUDA_ERROR_INVALID_VALUE || status == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES)
-    check_limits(self, function);
-  status_check(dev->backend, LIBRARY_DRIVER, "cuLaunchKernel", status);
+  refuse_in_capture("compute with an array");
+  plan_launch(&(launch_plan){*self, function, false}, queue, parameters);
+}
+
+// The threads in a block, by default those of best occupancy, and the blocks that a multiprocessor
+// then holds.
+SEXP r_kernel_occupancy(SEXP x, SEXP block, SEXP shared) {
+  kernel *function = handle_get(x, &kernel_kind);
+  device_enter(function->base.device);
+  geometry self = {{1, 1, 1}, {1, 1, 1}, as_whole(shared, "shared", 0, MAX_LENGTH)};
+  if (self.shared > function->shared_limit)
+    allow_shared(function, self.shared);
+  read_extents(self.block, block, "block", 1);
+  if (Rf_isNull(block))
+    self.block[0] = choose_block(function, MAX_LENGTH, (int)self.shared);
+  check_limits(&self, function);
+  int64_t threads = self.block[0] * self.block[1] * self.block[2];
+  int blocks = resident_blocks(function, threads, self.shared);
+  SEXP result = Rf_allocVector(INTSXP, 2);
+  INTEGER(result)[0] = (int)threads;
+  INTEGER(result)[1] = blocks;
+  return result;
 }

@@ -13,5 +13,19 @@ typedef struct {
 geometry as_geometry(kernel *function, SEXP n, SEXP grid, SEXP block, SEXP shared);
 
 // Queues the kernel. A launch with no threads does nothing; an impossible one names its limit.
+// This is for the package's own work, which cuda_graph() cannot capture.
 void geometry_launch(const geometry *self, const kernel *function, stream *queue,
                      void **parameters);
+
+// The blocks of a cooperative launch all run at once, and so can wait for each other.
+typedef struct {
+  geometry layout;
+  const kernel *function;
+  bool cooperative;
+} launch_plan;
+
+// Raises if the launch breaks a limit.
+void plan_check(const launch_plan *self);
+// Gives the status, and touches no R.
+int plan_try(const launch_plan *self, const stream *queue, void **parameters);
+void plan_launch(const launch_plan *self, const stream *queue, void **parameters);

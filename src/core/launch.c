@@ -1,12 +1,10 @@
 #include "core/launch.h"
 
-#include "api/system.h"
 #include "core/argument.h"
 #include "core/array.h"
+#include "core/capture.h"
 #include "core/enum.h"
-#include "core/geometry.h"
-
-#include <stdio.h>
+#include "core/output.h"
 
 // Up to this many arguments need no allocation.
 #define FEW_ARGUMENTS 16
@@ -17,11 +15,13 @@ typedef enum {
   OPTION_BLOCK,
   OPTION_SHARED,
   OPTION_STREAM,
+  OPTION_COOPERATIVE,
   OPTION_COUNT
 } option;
 
 static option find_option(SEXP tag) {
-  static const char *const names[] = {".n", ".grid", ".block", ".shared", ".stream"};
+  static const char *const names[] = {".n",      ".grid",   ".block",
+                                      ".shared", ".stream", ".cooperative"};
   static SEXP symbols[OPTION_COUNT];
   for (int i = 0; i < OPTION_COUNT; i++) {
     symbols[i] = symbols[i] ? symbols[i] : Rf_install(names[i]);
@@ -64,43 +64,14 @@ static device *choose_device(const argument *arguments, int count, const stream 
 }
 
 typedef struct {
-  const geometry *geometry;
-  const kernel *kernel;
-  stream *stream;
+  const launch_plan *plan;
+  const stream *queue;
   void **parameters;
-  const char *output_file;
-  int saved_output;
-} printing_launch;
+} bound_launch;
 
-static SEXP launch_and_wait(void *data) {
-  const printing_launch *self = data;
-  geometry_launch(self->geometry, self->kernel, self->stream, self->parameters);
-  stream_synchronize(self->stream);
-  return R_NilValue;
-}
-
-static void pass_output_to_r(void *data, Rboolean failed) {
-  (void)failed;
-  const printing_launch *self = data;
-  system_restore_output(self->saved_output);
-  FILE *file = fopen(self->output_file, "r");
-  if (!file)
-    return;
-  char line[4096];
-  while (fgets(line, sizeof line, file))
-    Rprintf("%s", line);
-  fclose(file);
-  remove(self->output_file);
-}
-
-// The driver prints to the process's standard output, which RStudio, knitr and sink() do not see.
-static void launch_printing(printing_launch self) {
-  SEXP path = PROTECT(package_eval(Rf_lang1(Rf_install("output_file"))));
-  SEXP continuation = PROTECT(R_MakeUnwindCont());
-  self.output_file = as_strings(path)[0];
-  self.saved_output = system_redirect_output(self.output_file);
-  R_UnwindProtect(launch_and_wait, &self, pass_output_to_r, &self, continuation);
-  UNPROTECT(2);
+static void enqueue(const void *data) {
+  const bound_launch *self = data;
+  plan_launch(self->plan, self->queue, self->parameters);
 }
 
 static SEXP download_output(const argument *self) {
@@ -171,16 +142,23 @@ SEXP external_launch(SEXP call) {
     return device_to_r(dev);
 
   device_enter(dev);
-  arguments_match(x, arguments, count);
-  geometry layout = as_geometry(function, options[OPTION_N], options[OPTION_GRID],
-                                options[OPTION_BLOCK], options[OPTION_SHARED]);
+  arguments_match(x, arguments, count, function->count);
+  SEXP together = options[OPTION_COOPERATIVE];
+  launch_plan plan = {as_geometry(function, options[OPTION_N], options[OPTION_GRID],
+                                  options[OPTION_BLOCK], options[OPTION_SHARED]),
+                      function, together != R_NilValue && as_flag(together, ".cooperative")};
   SEXP uploads = PROTECT(arguments_convert(x, arguments));
-  stream *queue = on == R_NilValue ? dev->stream : handle_get(on, &stream_kind);
-  arguments_bind(function, arguments, queue, parameters);
-  if (function->prints)
-    launch_printing((printing_launch){&layout, function, queue, parameters, NULL, -1});
-  else
-    geometry_launch(&layout, function, queue, parameters);
+  if (capture_is_open) {
+    capture_launch(&plan, arguments);
+  } else {
+    arguments_prepare(arguments, count);
+    stream *queue = on == R_NilValue ? dev->stream : handle_get(on, &stream_kind);
+    arguments_bind(function, arguments, queue, parameters);
+    if (function->prints)
+      output_pass_on(queue, enqueue, &(bound_launch){&plan, queue, parameters});
+    else
+      plan_launch(&plan, queue, parameters);
+  }
 
   SEXP result = launch_result(x, count, arguments);
   for (; uploads != R_NilValue; uploads = CDR(uploads))

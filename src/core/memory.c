@@ -65,6 +65,7 @@ void memory_reclaim(device *dev) {
 }
 
 SEXP buffer_try_new(device *dev, size_t bytes) {
+  refuse_in_capture("upload, compute or allocate an array");
   if (bytes > dev->total_bytes)
     return R_NilValue;
   SEXP x = PROTECT(handle_new(&buffer_kind, sizeof(buffer), dev));
@@ -139,6 +140,7 @@ CUdeviceptr buffer_use(buffer *self, stream *queue) {
 }
 
 CUdeviceptr buffer_address(SEXP x) {
+  refuse_in_capture("download or compute with an array");
   buffer *self = handle_get(x, &buffer_kind);
   return buffer_use(self, self->base.device->stream);
 }

@@ -1,16 +1,8 @@
 #include "core/module.h"
 
 #include "core/entries.h"
+#include "core/jit.h"
 #include "core/memory.h"
-
-#include <string.h>
-
-#define LOG_SIZE 16384
-
-typedef struct {
-  handle base;
-  CUmodule id;
-} module;
 
 static void release_module(handle *base, bool usable) {
   const module *self = (module *)base;
@@ -20,25 +12,26 @@ static void release_module(handle *base, bool usable) {
 
 static const handle_kind module_kind = {"module", release_module};
 
-static int load(module *self, const void *image, char *log) {
-  CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-  void *values[] = {log, (void *)(uintptr_t)(LOG_SIZE - 1)};
-  return TRY_DRIVER(self->base.device, cuModuleLoadDataEx, (&self->id, image, 2, options, values));
+static int load(module *self, const void *image, jit_options *options, SEXP given) {
+  jit_options_fill(options, given);
+  return TRY_DRIVER(self->base.device, cuModuleLoadDataEx,
+                    (&self->id, image, options->count, options->names, options->values));
 }
 
-SEXP r_module_load(SEXP bytes, SEXP where) {
+// The handle has the driver's log as an attribute.
+SEXP r_module_load(SEXP bytes, SEXP where, SEXP given) {
   device *dev = as_device(where);
   device_enter(dev);
   SEXP x = PROTECT(handle_new(&module_kind, sizeof(module), dev));
   module *self = handle_get(x, &module_kind);
-  // The driver reads PTX up to a terminator.
-  char *image = S_alloc((long)XLENGTH(bytes) + 1, 1), *log = S_alloc(LOG_SIZE, 1);
-  memcpy(image, RAW(bytes), (size_t)XLENGTH(bytes));
+  const char *image = jit_terminated(bytes);
+  jit_options *options = (jit_options *)R_alloc(1, sizeof *options);
+  const char *log = options->errors;
 
-  int status = load(self, image, log);
+  int status = load(self, image, options, given);
   if (status == CUDA_ERROR_OUT_OF_MEMORY) {
     memory_reclaim(dev);
-    status = load(self, image, log);
+    status = load(self, image, options, given);
   }
   if (status != CUDA_SUCCESS) {
     self->id = NULL;
@@ -51,18 +44,20 @@ SEXP r_module_load(SEXP bytes, SEXP where) {
       message = text("The driver could not load the image:\n%s", log);
     status_raise(dev->backend, LIBRARY_DRIVER, "cuModuleLoadDataEx", status, message, log);
   }
-  UNPROTECT(1);
+  SEXP notes = PROTECT(utf8_string(options->notes));
+  Rf_setAttrib(x, Rf_install("log"), notes);
+  UNPROTECT(2);
   return x;
 }
 
-static module *enter_module(SEXP x) {
+module *module_enter(SEXP x) {
   module *self = handle_get(x, &module_kind);
   device_enter(self->base.device);
   return self;
 }
 
 SEXP r_module_symbols(SEXP x) {
-  const module *self = enter_module(x);
+  const module *self = module_enter(x);
   device *dev = self->base.device;
   unsigned count = 0;
   DRIVER(dev, cuModuleGetFunctionCount, (&count, self->id));
@@ -95,7 +90,7 @@ static bool parameter_size(device *dev, CUfunction function, int index, size_t *
 }
 
 SEXP r_module_parameter_sizes(SEXP x, SEXP symbol) {
-  const module *self = enter_module(x);
+  const module *self = module_enter(x);
   CUfunction function = find_function(self, symbol);
   size_t size = 0;
   int count = 0;
@@ -130,7 +125,7 @@ static void read_parameters(kernel *self, SEXP signature) {
 
 // `signature` is a data frame that R has already checked against the parameters' sizes.
 SEXP r_kernel_load(SEXP x, SEXP symbol, SEXP name, SEXP signature, SEXP prints) {
-  module *parent = enter_module(x);
+  module *parent = module_enter(x);
   device *dev = parent->base.device;
   int count = LENGTH(list_get(signature, "size"));
   size_t size = sizeof(kernel) + (size_t)count * sizeof(parameter);
@@ -148,6 +143,20 @@ SEXP r_kernel_load(SEXP x, SEXP symbol, SEXP name, SEXP signature, SEXP prints) 
          (&self->shared_limit, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, self->id));
   UNPROTECT(1);
   return result;
+}
+
+// NA for an attribute that this driver does not know.
+SEXP r_kernel_attribute(SEXP x, SEXP attribute) {
+  const kernel *self = handle_get(x, &kernel_kind);
+  device *dev = self->base.device;
+  device_enter(dev);
+  int value = 0;
+  CUfunction_attribute which = (CUfunction_attribute)Rf_asInteger(attribute);
+  int status = TRY_DRIVER(dev, cuFuncGetAttribute, (&value, which, self->id));
+  if (status == CUDA_ERROR_INVALID_VALUE || status == CUDA_ERROR_NOT_SUPPORTED)
+    return Rf_ScalarInteger(NA_INTEGER);
+  status_check(dev->backend, LIBRARY_DRIVER, "cuFuncGetAttribute", status);
+  return Rf_ScalarInteger(value);
 }
 
 const char *kernel_name(SEXP x) {

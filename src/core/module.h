@@ -4,6 +4,14 @@
 #include "core/element.h"
 #include "core/stream.h"
 
+typedef struct {
+  handle base;
+  CUmodule id;
+} module;
+
+// From a handle. This enters the module's device.
+module *module_enter(SEXP x);
+
 // In the order of `passings` in R/signature.R.
 typedef enum {
   PASS_VALUE,

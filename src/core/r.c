@@ -90,6 +90,12 @@ SEXP r_check_whole(SEXP x, SEXP name, SEXP least, SEXP most) {
   return Rf_ScalarReal((double)as_whole(x, as_string(name, "name"), from, to));
 }
 
+bool as_flag(SEXP x, const char *name) {
+  if (TYPEOF(x) != LGLSXP || XLENGTH(x) != 1 || LOGICAL_ELT(x, 0) == NA_LOGICAL)
+    raise_argument(text("`%s` must be TRUE or FALSE, not %s.", name, text_describe(x)));
+  return LOGICAL_ELT(x, 0);
+}
+
 const char *as_string(SEXP x, const char *name) {
   if (TYPEOF(x) != STRSXP || XLENGTH(x) != 1 || STRING_ELT(x, 0) == NA_STRING)
     raise_argument(text("`%s` must be one string, not %s.", name, text_describe(x)));

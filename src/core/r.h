@@ -35,6 +35,7 @@ const char *text_describe(SEXP x);
 // These raise cuda_argument_error, naming the argument.
 int64_t as_whole(SEXP x, const char *name, int64_t least, int64_t most);
 int64_t as_whole_at(SEXP x, R_xlen_t i, const char *name, int64_t least, int64_t most);
+bool as_flag(SEXP x, const char *name);
 const char *as_string(SEXP x, const char *name);
 const char **as_strings(SEXP x);
 

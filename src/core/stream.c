@@ -9,6 +9,20 @@
 // Every stream that is not yet released, on any device.
 static stream *streams;
 
+bool capture_is_open;
+
+void refuse_in_capture(const char *action) {
+  if (capture_is_open)
+    raise_failure((failure){
+        .status_type = ENUM_CUresult,
+        .status = CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED,
+        .group = "cuda_argument_error",
+        .message = text("Cannot %s inside cuda_graph(), which captures only launches and copies on "
+                        "arrays that already exist.\nMake the arrays first, with cuda_array() or "
+                        "cuda_compute(), and read them after a replay.",
+                        action)});
+}
+
 static void release_stream(handle *base, bool usable) {
   stream *self = (stream *)base;
   for (stream **link = &streams; *link; link = &(*link)->next) {
@@ -78,6 +92,7 @@ static void pause_since(device *dev, double start) {
 }
 
 void event_wait(device *dev, CUevent event) {
+  refuse_in_capture("wait for the device");
   double start = system_seconds();
   while (!query_is_done(dev, "cuEventQuery", TRY_DRIVER(dev, cuEventQuery, (event))))
     pause_since(dev, start);
@@ -89,6 +104,7 @@ bool stream_is_done(const stream *self) {
 }
 
 void stream_wait(stream *self) {
+  refuse_in_capture("wait for the device");
   double start = system_seconds();
   while (!stream_is_done(self))
     pause_since(self->base.device, start);
@@ -107,6 +123,7 @@ static bool streams_are_done(const device *dev) {
 }
 
 void streams_wait(device *dev) {
+  refuse_in_capture("wait for the device");
   double start = system_seconds();
   while (!streams_are_done(dev))
     pause_since(dev, start);

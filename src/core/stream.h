@@ -11,6 +11,12 @@ struct stream {
 
 extern const handle_kind stream_kind;
 
+// True while cuda_graph() runs its code. Launches and copies are then noted instead of queued, and
+// other work on a device is refused.
+extern bool capture_is_open;
+// `action` completes "Cannot ... inside cuda_graph()".
+void refuse_in_capture(const char *action);
+
 void stream_create_default(device *dev);
 // Later work on `self` waits for the work now queued on `other`. The host does not wait.
 void stream_follow(stream *self, const stream *other);

@@ -28,6 +28,7 @@ static const char *open_library(api_tables *tables, library_id library) {
     emulator_fill_device(&tables->driver);
     emulator_fill_memory(&tables->driver);
     emulator_fill_modules(&tables->driver);
+    emulator_fill_graphs(&tables->driver);
     return NULL;
   case LIBRARY_CUBLAS:
     emulator_fill_cublas(&tables->cublas);

@@ -6,10 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-struct CUstream_st {
-  int priority;
-};
-
 struct CUevent_st {
   double time;
 };
@@ -54,6 +50,7 @@ static CUresult device_attribute(int *value, CUdevice_attribute attribute, CUdev
       [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK] = DEFAULT_SHARED_BYTES,
       [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN] = MAX_SHARED_BYTES,
       [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR] = MAX_BLOCK_THREADS,
+      [CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH] = 1,
       [CU_DEVICE_ATTRIBUTE_WARP_SIZE] = 32,
       [CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = 1,
       [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = 9,
@@ -86,7 +83,7 @@ static CUresult limit_set(CUlimit limit, size_t value) {
 }
 
 static CUresult stream_create(CUstream *stream, unsigned flags, int priority) {
-  *stream = malloc(sizeof **stream);
+  *stream = calloc(1, sizeof **stream);
   if (!*stream)
     return CUDA_ERROR_OUT_OF_MEMORY;
   (*stream)->priority = priority > 0 ? 0 : priority < -5 ? -5 : priority;

@@ -20,9 +20,16 @@ __attribute__((format(printf, 2, 3))) int emulator_fail(int status, const char *
 void emulator_fill_device(driver_table *table);
 void emulator_fill_memory(driver_table *table);
 void emulator_fill_modules(driver_table *table);
+void emulator_fill_graphs(driver_table *table);
 void emulator_fill_cublas(cublas_table *table);
 void emulator_fill_cusolver(cusolver_table *table);
 void emulator_fill_curand(curand_table *table);
+
+struct CUstream_st {
+  int priority;
+  // While it captures, work goes here instead of being done.
+  CUgraph graph;
+};
 
 // An allocation ends at most 15 bytes before a page that faults. Those bytes, and a margin before
 // its start, hold poison.
@@ -44,7 +51,12 @@ typedef struct {
   emulator_runtime *runtime;
   void **parameters;
   size_t shared_bytes;
+  unsigned grid[3], block[3];
+  bool cooperative;
 } emulated_launch;
 
-// Runs every thread. The runtime holds the launch's dimensions.
+// Runs every thread.
 CUresult emulator_run(emulated_launch launch);
+
+CUresult graph_add_launch(CUgraph graph, emulated_launch launch);
+CUresult graph_add_copy(CUgraph graph, void *to, const void *from, size_t bytes);

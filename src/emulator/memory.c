@@ -185,6 +185,8 @@ static CUresult copy_down(void *to, CUdeviceptr from, size_t bytes, CUstream str
 }
 
 static CUresult copy_across(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
+  if (stream->graph)
+    return graph_add_copy(stream->graph, (void *)to, (void *)from, bytes);
   return copy_up(to, (void *)from, bytes, stream);
 }
 

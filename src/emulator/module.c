@@ -16,6 +16,7 @@ struct CUfunc_st {
 
 struct CUmod_st {
   void *library;
+  const emulator_unit *units;
   unsigned count;
   struct CUfunc_st functions[];
 };
@@ -38,19 +39,23 @@ static CUresult load(CUmodule *module, const void *image, unsigned option_count,
   if (!library)
     return emulator_fail(CUDA_ERROR_INVALID_IMAGE, "The emulator could not load its code: %s.",
                          system_open_error());
-  const emulator_kernel *kernels = system_symbol(library, "cudar_kernels");
+  const emulator_unit *const *first = system_symbol(library, "cudar_units");
+  const emulator_unit *units = first ? *first : NULL;
   emulator_runtime *runtime = system_symbol(library, "cudar_runtime");
   unsigned count = 0;
-  while (kernels && kernels[count].name)
-    count++;
+  for (const emulator_unit *unit = units; unit; unit = unit->next)
+    for (const emulator_kernel *each = unit->kernels; each->name; each++)
+      count++;
   *module = malloc(sizeof **module + count * sizeof(struct CUfunc_st));
   if (!*module) {
     system_close(library);
     return CUDA_ERROR_OUT_OF_MEMORY;
   }
-  **module = (struct CUmod_st){library, count};
-  for (unsigned i = 0; i < count; i++)
-    (*module)->functions[i] = (struct CUfunc_st){&kernels[i], runtime, DEFAULT_SHARED_BYTES};
+  **module = (struct CUmod_st){library, units, count};
+  CUfunction next = (*module)->functions;
+  for (const emulator_unit *unit = units; unit; unit = unit->next)
+    for (const emulator_kernel *each = unit->kernels; each->name; each++)
+      *next++ = (struct CUfunc_st){each, runtime, DEFAULT_SHARED_BYTES};
   return CUDA_SUCCESS;
 }
 
@@ -76,6 +81,20 @@ static CUresult find_function(CUfunction *function, CUmodule module, const char 
     *function = &module->functions[i];
     if (strcmp((*function)->kernel->name, name) == 0)
       return CUDA_SUCCESS;
+  }
+  return CUDA_ERROR_NOT_FOUND;
+}
+
+static CUresult find_variable(CUdeviceptr *address, size_t *bytes, CUmodule module,
+                              const char *name) {
+  for (const emulator_unit *unit = module->units; unit; unit = unit->next) {
+    for (const emulator_variable *each = unit->variables; each->name; each++) {
+      if (each->address && strcmp(each->name, name) == 0) {
+        *address = (CUdeviceptr)each->address;
+        *bytes = each->bytes;
+        return CUDA_SUCCESS;
+      }
+    }
   }
   return CUDA_ERROR_NOT_FOUND;
 }
@@ -114,17 +133,41 @@ static CUresult best_block(int *grid, int *block, CUfunction function, CUoccupan
   return CUDA_SUCCESS;
 }
 
+// Blocks run one at a time.
+static CUresult resident_blocks(int *blocks, CUfunction function, int block, size_t shared) {
+  *blocks = 1;
+  return CUDA_SUCCESS;
+}
+
+static CUresult start(CUfunction function, emulated_launch what, CUstream stream) {
+  const unsigned *grid = what.grid, *block = what.block;
+  double threads = (double)block[0] * block[1] * block[2];
+  if (threads < 1 || threads > function->kernel->max_threads || block[2] > MAX_BLOCK_DEPTH ||
+      !grid[0] || !grid[1] || !grid[2] || grid[1] > MAX_GRID_HEIGHT || grid[2] > MAX_GRID_HEIGHT ||
+      what.shared_bytes > (size_t)function->shared_limit)
+    return CUDA_ERROR_INVALID_VALUE;
+  if (what.cooperative && (grid[0] | grid[1] | grid[2]) > 1)
+    return CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
+  what.kernel = function->kernel;
+  what.runtime = function->runtime;
+  return stream->graph ? graph_add_launch(stream->graph, what) : emulator_run(what);
+}
+
+#define LAUNCH_OF_ARGUMENTS \
+  .parameters = parameters, .shared_bytes = shared, .grid = {grid_x, grid_y, grid_z}, \
+  .block = {block_x, block_y, block_z}
+
 static CUresult launch(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
                        CUstream stream, void **parameters, void **extra) {
-  double threads = (double)block_x * block_y * block_z;
-  if (threads < 1 || threads > function->kernel->max_threads || block_z > MAX_BLOCK_DEPTH ||
-      !grid_x || !grid_y || !grid_z || grid_y > MAX_GRID_HEIGHT || grid_z > MAX_GRID_HEIGHT ||
-      shared > (unsigned)function->shared_limit)
-    return CUDA_ERROR_INVALID_VALUE;
-  *function->runtime = (emulator_runtime){.grid_dim = {grid_x, grid_y, grid_z},
-                                          .block_dim = {block_x, block_y, block_z}};
-  return emulator_run((emulated_launch){function->kernel, function->runtime, parameters, shared});
+  return start(function, (emulated_launch){LAUNCH_OF_ARGUMENTS}, stream);
+}
+
+static CUresult launch_together(CUfunction function, unsigned grid_x, unsigned grid_y,
+                                unsigned grid_z, unsigned block_x, unsigned block_y,
+                                unsigned block_z, unsigned shared, CUstream stream,
+                                void **parameters) {
+  return start(function, (emulated_launch){LAUNCH_OF_ARGUMENTS, .cooperative = true}, stream);
 }
 
 void emulator_fill_modules(driver_table *table) {
@@ -133,10 +176,13 @@ void emulator_fill_modules(driver_table *table) {
   table->cuModuleGetFunctionCount = function_count;
   table->cuModuleEnumerateFunctions = list_functions;
   table->cuModuleGetFunction = find_function;
+  table->cuModuleGetGlobal = find_variable;
   table->cuFuncGetName = function_name;
   table->cuFuncGetParamInfo = parameter_info;
   table->cuFuncGetAttribute = attribute_get;
   table->cuFuncSetAttribute = attribute_set;
   table->cuOccupancyMaxPotentialBlockSize = best_block;
+  table->cuOccupancyMaxActiveBlocksPerMultiprocessor = resident_blocks;
   table->cuLaunchKernel = launch;
+  table->cuLaunchCooperativeKernel = launch_together;
 }

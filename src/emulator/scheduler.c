@@ -237,6 +237,9 @@ CUresult emulator_run(emulated_launch what) {
     return CUDA_ERROR_OUT_OF_MEMORY;
   watch_arguments();
   emulator_runtime *runtime = launch.runtime;
+  memcpy(runtime->grid_dim, launch.grid, sizeof launch.grid);
+  memcpy(runtime->block_dim, launch.block, sizeof launch.block);
+  runtime->cooperative = launch.cooperative;
   runtime->dynamic_shared = watched[0].start;
   runtime->barrier = barrier;
   runtime->exchange = exchange;
@@ -246,6 +249,7 @@ CUresult emulator_run(emulated_launch what) {
   for (unsigned i = 0; i < (unsigned)thread_count; i++)
     threads[i] = (thread){.index = {i % size[0], i / size[0] % size[1], i / size[0] / size[1]}};
   running = threads;
+  memset(runtime->block, 0, sizeof runtime->block);
 
   const void *address;
   trap outcome = trap_run(run_grid, &address);

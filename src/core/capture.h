@@ -1,0 +1,35 @@
+// What cuda_graph() notes while its code runs. The driver sees none of it until the graph is built,
+// so no error, interrupt or finalizer can leave a stream in CUDA's own capture mode.
+#pragma once
+
+#include "core/argument.h"
+#include "core/geometry.h"
+
+typedef struct {
+  handle base;
+  CUgraphExec id;
+  bool prints;
+  // The kernels and modules that the steps refer to.
+  handle **kept;
+  int kept_count;
+} graph;
+
+extern const handle_kind graph_kind;
+
+// A step is an R list: the fields below, then its operands. An operand is an array or raw bytes.
+enum { STEP_ACTION, STEP_WRITES, STEP_OPERANDS };
+
+// A launch, or if that has no function, a copy from the second operand to the first.
+typedef struct {
+  launch_plan plan;
+  size_t bytes;
+} step_action;
+
+// A graph's steps, in order, as a pairlist.
+SEXP graph_steps(SEXP x);
+
+void capture_launch(const launch_plan *plan, const argument *arguments);
+void capture_copy(SEXP from, SEXP to);
+// To memory that `owner` keeps alive.
+void capture_copy_to_address(SEXP from, CUdeviceptr to, handle *owner);
+void capture_graph(SEXP x);

@@ -1,0 +1,143 @@
+// Builds a CUDA graph from captured steps, and replays it.
+#include "core/array.h"
+#include "core/capture.h"
+#include "core/entries.h"
+#include "core/enum.h"
+#include "core/output.h"
+
+#include <string.h>
+
+static buffer *buffer_of(SEXP array) {
+  return handle_get(value_buffer(array_value(array)), &buffer_kind);
+}
+
+// `uses` is a pairlist with one cell for each array, tagged if a step writes to the array.
+static SEXP note_use(SEXP uses, SEXP array, bool written) {
+  // A reshaped array borrows its memory, which may move. Its own never does.
+  if (value_of(array_value(array))->kind == VALUE_VIEW)
+    array_prepare_write(array);
+  SEXP held = array_value(array), use = uses;
+  value_buffer(held);
+  while (use != R_NilValue && array_value(CAR(use)) != held)
+    use = CDR(use);
+  if (use == R_NilValue)
+    use = uses = Rf_cons(array, uses);
+  if (written)
+    SET_TAG(use, R_DotsSymbol);
+  return uses;
+}
+
+static void note_uses(SEXP x) {
+  SEXP holder = R_ExternalPtrProtected(x);
+  for (SEXP each = graph_steps(x); each != R_NilValue; each = CDR(each)) {
+    SEXP writes = VECTOR_ELT(CAR(each), STEP_WRITES);
+    for (int i = 0; i < LENGTH(writes); i++) {
+      SEXP operand = VECTOR_ELT(CAR(each), STEP_OPERANDS + i);
+      if (is_array(operand))
+        SETCAR(holder, note_use(CAR(holder), operand, LOGICAL(writes)[i]));
+    }
+  }
+}
+
+typedef struct {
+  step_action action;
+  void **operands;
+} bound_step;
+
+static bound_step bind(SEXP step) {
+  int count = LENGTH(step) - STEP_OPERANDS;
+  bound_step self = {.operands = (void **)R_alloc((size_t)count + 1, sizeof(void *))};
+  memcpy(&self.action, RAW(VECTOR_ELT(step, STEP_ACTION)), sizeof self.action);
+  for (int i = 0; i < count; i++) {
+    SEXP operand = VECTOR_ELT(step, STEP_OPERANDS + i);
+    self.operands[i] = is_array(operand) ? (void *)&buffer_of(operand)->address : RAW(operand);
+  }
+  return self;
+}
+
+static int try_step(const bound_step *self, const stream *queue) {
+  if (self->action.plan.function)
+    return plan_try(&self->action.plan, queue, self->operands);
+  CUdeviceptr to = *(CUdeviceptr *)self->operands[0], from = *(CUdeviceptr *)self->operands[1];
+  if (!self->action.bytes || to == from)
+    return CUDA_SUCCESS;
+  return TRY_DRIVER(queue->base.device, cuMemcpyDtoDAsync,
+                    (to, from, self->action.bytes, queue->id));
+}
+
+// Nothing can raise between the start and the end of the driver's capture.
+static void instantiate(graph *self, const bound_step *steps, int count) {
+  device *dev = self->base.device;
+  DRIVER(dev, cuStreamBeginCapture, (dev->stream->id, CU_STREAM_CAPTURE_MODE_RELAXED));
+  int status = CUDA_SUCCESS;
+  const char *routine = NULL;
+  for (int i = 0; i < count && status == CUDA_SUCCESS; i++) {
+    status = try_step(&steps[i], dev->stream);
+    routine = steps[i].action.plan.function ? "cuLaunchKernel" : "cuMemcpyDtoDAsync";
+  }
+  CUgraph captured = NULL;
+  int ended = TRY_DRIVER(dev, cuStreamEndCapture, (dev->stream->id, &captured));
+  int made = CUDA_SUCCESS;
+  if (status == CUDA_SUCCESS && ended == CUDA_SUCCESS)
+    made = TRY_DRIVER(dev, cuGraphInstantiateWithFlags, (&self->id, captured, 0));
+  if (captured)
+    TRY_DRIVER(dev, cuGraphDestroy, (captured));
+  status_check(dev->backend, LIBRARY_DRIVER, routine, status);
+  status_check(dev->backend, LIBRARY_DRIVER, "cuStreamEndCapture", ended);
+  status_check(dev->backend, LIBRARY_DRIVER, "cuGraphInstantiateWithFlags", made);
+}
+
+// Returns the number of steps.
+SEXP r_graph_build(SEXP x) {
+  graph *self = handle_get(x, &graph_kind);
+  if (!self->base.device)
+    self->base.device = device_current();
+  note_uses(x);
+  int count = Rf_length(graph_steps(x)), next = 0;
+  bound_step *steps = (bound_step *)R_alloc((size_t)count + 1, sizeof *steps);
+  for (SEXP each = graph_steps(x); next < count; each = CDR(each))
+    steps[next++] = bind(CAR(each));
+  device_enter(self->base.device);
+  instantiate(self, steps, count);
+  return Rf_ScalarInteger(count);
+}
+
+typedef struct {
+  const graph *graph;
+  const stream *queue;
+} replay;
+
+static void enqueue(const void *data) {
+  const replay *self = data;
+  DRIVER(self->graph->base.device, cuGraphLaunch, (self->graph->id, self->queue->id));
+}
+
+SEXP r_graph_launch(SEXP x, SEXP on) {
+  const graph *self = handle_get(x, &graph_kind);
+  if (capture_is_open) {
+    capture_graph(x);
+    return enum_success();
+  }
+  device *dev = self->base.device;
+  stream *queue = Rf_isNull(on) ? dev->stream : handle_get(on, &stream_kind);
+  device_check_same(dev, queue->base.device);
+  SEXP uses = CAR(R_ExternalPtrProtected(x));
+  for (SEXP use = uses; use != R_NilValue; use = CDR(use))
+    if (needs_preparing(array_value(CAR(use))) && TAG(use) != R_NilValue)
+      array_prepare_write(CAR(use));
+  device_enter(dev);
+  for (SEXP use = uses; use != R_NilValue; use = CDR(use))
+    buffer_use(buffer_of(CAR(use)), queue);
+  if (self->prints)
+    output_pass_on(queue, enqueue, &(replay){self, queue});
+  else
+    enqueue(&(replay){self, queue});
+  return enum_success();
+}
+
+// This lets go of the arrays too.
+SEXP r_graph_free(SEXP x) {
+  SEXP status = r_handle_close(x);
+  R_SetExternalPtrProtected(x, R_NilValue);
+  return status;
+}
