@@ -1,6 +1,7 @@
 #include "core/array.h"
 
 #include "core/cell.h"
+#include "core/copy.h"
 #include "core/entries.h"
 #include "core/enum.h"
 
@@ -67,6 +68,7 @@ SEXP array_value(SEXP x) {
 }
 
 SEXP array_shape(SEXP x) {
+  find_symbols();
   return Rf_getAttrib(x, shape_slot);
 }
 
@@ -179,16 +181,12 @@ SEXP r_array_clone(SEXP x) {
   return array_new(value_copy(array_value(x)), array_shape(x));
 }
 
-// The array on the current device. It goes by way of the host, which works between any two.
+// The array on the current device.
 SEXP r_array_move(SEXP x) {
   SEXP source = array_value(x);
   if (value_device(source) == device_current())
     return r_array_reshape(x, array_shape(x));
-  const value *self = value_of(source);
-  SEXP moved = PROTECT(value_restore(self->type, value_save(source)));
-  value_buffer(moved);
-  UNPROTECT(1);
-  return array_new(moved, array_shape(x));
+  return array_new(copy_to_device(source, device_current()), array_shape(x));
 }
 
 SEXP r_array_compute(SEXP x) {

@@ -5,6 +5,8 @@
 #include <string.h>
 
 SEXP value_new(value what, size_t size, SEXP contents) {
+  if (what.kind == VALUE_PENDING)
+    refuse_in_capture("compute with an array");
   PROTECT(contents);
   SEXP storage = PROTECT(Rf_allocVector(RAWSXP, (R_xlen_t)size));
   memset(RAW(storage), 0, size);
