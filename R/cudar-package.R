@@ -23,6 +23,7 @@
   namespace <- topenv()
   .Call(C_package_init, namespace)
   list2env(list(CUresultValues = cuda_enum_values("CUresult")), namespace)
+  offer_knitr_engine()
 }
 
 # C calls this.

@@ -1,0 +1,84 @@
+#' CUDA chunks in R Markdown and Quarto
+#'
+#' Once cudar is loaded, knitr has an engine named `cuda`. A chunk that opens with `{cuda}` instead
+#' of `{r}` is compiled and shown as C++, and each of its kernels becomes a [function][cuda_kernel]
+#' of the same name for the R chunks that follow. Load cudar in a chunk that is not cached.
+#'
+#' Kernels and arrays work in chunks with `cache = TRUE`. An array that a kernel changes in place is
+#' cached only if the chunk assigns it, as in `y <- saxpy(n, a, x, y, .n = n)`.
+#'
+#' @section Chunk options:
+#' * `engine.opts`: a list of `name`, `options`, `include` and `define`, as in [cuda_compile()].
+#'   Headers are also looked for beside the document.
+#' * `output.var`: a name for the [module][cuda_module], as [cuda_global()] needs. It is also the
+#'   way to kernels that share a name.
+#' * `eval`, `echo`, `include`, `error`, `file` and `cache` work as for R.
+#'
+#' @examplesIf requireNamespace("knitr", quietly = TRUE)
+#' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
+#' fence <- strrep("`", 3)
+#' document <- c(
+#'   paste0(fence, "{cuda}"),
+#'   "__global__ void count(int *x) { x[threadIdx.x] = threadIdx.x; }",
+#'   fence,
+#'   paste0(fence, "{r}"),
+#'   "count(integer(4), .block = 4)",
+#'   fence
+#' )
+#' cat(knitr::knit(text = document, quiet = TRUE, envir = new.env()))
+#' @name cuda-chunks
+NULL
+
+# Now or when knitr loads, so that loading cudar does not load knitr.
+offer_knitr_engine <- function() {
+  register <- function(...) {
+    knitr::knit_engines$set(cuda = knitr_engine)
+    # On a cache hit knitr calls this instead, and our own cache spares the compiler.
+    knitr::cache_engines$set(cuda = run_chunk)
+  }
+  if (isNamespaceLoaded("knitr")) register() else setHook(packageEvent("knitr", "onLoad"), register)
+}
+
+knitr_engine <- function(options) {
+  output <- run_chunk(options)
+  # Every highlighter knows C++.
+  options$engine <- "cpp"
+  knitr::engine_output(options, options$code, output)
+}
+
+# Returns the text to show.
+run_chunk <- function(options) {
+  if (isFALSE(options$eval)) {
+    return("")
+  }
+  if (!isTRUE(options$error)) {
+    return(define_kernels(options))
+  }
+  tryCatch(define_kernels(options), cuda_error = function(e) paste("Error:", conditionMessage(e)))
+}
+
+define_kernels <- function(options) {
+  settings <- options$engine.opts
+  # knitr lets one list hold the settings of several engines.
+  settings <- if (is.list(settings)) settings[["cuda"]] %||% settings else settings
+  settings <- as.list(settings)[!names(settings) %in% names(knitr::knit_engines$get())]
+  folder <- knitr::opts_knit$get("root.dir") %||% knitr::opts_knit$get("output.dir") %||% "."
+  input <- knitr::current_input(dir = TRUE)
+  if (is.null(knitr::opts_knit$get("root.dir")) && is_string(input) && file.exists(input)) {
+    folder <- dirname(input)
+  }
+  # knitr has changed to that folder for the engine, but not for a cache hit.
+  previous <- setwd(folder)
+  on.exit(setwd(previous))
+  settings$include <- c(".", settings$include)
+  module <- do.call("cuda_module", c(list(code = options$code), settings))
+
+  kernels <- as.list(module)
+  short <- sub("^(\\w+::)*(\\w+).*", "\\2", names(kernels))
+  is_unique <- !short %in% short[duplicated(short)]
+  list2env(stats::setNames(kernels, short)[is_unique], knitr::knit_global())
+  if (!is.null(options$output.var)) {
+    assign(check_string(options$output.var, "output.var"), module, knitr::knit_global())
+  }
+  ""
+}

@@ -1,0 +1,87 @@
+# How .cuda() reads its arguments. A `parameter` is one row of a kernel's signature.
+
+is_on_device <- function(x) {
+  is_pointer(x) || is_array(x)
+}
+
+# Uploads what goes by pointer. `real` is the type for doubles where the kernel does not say.
+send_argument <- function(x, parameter, real) {
+  if (is.null(x) || !is.atomic(x)) {
+    return(x)
+  }
+  passing <- passings[parameter$passing]
+  is_vague <- passing %in% c("unknown", "not_double") && parameter$size == 8
+  if (!endsWith(passing, "pointer") && !(is_vague && length(x) != 1)) {
+    return(x)
+  }
+  type <- if (nzchar(parameter$element)) parameter$element else pointer_type_of(x, real)
+  if (is.logical(x) && type == "integer") {
+    type <- "logical"
+  }
+  if (type == "pair") {
+    type <- pointer_type_of(x, "double")
+  }
+  upload_pointer(x, type)
+}
+
+kernel_argument <- function(x, parameter) {
+  passing <- passings[parameter$passing]
+  if (is_pointer(x)) {
+    takes_type <- x@type == "" && endsWith(passing, "pointer") && nzchar(parameter$element)
+    check_pointer_type(x, parameter)
+    return(if (takes_type) pointer_array(x, parameter$element) else pointer_array(x))
+  }
+  is_number <- (is.numeric(x) || is.logical(x)) && !is.object(x) && length(x) == 1
+  if (is_number && passing %in% c("unknown", "not_double")) untyped_number(x, parameter) else x
+}
+
+check_pointer_type <- function(x, parameter) {
+  reals <- c("float", "double")
+  if (x@type %in% reals && parameter$element %in% setdiff(reals, x@type)) {
+    stop_argument(
+      "Cannot pass a pointer to %ss as `%s`. Make it with `elType = \"%s\"`.",
+      x@type, parameter$type, parameter$element
+    )
+  }
+}
+
+# The parameter's size decides between a float and a double, and between integers' widths.
+untyped_number <- function(x, parameter) {
+  if (is.double(x) && passings[parameter$passing] == "unknown" && parameter$size >= 4) {
+    return(if (parameter$size == 4) writeBin(x, raw(), size = 4) else x)
+  }
+  if (parameter$size == 4) {
+    return(as.integer(x))
+  }
+  most <- min(256^parameter$size - 1, 2^53)
+  x <- check_whole(x + 0, -ceiling(most / 2), most, "argument")
+  bytes <- as.raw(x %/% 256^(seq_len(parameter$size) - 1) %% 256)
+  if (parameter$size == 8) structure(readBin(bytes, "double"), class = "integer64") else bytes
+}
+
+# Positions, or NULL for the vectors that were uploaded.
+picked_outputs <- function(outputs, arguments) {
+  if (isTRUE(outputs) || identical(outputs, logical())) {
+    return(NULL)
+  }
+  positions <- stats::setNames(seq_along(arguments), names(arguments))
+  picked <- tryCatch(positions[outputs], error = function(e) NA)
+  if (anyNA(picked)) {
+    stop_argument(
+      "`outputs` must pick from the %d arguments by name, position or logical mask.",
+      length(arguments)
+    )
+  }
+  unname(picked)
+}
+
+thread_count <- function(by) {
+  if (is.list(by)) {
+    return(prod(vapply(by, thread_count, 0)))
+  }
+  if (is.atomic(by) && length(by) == 1) check_whole(by, name = "gridBy") else as.double(length(by))
+}
+
+rcuda_stream <- function(stream) {
+  if (!is.numeric(stream) || !identical(as.double(stream), 0)) stream
+}

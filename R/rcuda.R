@@ -1,0 +1,205 @@
+#' Scripts written for RCUDA
+#'
+#' These functions run scripts that were written for the RCUDA package, once their `library()` line
+#' and the paths of their kernels are changed. They keep RCUDA's habits, which apply nowhere else in
+#' cudar: doubles go to the device as floats, devices are numbered from 1, and times are in
+#' milliseconds. Write new code with the functions on the right.
+#'
+#' | **RCUDA** | **cudar** |
+#' |---|---|
+#' | `.cuda(fun, ...)`, `.gpu()` | `fun(...)`: see [cuda_kernel()] |
+#' | `gridDim`, `blockDim`, `gridBy` | `.grid`, `.block`, `.n` |
+#' | `sharedMemBytes`, `stream` | `.shared`, `.stream` |
+#' | `loadModule()`, `getFunction(mod, name)` | [cuda_module()], `mod$name` |
+#' | `nvcc()` | [cuda_compile()] |
+#' | `copyToDevice()`, `p[] <- v` | [cuda_array()], [cuda_copy()] |
+#' | `copyFromDevice()`, `p[]` | `x[]` |
+#' | `cudaMalloc()`, `cudaAlloc()` | [cuda_zeros()] |
+#' | `cuInit()`, `cuGetContext()` | Nothing is needed |
+#' | `createContext()`, `cudaSetDevice()` | [cuda_set_device()] |
+#' | `getNumDevices()`, `cuDeviceGetName()`, `cuDeviceTotalMem()` | [cuda_devices()] |
+#' | `getDeviceProperties()`, `cuDeviceGetAttributes()` | [cuda_attributes()] |
+#' | `cuFuncGetAttributes()` | [cuda_attributes()] |
+#' | `cuMemInfo()`, `cudaVersion()` | [cuda_memory()], [cuda_sitrep()] |
+#' | `cudaDeviceSynchronize()`, `cuCtxSynchronize()` | [cuda_synchronize()] |
+#' | `cuStreamCreate()`, `cuEventCreate()` | [cuda_stream()], [cuda_event()] |
+#' | `cuStreamSynchronize()`, `cuEventSynchronize()` | [cuda_synchronize()] |
+#' | `cuStreamQuery()`, `cuEventQuery()` | [cuda_is_done()] |
+#' | `cuEventRecord()`, `cuEventElapsedTime()` | [cuda_event_record()], [cuda_event_elapsed()] |
+#' | `cuStreamDestroy()`, `cuEventDestroy()` | [cuda_free()] |
+#'
+#' @section Launches:
+#' A vector is uploaded, one number goes by value, and `NULL` is a null pointer. Where the type of a
+#' parameter is known, the argument is converted to it, and a device pointer of another type is an
+#' error. It is known for source, for what `nvcc()` has built in this session, for C++ kernels, and
+#' for the numbers that PTX takes by value. Otherwise doubles go as floats.
+#'
+#' With no `outputs`, the uploaded vectors come back: one bare, several in a list. If there are
+#' none, the status does. With `.async`, the result is the list of their device copies.
+#'
+#' @section Device pointers:
+#' `p[]` and `p[i]` download, and `p[] <- v` and `p[i] <- v` recycle and write in place.
+#' `length(p)` and `p@nels` count the elements. Memory of an unknown `elType` is plain bytes, which
+#' any pointer parameter takes.
+#'
+#' @param fun,func A kernel.
+#' @param ...,.args The kernel's arguments. Names label them, and play no part in matching.
+#' @param gridDim,blockDim Up to three extents each.
+#' @param gridBy Instead of `gridDim`: a number of threads, a vector with one element for each
+#'   thread, or a list of such, whose product is taken.
+#' @param sharedMemBytes Bytes of dynamic shared memory.
+#' @param stream,event,start,end Streams and events. A `stream` of `NULL` or 0 is the current one.
+#' @param outputs The arguments to return, by name, position or logical mask. `FALSE` or `NULL`
+#'   gives `NULL`.
+#' @param .async Whether to return without waiting.
+#' @param .numericAsDouble,strict Whether doubles stay doubles. `options(CUDA.useDouble = TRUE)`
+#'   makes that the default.
+#' @param inplace,.gc,flags,create Ignored.
+#' @param filename A file of PTX, cubin, fatbin or source; PTX text; or a raw vector.
+#' @param file,out,target A file of source, the file to write, and `"ptx"`, `"cubin"` or `"fatbin"`.
+#'   NVRTC compiles it. The toolkit's nvcc is needed only for a fatbin, or for a file with host
+#'   code. On the [emulator], the output is for the emulator, whatever its name.
+#' @param obj For `copyToDevice()` a vector, and for `copyFromDevice()` a device pointer.
+#' @param to A device pointer to fill from its start, instead of a new one.
+#' @param elType,type `"float"` or `"numeric"`, which mean the same; `"double"`; `"integer"` or
+#'   `"int"`; `"logical"`; or another [element type][cuda_array].
+#' @param numEls,nels A number of elements.
+#' @param sizeof The bytes in an element. The default is the size of `elType`, or else 4.
+#' @param device,dev,num A device's number, from 1. While the emulator is current, it is device 1.
+#' @return What RCUDA's functions gave. Those with nothing else to give return a
+#'   [CUresult][cuda_enum], and a failure is a [cuda_error].
+#' @examples
+#' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
+#' source <- tempfile(fileext = ".cu")
+#' writeLines(con = source, '
+#'   extern "C" __global__ void scale(float *x, int n, float by) {
+#'     int i = blockIdx.x * blockDim.x + threadIdx.x;
+#'     if (i < n) x[i] *= by;
+#'   }')
+#' mod <- loadModule(nvcc(source))
+#' x <- c(1, 2, 3)
+#' .cuda(mod$scale, x, length(x), 0.5, gridBy = x)
+#'
+#' p <- copyToDevice(x)
+#' .cuda(mod$scale, p, length(p), 10, gridDim = 1, blockDim = 32)
+#' p[]
+#' @name RCUDA
+NULL
+
+# nolint start: object_name_linter. The names are RCUDA's.
+
+#' @rdname RCUDA
+#' @export
+.cuda <- function(fun, ..., .args = list(...), gridDim = NULL, blockDim = NULL, sharedMemBytes = 0L,
+                  stream = NULL, outputs = TRUE, gridBy = NULL, .async = !is.null(stream),
+                  .numericAsDouble = getOption("CUDA.useDouble", FALSE), inplace = FALSE,
+                  .gc = TRUE) {
+  state <- kernel_state(fun)
+  signature <- state$signature
+  if (!is.list(.args) || length(.args) != length(signature$size)) {
+    stop_argument(
+      "%s() takes %d arguments, not %d.", state$name, length(signature$size), length(.args)
+    )
+  }
+  if (is.null(c(gridDim, blockDim)) && is.null(gridBy)) {
+    stop_argument("Say how many threads to run: give `gridBy`, or `gridDim` and `blockDim`.")
+  }
+  check_flag(.async)
+  picked <- picked_outputs(outputs, .args)
+  real <- if (check_flag(.numericAsDouble)) "double" else "float"
+  parameters <- lapply(seq_along(.args), function(i) lapply(signature, `[[`, i))
+  sent <- Map(send_argument, .args, parameters, real)
+  is_upload <- vapply(sent, is_pointer, NA) & !vapply(.args, is_pointer, NA)
+
+  stream <- rcuda_stream(stream)
+  threads <- if (is.null(gridDim) && !is.null(gridBy)) thread_count(gridBy)
+  launch <- function(...) {
+    fun(
+      ...,
+      .n = threads, .grid = gridDim, .block = blockDim, .shared = sharedMemBytes, .stream = stream
+    )
+  }
+  do.call(launch, unname(Map(kernel_argument, sent, parameters)), quote = TRUE)
+  if (.async) {
+    return(sent[is_upload])
+  }
+  status <- cuda_synchronize(stream)
+  results <- lapply(sent[picked %||% is_upload], function(x) if (is_on_device(x)) x[] else x)
+  if (length(results) == 0) {
+    return(if (is.null(picked)) status)
+  }
+  if (length(results) == 1) results[[1]] else results
+}
+
+#' @rdname RCUDA
+#' @export
+.gpu <- .cuda
+
+#' @rdname RCUDA
+#' @export
+loadModule <- function(filename) {
+  if (is.character(filename) && is_ptx(paste(filename, collapse = "\n"))) {
+    return(cuda_module(code = filename))
+  }
+  bytes <- if (is.raw(filename)) filename else read_bytes(existing_file(filename))
+  built <- the$nvcc_images[[checksum(as.raw(bytes))]]
+  if (is.null(built) && !is.raw(filename)) {
+    return(cuda_module(file = filename))
+  }
+  cuda_module(image = built %||% bytes)
+}
+
+# nolint end
+
+setOldClass("cuda_module")
+
+# The methods package has a function of this name, whose first two arguments these are.
+#' @rdname RCUDA
+#' @usage NULL
+#' @eval method_aliases("getFunction")
+#' @exportMethod getFunction
+setGeneric("getFunction")
+setMethod("getFunction", c("cuda_module", "ANY"), function(name, generic) name[[generic]])
+setMethod("getFunction", c("character", "cuda_module"), function(name, generic) generic[[name]])
+
+#' @rdname RCUDA
+#' @export
+nvcc <- function(file, out = NULL, target = "ptx") {
+  target <- check_choice(target, c("ptx", "cubin", "fatbin"))
+  source <- existing_file(file)
+  out <- check_string(out %||% paste0(tools::file_path_sans_ext(file), ".", target), "out")
+  if (normalizePath(out, mustWork = FALSE) == source) {
+    stop_argument("`out` would overwrite the source, %s.", quoted(file))
+  }
+  image <- if (is.character(cuda_device())) {
+    cuda_compile(file = source)
+  } else if (target == "fatbin") {
+    run_nvcc(source, target, abort("A fatbin needs nvcc, which is missing.", "cuda_unavailable"))
+  } else {
+    tryCatch(
+      cuda_compile(file = source, output = target),
+      cuda_compile_error = function(e) run_nvcc(source, target, stop(e))
+    )
+  }
+  if (is.null(quietly(c(writeBin(as.raw(image), out), TRUE)))) {
+    stop_argument("Cannot write to %s. Give another `out`.", quoted(out))
+  }
+  # The file has no room for the kernels' types.
+  the$nvcc_images[checksum(as.raw(image))] <- list(image)
+  out
+}
+
+run_nvcc <- function(source, target, otherwise) {
+  toolkit <- dirname(dirname(library_report("NVRTC")$path))
+  programs <- c(file.path(toolkit, "bin", "nvcc"), Sys.which("nvcc"))
+  program <- Find(file.exists, programs) %||% otherwise
+  out <- tempfile(tmpdir = tempdir(check = TRUE))
+  on.exit(unlink(out))
+  arch <- paste0("-arch=sm_", device_info(cuda_device())$capability)
+  arguments <- shQuote(c(paste0("-", target), arch, "-x", "cu", source, "-o", out))
+  log <- suppressWarnings(system2(program, arguments, stdout = TRUE, stderr = TRUE))
+  if (!is.null(attr(log, "status"))) {
+    stop_compile(as_log(log))
+  }
+  read_bytes(out)
+}

@@ -1,0 +1,61 @@
+chunk <- function(header, ...) {
+  c(paste0("```{", header, "}"), ..., "```", "")
+}
+
+count_code <- "__global__ void count(int *x) { x[threadIdx.x] = threadIdx.x * STEP; }"
+
+knitted <- function(...) {
+  testthat::skip_if_not_installed("knitr")
+  knitr::knit(text = c(...), quiet = TRUE, envir = new.env())
+}
+
+test_that("a chunk is shown as C++, and defines its kernels", {
+  output <- knitted(
+    chunk(
+      "cuda, engine.opts = list(define = list(STEP = 2)), output.var = 'mod'",
+      "__device__ int level = 7;", "namespace ns {", count_code, "}"
+    ),
+    chunk("r", "count(integer(3), .block = 3)", "cuda_global(mod, 'level')")
+  )
+  expect_match(output, "``` ?cpp\n__device__ int level")
+  expect_match(output, "## [1] 0 2 4", fixed = TRUE)
+  expect_match(output, "## [1] 7", fixed = TRUE)
+})
+
+test_that("eval, echo and error work as for R", {
+  expect_match(knitted(chunk("cuda, eval = FALSE", "not code")), "not code")
+  expect_no_match(knitted(chunk("cuda, echo = FALSE", fill_code)), "fill")
+  expect_match(knitted(chunk("cuda, error = TRUE", "not code")), "## Error: The code did not")
+  expect_error(
+    suppressMessages(knitted(chunk("cuda, error = FALSE", "not code"))),
+    class = "cuda_compile_error"
+  )
+})
+
+test_that("cached chunks bring back their kernels and arrays in a new R", {
+  skip_if_not_installed("knitr")
+  folder <- withr::local_tempdir("caf\u00e9 report")
+  dir.create(file.path(folder, "text"))
+  writeLines("#define STEP 3", file.path(folder, "text", "step.h"))
+  writeLines(con = file.path(folder, "text", "report.Rmd"), c(
+    chunk("cuda, cache = TRUE", "#include \"step.h\"", count_code),
+    chunk(
+      "r, cache = TRUE", "cat('ran\\n', file = 'runs', append = TRUE)",
+      "x <- count(cuda_zeros(3, 'integer'), .block = 3)", "again <- count"
+    ),
+    chunk("r, cache = TRUE, cache.lazy = FALSE", "y <- x + 1L"),
+    chunk("r", "c(x[], y[], again(1:2, .block = 2), count(1:2, .block = 2))")
+  ))
+  for (run in 1:2) {
+    output <- in_new_r({
+      setwd(.(folder))
+      readLines(knitr::knit("text/report.Rmd", quiet = TRUE, envir = globalenv()))
+    })$value
+    expect_match(output, "[1] 0 3 6 1 4 7 0 3 0 3", fixed = TRUE, all = FALSE)
+  }
+  expect_identical(readLines(file.path(folder, "text", "runs")), "ran")
+})
+
+test_that("loading cudar does not load knitr", {
+  expect_false(in_new_r(isNamespaceLoaded("knitr"))$value)
+})
