@@ -74,6 +74,11 @@ void arguments_match(SEXP x, argument *arguments, int count, int wanted) {
 static void convert_scalar(SEXP x, int i, argument *self, element_type type) {
   SEXP given = self->given;
   element_type from = element_type_of(given);
+  // All 64 bits of a seed, as cuda_seed() gives them.
+  if (from == TYPE_RAW && type == TYPE_UINT64 && XLENGTH(given) == sizeof(uint64_t)) {
+    memcpy(self->bytes, RAW(given), sizeof(uint64_t));
+    return;
+  }
   if (from == TYPE_NONE || XLENGTH(given) != 1)
     refuse(x, i, given, "It takes one number.");
   if (elements_convert(self->bytes, type, vector_data(given), from, 1) >= 0)
