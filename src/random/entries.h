@@ -4,7 +4,10 @@
 #include "core/r.h"
 
 #define RANDOM_ENTRIES(X) \
-  X(generator_new, 2) \
-  X(generator_normal, 4)
+  X(generator_new, 4) \
+  X(generator_set_seed, 2) \
+  X(generator_set_offset, 2) \
+  X(generator_info, 1) \
+  X(generator_draw, 6)
 
 RANDOM_ENTRIES(DECLARE_ENTRY)
