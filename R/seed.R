@@ -1,0 +1,61 @@
+#' Random numbers and densities inside your own kernels
+#'
+#' `cuda_seed()` takes 64 bits from R's generator, so `set.seed()` reproduces whatever a kernel
+#' draws with them. Pass it to a parameter of type `unsigned long long`, and take a new one for
+#' each launch.
+#'
+#' @section Samplers:
+#' `#include <cudar/random.h>` gives the class `cudar::rng`. `cudar::rng rng(seed, stream)` starts
+#' one of the seed's 2^64 independent streams; give each thread its own. It needs no set-up and no
+#' memory.
+#'
+#' These methods take R's parameters, with its defaults, and give one `double`, which is `NaN` if a
+#' parameter is invalid. They use the [same methods][cuda_runif] as `cuda_runif()` and its kin.
+#'
+#' * `runif(min, max)`, `rnorm(mean, sd)`, `rlnorm(meanlog, sdlog)`, `rexp(rate)`
+#' * `rgamma(shape, rate)`, `rgamma_scale(shape, scale)`
+#' * `rbeta(shape1, shape2, ncp)`, `rchisq(df, ncp)`, `rt(df, ncp)`
+#' * `rbinom(size, prob)`, `rpois(lambda)`
+#'
+#' `below(n)` gives a whole number from 0 to `n - 1`, and `bits()` 64 random bits. The bits are
+#' those of cuRAND's Philox state after `curand_init(seed, stream, 0, &state)`. Where a toolkit is
+#' installed, a kernel for a GPU can include `<curand_kernel.h>` too.
+#'
+#' @section Densities:
+#' `#include <cudar/stats.h>` gives these functions of doubles, in the namespace `cudar`. They take
+#' R's arguments in R's order, so `cudar::dnorm(x, 0, 1, true)` is a log-density.
+#'
+#' * `dunif(x, min, max, log)`, `dnorm(x, mean, sd, log)`, `dlnorm(x, meanlog, sdlog, log)`,
+#'   `dlogis(x, location, scale, log)`, `dexp(x, rate, log)`
+#' * `dgamma(x, shape, rate, log)`, `dbeta(x, shape1, shape2, log)`, `dchisq(x, df, log)`,
+#'   `dt(x, df, log)`
+#' * `dbinom(x, size, prob, log)`, `dpois(x, lambda, log)`
+#' * `pnorm(q, mean, sd, lower_tail, log_p)` and `qnorm()`;
+#'   `plogis(q, location, scale, lower_tail, log_p)` and `qlogis()`
+#'
+#' @return 8 raw bytes, lowest first.
+#' @seealso `demo("metropolis", "cudar")` for a Metropolis sampler with a chain in each thread.
+#' @examples
+#' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
+#' # The time that a random walk takes to leave (-5, 5)
+#' escape <- cuda_kernel("
+#'   #include <cudar/random.h>
+#'   __global__ void escape(unsigned long long seed, int n, int *steps) {
+#'     int i = blockIdx.x * blockDim.x + threadIdx.x;
+#'     if (i >= n) return;
+#'     cudar::rng rng(seed, i);
+#'     for (double x = 0; fabs(x) < 5; x += rng.rnorm()) steps[i]++;
+#'   }")
+#' set.seed(1)
+#' summary(escape(cuda_seed(), 1000, integer(1000), .n = 1000))
+#' @export
+cuda_seed <- function() {
+  # Every kind of generator has 16 good bits in a draw, and not all have 32.
+  words <- floor(stats::runif(4) * 65536)
+  as.raw(rbind(words %% 256, words %/% 256))
+}
+
+# A new seed, as one number that a fused kernel takes bit for bit.
+seed_operand <- function() {
+  structure(readBin(cuda_seed(), "double", endian = "little"), class = "integer64")
+}

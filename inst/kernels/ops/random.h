@@ -1,0 +1,44 @@
+// Draw i of a seed. The cheap distributions give draws 2k and 2k + 1 the first two of stream k, so
+// that neighbours share one block of bits. The others give draw i the whole of stream i.
+#pragma once
+
+#include "../elements.h"
+
+#include <cudar/random.h>
+
+namespace cudar::random {
+
+CUDAR_INLINE two<bits64> shared_block(index_t i, bits64 seed) {
+  return philox(seed, (bits64)i >> 1, 0);
+}
+
+template <class T> CUDAR_INLINE T runif(index_t i, bits64 seed, T min, T max) {
+  return detail::between(detail::unit<T>(detail::pick(shared_block(i, seed), i & 1)), min, max);
+}
+
+template <class T> CUDAR_INLINE T rnorm(index_t i, bits64 seed, T mean, T sd) {
+  return detail::located(detail::pick(detail::normals<T>(shared_block(i, seed)), i & 1), mean, sd);
+}
+
+template <class T> CUDAR_INLINE T rlnorm(index_t i, bits64 seed, T meanlog, T sdlog) {
+  return exp(rnorm(i, seed, meanlog, sdlog));
+}
+
+template <class T> CUDAR_INLINE T rexp(index_t i, bits64 seed, T rate) {
+  return detail::at_rate(detail::exponential<T>(detail::pick(shared_block(i, seed), i & 1)), rate);
+}
+
+// An invalid parameter gives NaN, even if it is NA, but for a count it gives NA.
+#define CUDAR_SAMPLER(name, method, invalid) \
+  template <class... P> CUDAR_INLINE double name(index_t i, bits64 seed, P... parameters) { \
+    double x = rng(seed, i).method(parameters...); \
+    return is_missing(x) ? invalid : x; \
+  }
+CUDAR_SAMPLER(rgamma, rgamma_scale, not_a_number())
+CUDAR_SAMPLER(rbeta, rbeta, not_a_number())
+CUDAR_SAMPLER(rchisq, rchisq, not_a_number())
+CUDAR_SAMPLER(rt, rt, not_a_number())
+CUDAR_SAMPLER(rbinom, rbinom, na_double())
+CUDAR_SAMPLER(rpois, rpois, na_double())
+
+} // namespace cudar::random
