@@ -2,33 +2,76 @@
 % Please edit documentation in R/curand.R
 \name{curand_generator}
 \alias{curand_generator}
-\alias{curand_normal}
-\title{Draw from cuRAND}
+\alias{curand_set_seed}
+\alias{curand_set_offset}
+\title{cuRAND's generators}
 \usage{
-curand_generator(type = "philox", seed = 0)
+curand_generator(
+  type = "philox",
+  seed = NULL,
+  offset = NULL,
+  dimensions = NULL,
+  ordering = NULL,
+  host = FALSE
+)
 
-curand_normal(gen, n, mean = 0, sd = 1)
+curand_set_seed(gen, seed)
+
+curand_set_offset(gen, offset)
 }
 \arguments{
-\item{type}{The generator: \code{"philox"}.}
+\item{type}{A name from the table, or a \code{curandRngType} \link[=cuda_enum]{enum value}.}
 
-\item{seed}{A whole number.}
+\item{seed, offset}{A whole number from 0 to 2^64 - 1; both start at 0. R's numbers are rounded
+above 2^53, so to give every bit use a string of decimal or \verb{0x} digits, an \code{integer64}, or 8
+raw bytes as from \code{\link[=cuda_seed]{cuda_seed()}}. The offset is from the start, in points or in the
+generator's own steps, of which a draw may take more than one.}
+
+\item{dimensions}{The number of coordinates of a quasi-random point, from 1 to 20000.}
+
+\item{ordering}{\code{"default"}, \code{"best"}, \code{"seeded"}, \code{"legacy"} or \code{"dynamic"}, or a
+\code{curandOrdering} enum value. Not every type has every ordering.}
+
+\item{host}{Whether to draw on the CPU, into ordinary R vectors. This needs the cuRAND library,
+but no GPU.}
 
 \item{gen}{A generator.}
-
-\item{n}{The number of draws, or the extents of a matrix of them.}
-
-\item{mean, sd}{The normal distribution's parameters.}
 }
 \value{
-\code{curand_generator()} gives a generator on the current device, and \code{curand_normal()} a
-double \link{cuda_array}.
+\code{curand_generator()} gives a generator on the current device, or on the host. The others
+change it in place, and give the status invisibly.
 }
 \description{
-Draw from cuRAND
+A generator gives exactly the numbers that a C program gets from the same calls to cuRAND. Use
+one for quasi-random points, or to match such a program. For simulation, \code{\link[=cuda_rnorm]{cuda_rnorm()}} and its
+kin follow \code{set.seed()}, have more distributions, and need no memory.
+}
+\details{
+\tabular{llll}{
+   \strong{\code{type}} \tab \strong{Seed} \tab \strong{Offset} \tab \strong{Dimensions} \cr
+   \code{"philox"}, \code{"mrg32k3a"}, \code{"xorwow"} or \code{"pseudo_default"} \tab yes \tab yes \tab  \cr
+   \code{"mtgp32"}, \code{"mt19937"} \tab yes \tab  \tab  \cr
+   \code{"sobol32"} or \code{"quasi_default"}, \code{"sobol64"} \tab  \tab yes \tab yes \cr
+   \code{"scrambled_sobol32"}, \code{"scrambled_sobol64"} \tab  \tab yes \tab yes \cr
+}
+
+
+A setting that the type lacks raises \code{CURAND_STATUS_TYPE_ERROR}, and one that is out of range
+\code{CURAND_STATUS_OUT_OF_RANGE}. As in C, a new seed rewinds only the Mersenne Twisters: for the
+others, set the offset too. On the host, \code{"mt19937"} takes some seconds over its first draw.
 }
 \examples{
 \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
-gen <- curand_generator("philox", seed = 1)
-curand_normal(gen, c(2, 3))
+gen <- curand_generator("philox", seed = "0xfedcba9876543210")
+curand_uniform(gen, 4)
+curand_set_offset(gen, 2)
+curand_uniform(gen, 2)
+
+tryCatch(
+  curand_uniform(curand_generator("sobol32", dimensions = 2, host = TRUE), 4),
+  cuda_unavailable = function(e) message("cuRAND is not installed.")
+)
+}
+\seealso{
+\code{\link[=curand_uniform]{curand_uniform()}} to draw from a generator.
 }
