@@ -61,7 +61,7 @@ new_variable <- function(symbol, signature) {
   }
 }
 
-# list(module, symbol, type, length, is_untyped)
+# Returns list(module, symbol, type, length, is_untyped).
 find_variable <- function(mod, name, type, device) {
   check_string(name)
   loaded <- module_on(state_of_module(mod), device)

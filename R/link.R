@@ -152,10 +152,12 @@ link_images <- function(inputs, arch, options) {
   } else if (by_library) {
     types <- match(formats, nvjitlink_inputs)
     flags <- nvjitlink_options(options, arch, is_lto)
-    run_linker(C_link_by_library, inputs, types, flags, arch, "nvJitLinkResult")
+    run <- .Call(C_link_by_library, inputs, names(inputs), types, flags)
+    checked_link(run, inputs, arch, "nvJitLinkResult")
   } else {
     types <- match(formats, driver_inputs) - 1L
-    run_linker(C_link_by_driver, inputs, types, driver_options(options), arch, "CUresult")
+    run <- .Call(C_link_by_driver, inputs, names(inputs), types, driver_options(options))
+    checked_link(run, inputs, arch, "CUresult")
   }
   merged <- function(name) do.call(c, lapply(unname(inputs), attr, name))
   image <- new_image(
@@ -165,8 +167,7 @@ link_images <- function(inputs, arch, options) {
   structure(image, time = seconds_since(start))
 }
 
-run_linker <- function(entry, inputs, types, options, arch, status_type) {
-  result <- .Call(entry, inputs, names(inputs), types, options)
+checked_link <- function(result, inputs, arch, status_type) {
   log <- joined_logs(result$errors, result$notes)
   if (is.null(result$image)) {
     built_for <- unlist(lapply(inputs[image_formats(inputs) == "cubin"], attr, "arch"))

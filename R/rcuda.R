@@ -71,11 +71,11 @@
 #' @examples
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
 #' source <- tempfile(fileext = ".cu")
-#' writeLines(con = source, '
-#'   extern "C" __global__ void scale(float *x, int n, float by) {
+#' writeLines(con = source, "
+#'   __global__ void scale(float *x, int n, float by) {
 #'     int i = blockIdx.x * blockDim.x + threadIdx.x;
 #'     if (i < n) x[i] *= by;
-#'   }')
+#'   }")
 #' mod <- loadModule(nvcc(source))
 #' x <- c(1, 2, 3)
 #' .cuda(mod$scale, x, length(x), 0.5, gridBy = x)
@@ -149,8 +149,6 @@ loadModule <- function(filename) {
   cuda_module(image = built %||% bytes)
 }
 
-# nolint end
-
 setOldClass("cuda_module")
 
 # The methods package has a function of this name, whose first two arguments these are.
@@ -161,6 +159,8 @@ setOldClass("cuda_module")
 setGeneric("getFunction")
 setMethod("getFunction", c("cuda_module", "ANY"), function(name, generic) name[[generic]])
 setMethod("getFunction", c("character", "cuda_module"), function(name, generic) generic[[name]])
+
+# nolint end
 
 #' @rdname RCUDA
 #' @export

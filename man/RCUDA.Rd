@@ -240,11 +240,11 @@ any pointer parameter takes.
 \examples{
 \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
 source <- tempfile(fileext = ".cu")
-writeLines(con = source, '
-  extern "C" __global__ void scale(float *x, int n, float by) {
+writeLines(con = source, "
+  __global__ void scale(float *x, int n, float by) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < n) x[i] *= by;
-  }')
+  }")
 mod <- loadModule(nvcc(source))
 x <- c(1, 2, 3)
 .cuda(mod$scale, x, length(x), 0.5, gridBy = x)

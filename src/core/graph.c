@@ -44,7 +44,7 @@ typedef struct {
   void **operands;
 } bound_step;
 
-static bound_step bind(SEXP step) {
+static bound_step bind_step(SEXP step) {
   int count = LENGTH(step) - STEP_OPERANDS;
   bound_step self = {.operands = (void **)R_alloc((size_t)count + 1, sizeof(void *))};
   memcpy(&self.action, RAW(VECTOR_ELT(step, STEP_ACTION)), sizeof self.action);
@@ -96,7 +96,7 @@ SEXP r_graph_build(SEXP x) {
   int count = Rf_length(graph_steps(x)), next = 0;
   bound_step *steps = (bound_step *)R_alloc((size_t)count + 1, sizeof *steps);
   for (SEXP each = graph_steps(x); next < count; each = CDR(each))
-    steps[next++] = bind(CAR(each));
+    steps[next++] = bind_step(CAR(each));
   device_enter(self->base.device);
   instantiate(self, steps, count);
   return Rf_ScalarInteger(count);

@@ -6,6 +6,9 @@ count_code <- "__global__ void count(int *x) { x[threadIdx.x] = threadIdx.x * ST
 
 knitted <- function(...) {
   testthat::skip_if_not_installed("knitr")
+  # The default device for figures warns on a machine with no X11 libraries.
+  previous <- knitr::opts_chunk$set(dev = "pdf")
+  on.exit(knitr::opts_chunk$set(previous))
   knitr::knit(text = c(...), quiet = TRUE, envir = new.env())
 }
 
@@ -34,6 +37,7 @@ test_that("eval, echo and error work as for R", {
 
 test_that("cached chunks bring back their kernels and arrays in a new R", {
   skip_if_not_installed("knitr")
+  skip_if_not_installed("codetools")
   folder <- withr::local_tempdir("caf\u00e9 report")
   dir.create(file.path(folder, "text"))
   writeLines("#define STEP 3", file.path(folder, "text", "step.h"))

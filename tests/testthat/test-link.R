@@ -16,6 +16,7 @@ expect_links <- function(image) {
   testthat::expect_identical(cuda_module(image = image)$apply_twice(1:2, .block = 2), c(2.5, 4.5))
 }
 
+# nolint start: object_usage_linter. It does not see the helper files.
 # Where there is no GPU, nvJitLink still links for one.
 test_arch <- function() {
   skip_without_library("nvJitLink")
@@ -27,6 +28,7 @@ expect_cubin <- function(image) {
   testthat::expect_false(is_relocatable(image))
   if (on_gpu()) expect_links(image)
 }
+# nolint end
 
 test_that("linked code keeps its signatures and variables, and can be saved", {
   image <- cuda_link(piece(caller_code), piece(callee_code))
@@ -130,7 +132,8 @@ test_that("each of the five types that nvcc builds is linked", {
   arch <- test_arch()
   folder <- withr::local_tempdir()
   build <- function(flags, name) {
-    built_by_nvcc(callee_code, c(paste0("-arch=", arch), "-rdc=true", flags), file.path(folder, name))
+    flags <- c(paste0("-arch=", arch), "-rdc=true", flags)
+    built_by_nvcc(callee_code, flags, file.path(folder, name))
   }
   paths <- c(
     cubin = build("-cubin", "a"), ptx = build("-ptx", "b"), fatbinary = build("-fatbin", "c"),
@@ -145,7 +148,8 @@ test_that("each of the five types that nvcc builds is linked", {
     }
   }
   expect_cubin(cuda_link(caller, readLines(paths[["ptx"]]), arch = arch))
-  expect_cubin(cuda_link(caller, build(c("-dlto", "-c"), "f.o"), arch = arch, options = c(lto = TRUE)))
+  with_lto <- build(c("-dlto", "-c"), "f.o")
+  expect_cubin(cuda_link(caller, with_lto, arch = arch, options = c(lto = TRUE)))
   expect_refused(cuda_module(file = paths[["object"]]), "cuda_link")
 })
 
