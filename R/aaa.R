@@ -11,6 +11,16 @@ array_pairs <- list(
   c("cuda_array", "cuda_array"), c("cuda_array", "ANY"), c("ANY", "cuda_array")
 )
 
+# Gives a function of base R or stats an S4 method for arrays. The generic is the one that Matrix
+# uses too, and its default is the function itself, so other objects see no change.
+array_method <- function(name, method, signatures = list("cuda_array")) {
+  where <- topenv(parent.frame())
+  suppressMessages(setGeneric(name, where = where))
+  for (signature in signatures) {
+    setMethod(name, signature, method, where = where)
+  }
+}
+
 # For roxygen: the aliases that R CMD check wants for the S4 methods of these generics.
 method_aliases <- function(generics) {
   aliases <- lapply(generics, function(generic) {

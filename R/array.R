@@ -30,6 +30,9 @@ cuda_array <- function(x, type = NULL) {
     if (is.null(type) || identical(type, cuda_type(x))) {
       return(.Call(C_array_move, x))
     }
+    if (is_string(type) && all(c(type, cuda_type(x)) %in% number_types)) {
+      return(convert_exactly(.Call(C_array_move, x), type))
+    }
     x <- cuda_collect(x)
   }
   if (is.data.frame(x)) {
@@ -61,6 +64,23 @@ cuda_clone <- function(x) {
 #' @export
 cuda_compute <- function(x) {
   invisible(.Call(C_array_compute, x))
+}
+
+number_types <- c("double", "float", "integer", "logical")
+
+convert_exactly <- function(x, type) {
+  converted <- convert(x, type)
+  if (type != "double" && (type != "float" || cuda_type(x) == "double")) {
+    changed <- fused("logic::is_changed", "logical", x, converted, as = NA)
+    if (any(changed)) {
+      first <- which.max(changed)
+      stop_argument(
+        "Element %.0f of `x` is %s, which the type %s cannot hold.",
+        first, describe(x[[first]]), type
+      )
+    }
+  }
+  converted
 }
 
 is_array <- function(x) {

@@ -22,7 +22,7 @@
 #' @param status A status: an enum value, the name of one, or a `CUresult` number.
 #' @return `status` as an enum value, invisibly, if it means success.
 #' @aliases cuda_error cuda_unavailable cuda_fatal_error cuda_compile_error cuda_linalg_error
-#'   cuda_argument_error cuda_handle_error
+#' @aliases cuda_argument_error cuda_handle_error
 #' @examples
 #' cuda_stop_for_status("CUDA_SUCCESS")
 #'

@@ -26,6 +26,11 @@
   offer_knitr_engine()
 }
 
+# ifelse(), order(), pmin() and pmax() hand all but arrays to base R, so they mask nothing of note.
+.onAttach <- function(libname, pkgname) {
+  assign(".conflicts.OK", TRUE, as.environment(paste0("package:", pkgname)))
+}
+
 # C calls this.
 package_class <- function(name) {
   getClassDef(name, where = topenv())

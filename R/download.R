@@ -81,11 +81,6 @@ signal_download <- function(bytes) {
 }
 
 #' @export
-`[.cuda_array` <- function(x, ...) {
-  cuda_collect(x)
-}
-
-#' @export
 as.vector.cuda_array <- function(x, mode = "any") {
   values <- download_with_notice(x)
   if (is.object(values) && mode == "any") {
@@ -143,6 +138,11 @@ as.raw.cuda_array <- function(x) {
 #' @export
 as.character.cuda_array <- function(x, ...) {
   as.character(download_with_notice(x))
+}
+
+#' @export
+xtfrm.cuda_array <- function(x) {
+  xtfrm(download_with_notice(x))
 }
 
 #' @exportS3Method bit64::as.integer64

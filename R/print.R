@@ -9,7 +9,11 @@ array_header <- function(x) {
   sprintf("<cuda_array> %s [%s] %s", cuda_type(x), format_extents(x), place)
 }
 
+# A long pending array is not stored for the sake of a few elements: it may not even fit.
 download_range <- function(x, from, length) {
+  if (length(x) > 2^20 && is_pending(x)) {
+    return(cuda_collect(gather(x, position_line(length, array_device(x), from))))
+  }
   .Call(C_array_download_range, x, from, length, wants_integer64(x))
 }
 
@@ -45,6 +49,14 @@ print.cuda_array <- function(x, digits = NULL, ...) {
     cat(sprintf("... and %.0f more\n", length(x) - length(shown)))
   }
   invisible(x)
+}
+
+#' @exportS3Method utils::str
+str.cuda_array <- function(object, ...) {
+  shown <- if (!is_freed(object)) first_elements(object, 5)
+  more <- if (length(shown) > 0 && length(shown) < length(object)) "..."
+  cat("", array_header(object), format(shown, digits = 3, trim = TRUE), more)
+  cat("\n")
 }
 
 setMethod("show", "cuda_array", function(object) print.cuda_array(object))

@@ -48,6 +48,32 @@ as_extent <- function(dim, name = "dim") {
   list(length = prod(dim), shape = list(dim = as.integer(dim)))
 }
 
+flat <- function(x) {
+  if (is_array(x)) with_shape(x, list()) else as.vector(x)
+}
+
+# The shape of the first operand that is as long as the result.
+leading_shape <- function(...) {
+  operands <- list(...)
+  sizes <- vapply(operands, function(x) as.double(length(x)), 0)
+  shape_of(operands[[if (all(sizes > 0)) which.max(sizes) else which.min(sizes)]])
+}
+
+#' @export
+is.matrix.cuda_array <- function(x) { # nolint: object_name_linter. Its generic is internal.
+  length(dim(x)) == 2
+}
+
+#' @export
+is.array.cuda_array <- function(x) { # nolint: object_name_linter. Its generic is internal.
+  !is.null(dim(x))
+}
+
+#' @export
+is.numeric.cuda_array <- function(x) {
+  !cuda_type(x) %in% c("logical", "raw", "complex")
+}
+
 #' @export
 length.cuda_array <- function(x) {
   .Call(C_array_length, x)

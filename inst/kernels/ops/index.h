@@ -40,4 +40,17 @@ template <class T> CUDAR_INLINE T or_else(index_t i, T x, T otherwise) {
   return i < 0 ? otherwise : x;
 }
 
+// `at`, unless element `i` is not the last to name it.
+CUDAR_INLINE index_t if_last(index_t at, index_t i, index_t last) {
+  return i == last ? at : -1;
+}
+
+// A number that looks random, for breaking ties. Its shifts and multiplier are arbitrary.
+CUDAR_INLINE double shuffled(index_t i, index_t seed) {
+  unsigned long long bits = i + (seed << 32);
+  for (int round = 0; round < 4; round++)
+    bits = (bits ^ bits >> 29) * 0x9e3779b97f4a7c15ull;
+  return (double)(bits >> 11);
+}
+
 } // namespace cudar::index

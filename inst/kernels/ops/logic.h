@@ -40,6 +40,10 @@ template <class T> CUDAR_INLINE T larger(T x, T y, int na_rm) {
   return is_missing(na_rm ? x : y) || (!is_missing(x) && !is_missing(y) && y > x) ? y : x;
 }
 
+template <class T> CUDAR_INLINE bool is_distinct(T x, T y) {
+  return x != y && !(is_missing(x) && is_missing(y));
+}
+
 // Whether converting x to y lost more than a float's rounding.
 template <class T, class U> CUDAR_INLINE bool is_changed(T x, U y) {
   return !is_missing(x) && to_double(x) != to_double(y);

@@ -1,0 +1,60 @@
+# all.equal() on the device, with base R's measure and words.
+
+#' @export
+all.equal.cuda_array <- function(target, current, tolerance = sqrt(.Machine$double.eps),
+                                 scale = NULL, countEQ = FALSE, # nolint: object_name_linter.
+                                 check.attributes = TRUE, ...) {
+  if (!all(c(type_of(target), type_of(current)) %in% number_types)) {
+    return(all.equal(
+      cuda_collect(target), cuda_collect(current),
+      tolerance = tolerance, scale = scale, countEQ = countEQ, check.attributes = check.attributes, ...
+    ))
+  }
+  found <- c(
+    if (check_flag(check.attributes)) attr.all.equal(blank_like(target), blank_like(current), ...),
+    if (length(target) == length(current)) {
+      device <- device_of(target, current)
+      differences(
+        flat(on_device(target, device)), flat(on_device(current, device)),
+        check_number(tolerance), scale, check_flag(countEQ)
+      )
+    } else {
+      sprintf("Numeric: lengths (%.0f, %.0f) differ", length(target), length(current))
+    }
+  )
+  found %||% TRUE
+}
+
+# NULL if there are none.
+differences <- function(target, current, tolerance, scale, count_equal) {
+  if (any(is.na(target) != is.na(current))) {
+    return(sprintf(
+      "'is.NA' value mismatch: %.0f in current %.0f in target",
+      sum(is.na(current)), sum(is.na(target))
+    ))
+  }
+  unequal <- convert(target, "double") != convert(current, "double")
+  count <- sum(unequal, na.rm = TRUE)
+  if (count == 0) {
+    return(NULL)
+  }
+  if (cuda_type(target) == "logical") {
+    return(sprintf("%.0f element mismatch%s", count, if (count > 1) "es" else ""))
+  }
+  count <- if (count_equal) length(target) else count
+  mean_of <- function(x) sum(choose_by(unequal, abs(x), 0, 0)) / count
+  target <- convert(target, "double")
+  size <- if (is.null(scale)) mean_of(target) else check_number(scale)
+  if (is.null(scale) && !(is.finite(size) && size > tolerance)) {
+    scale <- size <- 1
+  }
+  difference <- mean_of(target - current) / size
+  if (is.na(difference) || difference > tolerance) {
+    kind <- if (is.null(scale)) "relative" else if (size == 1) "absolute" else "scaled"
+    paste("Mean", kind, "difference:", format(difference))
+  }
+}
+
+array_method("all.equal", signatures = array_pairs, function(target, current, ...) {
+  all.equal.cuda_array(target, current, ...)
+})

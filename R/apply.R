@@ -1,0 +1,77 @@
+# apply() with the functions that have a kernel.
+
+margin_variances <- function(x, margin, na.rm) {
+  x <- convert(x, "double")
+  means <- reduce_matrix(x, margin, "total", 1, na.rm)
+  counts <- reduce_matrix(!is.na(x), margin, "total")
+  squares <- reduce_matrix(sweep(x, margin, means)^2, margin, "total", 0, na.rm)
+  needed <- max(2, if (!na.rm) dim(x)[3 - margin])
+  choose_by(counts < needed, NA, choose_by(is.finite(means), squares / (counts - 1), NaN))
+}
+
+margin_medians <- function(x, margin, na.rm) {
+  device <- array_device(x)
+  size <- dim(x)[3 - margin]
+  counts <- reduce_matrix(!is.na(x), margin, "total")
+  if (length(x) == 0) {
+    return(counts + NA)
+  }
+  lines <- convert(positions_along(dim(x), margin, device), "integer")
+  sorted <- convert(gather(x, sorting_positions(list(lines, flat(x)))), "double")
+  starts <- convert(position_line(length(counts), device, 0, size), "double")
+  middle <- function(up) gather(sorted, starts + pmax((counts - 1 + up) %/% 2, 0))
+  choose_by(counts < if (na.rm) 1 else size, NA, middle(0) / 2 + middle(1) / 2)
+}
+
+margin_functions <- list(
+  sum = function(x, margin, na.rm) reduce_matrix(x, margin, "total", 0, na.rm),
+  mean = function(x, margin, na.rm) reduce_matrix(x, margin, "total", 1, na.rm),
+  min = function(x, margin, na.rm) reduce_matrix(x, margin, "extremes", 0, na.rm),
+  max = function(x, margin, na.rm) reduce_matrix(x, margin, "extremes", 1, na.rm),
+  which.max = function(x, margin, na.rm) reduce_matrix(x, margin, "first_greatest"),
+  which.min = function(x, margin, na.rm) reduce_matrix(-x, margin, "first_greatest"),
+  var = margin_variances,
+  sd = function(x, margin, na.rm) sqrt(margin_variances(x, margin, na.rm)),
+  median = margin_medians
+)
+
+# It may be the function itself, or our generic of it, or another package's.
+margin_function_name <- function(f) {
+  known <- names(margin_functions)
+  is_same <- function(name) {
+    if (is(f, "standardGeneric")) f@generic == name else identical(f, get(name, asNamespace("stats")))
+  }
+  Find(is_same, known) %||% stop_argument(
+    "On a cuda_array, apply() takes %s. For another function, download first: apply(x[], ...).",
+    paste(known, collapse = ", ")
+  )
+}
+
+margin_type <- function(name, x, result, count) {
+  keeps_whole <- name %in% c("sum", "min", "max") || name == "median" && count %% 2 == 1
+  if (startsWith(name, "which")) {
+    return("integer")
+  }
+  is_integer <- keeps_whole && is_whole_type(cuda_type(x)) &&
+    !any(abs(result) > .Machine$integer.max | result != trunc(result), na.rm = TRUE)
+  if (is_integer) "integer" else real_type(x)
+}
+
+# nolint start: object_name_linter. These are base R's names.
+array_method("apply", function(X, MARGIN, FUN, ..., simplify = TRUE) {
+  FUN <- match.fun(FUN)
+  # nolint end
+  name <- margin_function_name(FUN)
+  margin <- as_dimensions(check_matrix(X), MARGIN)
+  if (length(margin) != 1 || !isTRUE(simplify)) {
+    stop_argument("On a cuda_array, apply() takes one margin, and always simplifies.")
+  }
+  na.rm <- (function(..., na.rm = FALSE) {
+    check_dots_empty(...)
+    check_flag(na.rm)
+  })(...)
+  common_type(X)
+  result <- margin_functions[[name]](X, margin, na.rm)
+  type <- margin_type(name, X, result, dim(X)[3 - margin])
+  with_shape(convert(result, type), new_shape(names = dimnames(X)[[margin]]))
+})

@@ -1,0 +1,176 @@
+# `[` and the verbs that pick elements.
+
+missing_value <- function(type) {
+  switch(type, raw = , uint32 = , uint64 = 0, complex = NA_complex_, NA)
+}
+
+# As gather(), but a negative position gives NA.
+take <- function(x, at, has_na, shape = list()) {
+  if (!has_na) {
+    return(gather(x, at, shape))
+  }
+  type <- cuda_type(x)
+  found <- if (length(x) > 0) gather(x, position_by("or_first", at)) else missing_value(type)
+  fused("index::or_else", type, at, found, missing_value(type), as = c(NA, type, type), shape = shape)
+}
+
+# `count` elements from a position on, as a vector.
+slice <- function(x, first, count) {
+  shape <- new_shape(names = names(x)[first + seq_len(count)])
+  if (count == length(x)) {
+    return(with_shape(x, shape))
+  }
+  gather(x, position_line(count, array_device(x), first), shape)
+}
+
+extract_vector <- function(x, i, drop) {
+  labels <- names(x)
+  if (is_matrix_subscript(x, i)) {
+    i <- matrix_to_vector_subscript(x, i)
+    labels <- if (length(dim(x)) == 1) labels
+  }
+  chosen <- as_subscript(i, length(x), labels, array_device(x), "NA")
+  if (!is.null(labels) && chosen$has_na) {
+    # What an element that is not there is called depends on the subscript.
+    labels <- names(blank(length(x), list(names = labels))[flat(cuda_collect(i))])
+  } else {
+    labels <- labels_at(labels, chosen$at)
+  }
+  n <- length(chosen$at)
+  shape <- if (length(dim(x)) == 1 && (n > 1 || !drop)) {
+    new_shape(n, stats::setNames(list(labels), names(dimnames(x))))
+  } else {
+    new_shape(names = labels)
+  }
+  take(x, chosen$at, chosen$has_na, shape)
+}
+
+extract_block <- function(x, subscripts) {
+  places <- lapply(subscripts, `[[`, "at")
+  labels <- if (!is.null(dimnames(x))) Map(labels_at, dimnames(x), places)
+  shape <- shape_of(blank(prod(lengths(places)), list(dim = lengths(places), dimnames = labels)))
+  at <- combined_positions(places, strides_of(dim(x)), array_device(x))
+  take(x, at, any(vapply(subscripts, `[[`, NA, "has_na")), shape)
+}
+
+# Whether a subscript is written to pick one element, and not only happens to.
+picks_one <- function(i) {
+  !is.null(i) && length(i) == 1 && type_of(i) != "logical" &&
+    (is_array(i) || is.character(i) || !isTRUE(unclass(i) < 1))
+}
+
+is_plain_index <- function(i, extent) {
+  is.numeric(i) && !is.object(i) && length(i) == 1 && !is.na(i) && i >= 1 && i <= extent
+}
+
+#' @export
+`[.cuda_array` <- function(x, ..., drop = TRUE) {
+  given <- given_subscripts(environment())
+  if (length(given) == 0 || length(given) == 1 && is.null(given[[1]])) {
+    return(cuda_collect(x))
+  }
+  check_flag(drop)
+  if (length(given) == 1) {
+    if (drop && is_plain_index(..1, length(x))) {
+      return(stats::setNames(download_range(x, trunc(..1) - 1, 1), names(x)[..1]))
+    }
+    result <- extract_vector(x, ..1, drop)
+    is_one <- picks_one(..1) || is_matrix_subscript(x, ..1)
+  } else {
+    result <- extract_block(x, dimension_subscripts(x, given))
+    result <- if (drop) reshape_by(result, base::drop) else result
+    is_one <- all(vapply(given, function(i) picks_one(i[[1]]), NA))
+  }
+  if (drop && is_one && length(result) == 1) cuda_collect(result) else result
+}
+
+# Raises unless the subscripts name one element. With `may_grow`, it need not exist yet.
+check_one_element <- function(x, may_grow, ...) {
+  if (...length() == 0 || !all(vapply(list(...), picks_one, NA)) || anyNA(list(...))) {
+    stop_argument("`[[` takes one positive number or name for each subscript.")
+  }
+  if (...length() == 1 && !may_grow) {
+    as_subscript(..1, length(x), names(x), array_device(x), "error")
+  }
+}
+
+#' @export
+`[[.cuda_array` <- function(x, ...) {
+  if (...length() != 1 || !is_plain_index(..1, length(x))) {
+    check_one_element(x, FALSE, ...)
+  }
+  unname(x[...])
+}
+
+array_method("drop", function(x) {
+  x <- reshape_by(x, base::drop)
+  if (length(x) == 1) cuda_collect(x) else x
+})
+
+# Rows of a matrix, or elements of anything else.
+slice_rows <- function(x, first, count) {
+  if (!is.matrix(x)) {
+    return(slice(x, first, count))
+  }
+  extract_block(x, Map(range_subscript, c(first, 0), c(count, ncol(x)), dim(x), array_device(x)))
+}
+
+kept_count <- function(x, n) {
+  n <- check_number(n)
+  trunc(if (n < 0) max(length(x) + n, 0) else min(n, length(x)))
+}
+
+#' @exportS3Method utils::head
+head.cuda_array <- function(x, n = 6L, ...) {
+  if (is.array(x)) utils::head.matrix(x, n, ...) else slice(x, 0, kept_count(x, n))
+}
+
+#' @exportS3Method utils::tail
+tail.cuda_array <- function(x, n = 6L, ...) {
+  if (is.array(x)) {
+    return(utils::tail.matrix(x, n, ...))
+  }
+  slice(x, length(x) - kept_count(x, n), kept_count(x, n))
+}
+
+#' @export
+diff.cuda_array <- function(x, lag = 1L, differences = 1L, ...) {
+  lag <- check_whole(lag, least = 1)
+  rows <- if (is.matrix(x)) nrow(x) else length(x)
+  if (lag * check_whole(differences, least = 1) >= rows) {
+    return(slice(x, 0, 0))
+  }
+  for (count in rows - lag * seq_len(differences)) {
+    x <- slice_rows(x, lag, count) - slice_rows(x, 0, count)
+  }
+  x
+}
+
+#' @export
+rev.cuda_array <- function(x) {
+  shape <- if (length(dim(x)) == 1 && length(x) > 1) {
+    new_shape(dim(x), lapply(dimnames(x), rev))
+  } else {
+    new_shape(names = rev(names(x)))
+  }
+  gather(x, position_line(length(x), array_device(x), max(length(x) - 1, 0), -1), shape)
+}
+
+#' @export
+rep.cuda_array <- function(x, times = 1, length.out = NA, each = 1, ...) {
+  device <- array_device(x)
+  each <- check_whole(trunc(check_number(each)), name = "each")
+  has_length <- !isTRUE(is.na(length.out))
+  if (!has_length && length(times) != 1) {
+    at <- with_argument_errors(rep(seq_along(x) - 1, cuda_collect(times), each = each))
+    at <- on_device(at, device, "int64")
+    return(gather(x, at, new_shape(names = labels_at(names(x), at))))
+  }
+  n <- if (has_length) length.out else length(x) * each * trunc(check_number(cuda_collect(times)))
+  n <- check_whole(trunc(check_number(n)), name = if (has_length) "length.out" else "times")
+  if (length(x) * each == 0) {
+    return(take(x, position_line(n, device, -1, 0), has_na = TRUE))
+  }
+  at <- position_by("along", positions(n, device), each, length(x))
+  gather(x, at, new_shape(names = labels_at(names(x), at)))
+}

@@ -1,0 +1,118 @@
+# Elementwise functions.
+
+# Those of inst/kernels/ops/special.h, which work in double.
+special_functions <- c("log2", "log10", "round", "signif", "gamma", "digamma", "trigamma")
+
+#' @export
+Math.cuda_array <- function(x, ...) {
+  if (startsWith(.Generic, "cum")) {
+    return(cumulate(x, .Generic))
+  }
+  type <- arithmetic_type(x)
+  if (type == "integer") {
+    # Which functions keep an integer depends on the version of R.
+    type <- typeof(get(.Generic, baseenv())(1L))
+  }
+  second <- switch(.Generic,
+    log = (function(base = NULL) base)(...),
+    round = (function(digits = 0, ...) digits)(...),
+    signif = (function(digits = 6, ...) digits)(...)
+  )
+  if (is.null(second) && !.Generic %in% special_functions) {
+    return(mapped(paste0("math::", .Generic), type, x, as = type))
+  }
+  op <- paste0("special::", .Generic)
+  if (is.null(second)) {
+    return(convert(mapped(op, "double", x, as = "double"), type))
+  }
+  common_type(second)
+  convert(fused(op, "double", x, second, shape = leading_shape(x, second)), type)
+}
+
+classified <- function(op, x) {
+  if (cuda_type(x) == "complex") {
+    common_type(x)
+  }
+  mapped(op, "logical", x)
+}
+
+#' @export
+is.na.cuda_array <- function(x) {
+  classified("is_missing", x)
+}
+
+#' @export
+is.nan.cuda_array <- function(x) {
+  classified("logic::is_nan", x)
+}
+
+#' @export
+is.finite.cuda_array <- function(x) {
+  classified("logic::is_finite", x)
+}
+
+#' @export
+is.infinite.cuda_array <- function(x) {
+  classified("logic::is_infinite", x)
+}
+
+# `unknown` is for where `test` is NA.
+choose_by <- function(test, yes, no, unknown = NA, type = common_type(yes, no)) {
+  fused(
+    "logic::choose", type, test, yes, no, unknown,
+    as = c("logical", type, type, type), length = length(test), shape = shape_of(test)
+  )
+}
+
+# Base R evaluates `yes` and `no` only if it needs them, so they are looked at only then.
+#' @rdname cuda-verbs
+#' @usage NULL
+#' @export
+ifelse <- function(test, yes, no) {
+  if (is_array(test)) {
+    return(choose_by(test, yes, no))
+  }
+  base::ifelse(
+    test,
+    if (is_array(yes)) return(choose_by(test, yes, no)) else yes,
+    if (is_array(no)) return(choose_by(test, yes, no)) else no
+  )
+}
+
+has_array <- function(...) {
+  for (x in list(...)) {
+    if (is_array(x)) {
+      return(TRUE)
+    }
+  }
+  FALSE
+}
+
+parallel_extreme <- function(op, na.rm, ...) {
+  type <- arithmetic_type(...)
+  device <- device_of(...)
+  sizes <- lengths(list(...))
+  n <- if (all(sizes > 0)) max(sizes) else 0
+  if (n > 0 && any(n %% sizes != 0)) {
+    warn("an argument will be fractionally recycled", "cuda_recycling_warning")
+  }
+  step <- function(x, y) {
+    fused(op, type, x, y, check_flag(na.rm), as = c(type, type, NA), length = n, device = device)
+  }
+  result <- Reduce(step, list(...))
+  with_shape(result, if (sizes[1] == n) shape_of(..1) else list())
+}
+
+#' @rdname cuda-verbs
+#' @usage NULL
+#' @export
+pmin <- function(..., na.rm = FALSE) {
+  if (has_array(...)) parallel_extreme("logic::lesser", na.rm, ...) else base::pmin(..., na.rm = na.rm)
+}
+
+#' @rdname cuda-verbs
+#' @usage NULL
+#' @export
+pmax <- function(..., na.rm = FALSE) {
+  if (has_array(...)) parallel_extreme("logic::larger", na.rm, ...) else base::pmax(..., na.rm = na.rm)
+}

@@ -1,0 +1,142 @@
+# sort(), order() and rank().
+
+# The same as in inst/kernels/sort.cu.
+sort_digits <- 256
+sort_tile <- 16 * 256
+
+# list(values, positions), in a stable order. `from` is carried along as the positions, if given.
+radix_sort <- function(x, decreasing, missing_last, with_positions, from = NULL) {
+  n <- length(x)
+  device <- array_device(x)
+  type <- arithmetic_type(x)
+  kernel <- function(name) own_kernel("sort.cu", sprintf("%s<%s>", name, device_types[[type]]))
+  room <- function() {
+    list(
+      values = new_array(n, cuda_type(x), device),
+      positions = if (with_positions) new_array(n, "int64", device)
+    )
+  }
+  to <- room()
+  if (n <= 1024) {
+    kernel("sort_few")(n, decreasing, missing_last, x, to$values, from, to$positions, .n = n)
+    return(to)
+  }
+
+  chunk <- ceiling(n / sort_tile / 4096) * sort_tile
+  blocks <- ceiling(n / chunk)
+  counts <- new_array(blocks * sort_digits, "integer", device)
+  # The number of passes is even, so the last one fills `to`.
+  rooms <- list(room(), to)
+  on.exit(lapply(unlist(rooms[[1]]), cuda_free))
+  for (byte in seq_len(element_sizes[[type]]) - 1) {
+    to <- rooms[[byte %% 2 + 1]]
+    pass <- function(name, ...) {
+      kernel(name)(n, chunk, 8 * byte, decreasing, missing_last, x, ..., .grid = blocks, .block = sort_digits)
+    }
+    pass("count_digits", counts)
+    ends <- running(counts, "total")
+    pass("move_by_digit", ends, to$values, from, to$positions)
+    cuda_free(ends)
+    x <- to$values
+    from <- to$positions
+  }
+  to
+}
+
+check_na_last <- function(na.last) {
+  if (!is.logical(na.last) || length(na.last) != 1) {
+    stop_argument("`na.last` must be TRUE, FALSE or NA, not %s.", describe(na.last))
+  }
+  na.last
+}
+
+#' @export
+sort.cuda_array <- function(x, decreasing = FALSE, na.last = NA, ...) {
+  if ("index.return" %in% ...names()) {
+    stop_argument("`index.return` is not supported for a cuda_array. Use order().")
+  }
+  labels <- names(x)
+  sorted <- radix_sort(x, check_flag(decreasing), !isFALSE(check_na_last(na.last)), !is.null(labels))
+  values <- with_shape(sorted$values, new_shape(names = labels_at(labels, sorted$positions)))
+  if (is.na(na.last)) slice(values, 0, total(sorted$values, na.rm = TRUE)[3]) else values
+}
+
+# A stable sort by each key, from the last to the first, is a sort by all.
+sorting_positions <- function(keys, decreasing = FALSE, missing_last = TRUE) {
+  decreasing <- rep_len(decreasing, length(keys))
+  at <- NULL
+  for (k in rev(seq_along(keys))) {
+    key <- if (is.null(at)) keys[[k]] else gather(keys[[k]], at)
+    sorted <- radix_sort(key, check_flag(decreasing[k], "decreasing"), missing_last, TRUE, at)
+    cuda_free(sorted$values)
+    at <- sorted$positions
+  }
+  at
+}
+
+#' @rdname cuda-verbs
+#' @usage NULL
+#' @export
+order <- function(..., na.last = TRUE, decreasing = FALSE, method = c("auto", "shell", "radix")) {
+  if (!has_array(...)) {
+    return(base::order(..., na.last = na.last, decreasing = decreasing, method = method))
+  }
+  device <- device_of(...)
+  keys <- lapply(list(...), function(key) flat(if (is_array(key)) key else on_device(xtfrm(key), device)))
+  if (length(unique(lengths(keys))) > 1) {
+    stop_argument("argument lengths differ")
+  }
+  at <- sorting_positions(keys, decreasing, !isFALSE(check_na_last(na.last)))
+  if (is.na(na.last)) {
+    at <- gather(at, where(gather(!Reduce(`|`, lapply(keys, is.na)), at)))
+  }
+  as_indices(at, length(..1))
+}
+
+# Whether each of the sorted elements differs from the one before.
+starts_run <- function(sorted) {
+  n <- length(sorted)
+  before <- position_line(n, array_device(sorted), -1)
+  differs <- fused("logic::is_distinct", "logical", sorted, gather(sorted, position_by("or_first", before)), as = NA)
+  fused("index::or_else", "logical", before, differs, TRUE, as = NA)
+}
+
+# For an array with nothing missing.
+ranks_of <- function(x, ties) {
+  n <- length(x)
+  device <- array_device(x)
+  at <- sorting_positions(c(list(x), if (ties == "random") on_device(stats::runif(n), device)))
+  first <- as_indices(positions(n, device), n)
+  ranks <- first
+  if (!ties %in% c("first", "random")) {
+    is_start <- cuda_compute(starts_run(gather(x, at)))
+    lowest <- running(choose_by(is_start, first, 0L), "extremes", 1)
+    is_end <- c(slice(is_start, min(n, 1), max(n - 1, 0)), TRUE[n > 0])
+    highest <- rev(running(rev(choose_by(is_end, first, n)), "extremes"))
+    ranks <- switch(ties,
+      average = (lowest + highest) / 2, min = lowest, max = highest, last = lowest + highest - first
+    )
+  }
+  scatter(new_array(n, if (ties == "average") "double" else cuda_type(first), device), at, ranks)
+}
+
+array_method("rank", function(x, na.last = TRUE,
+                              ties.method = c("average", "first", "last", "random", "max", "min")) {
+  ties <- with_argument_errors(match.arg(ties.method))
+  is_absent <- is.na(flat(x))
+  if (!any(is_absent)) {
+    return(with_shape(ranks_of(flat(x), ties), new_shape(names = names(x))))
+  }
+  present <- x[!is_absent]
+  ranks <- with_shape(ranks_of(flat(present), ties), new_shape(names = names(present)))
+  if (!identical(na.last, "keep") && is.na(check_na_last(na.last))) {
+    return(ranks)
+  }
+  result <- if (identical(na.last, "keep")) {
+    recycled(NA_integer_, length(x), device = array_device(x))
+  } else {
+    cumsum(is_absent) + if (na.last) length(ranks) else 0L
+  }
+  result[!is_absent] <- if (isFALSE(na.last)) ranks + sum(is_absent) else ranks
+  with_shape(result, new_shape(names = names(x)))
+})

@@ -1,0 +1,96 @@
+vector_subscripts <- list(
+  2:3, c(4, 1, 1), c(2.9, 0, 1), 9, c(1, NA), -1, -4, -(2:3), c(-1, 0, -9), -9, 0, integer(), NA,
+  TRUE, c(TRUE, FALSE), c(TRUE, NA, FALSE, TRUE), c(FALSE, TRUE, FALSE, FALSE, TRUE), 3, c(1, Inf)
+)
+
+test_that("a vector takes every kind of subscript, from the host or the device", {
+  for (x in list(c(a = 1, b = 2, c = 3, d = 4), 5:8, matrix(c(1, 2, 3, 4), 2))) {
+    for (i in vector_subscripts) {
+      expect_like_base(list(x = x, i = i), x[i], arrays = "x")
+      expect_like_base(list(x = x, i = i), x[i])
+    }
+  }
+  data <- list(x = c(a = 1, b = 2), none = numeric(), line = array(1:3, 3, list(k = letters[1:3])))
+  expect_like_base(
+    data, x["b"], x[c("b", "z", NA)], x[NULL], x[factor(c("q", "p"))], none[1:2], x[["a"]], x[[2]],
+    line[2:3], line[2], line["c"], rev(line)
+  )
+})
+
+test_that("a matrix or array takes a subscript for each dimension", {
+  data <- list(m = labelled_matrix(3, 4), a = array(1:24, 2:4), i = c(3L, 1L), k = cbind(c(3, 1), c(4, 2)))
+  expect_like_base(
+    data, m[2, ], m[, 2], m[2, 3], m[, ], m[2, , drop = FALSE], m[i, -1], m["b", c("D", "A")],
+    m[c(TRUE, FALSE, TRUE), i], m[c(1, NA), ], m[0, ], m[m[, 1] > 3, ], m[[2, 3]], m[k], m[m > 5],
+    m[cbind(c(1, 0, NA), 2)], m[k * c(1, 0)], m[cbind("a", "B")], a[2, , ], a[, i, 2:3],
+    a[1, 2, 3], a[, 1, , drop = FALSE], a[cbind(2, 3, 4)]
+  )
+})
+
+test_that("one element comes to R, and anything else stays", {
+  x <- cuda_array(labelled_matrix(2, 2))
+  for (one in list(x[1], x[1, "B"], x[[4]], x[cbind(1, 2)], drop(x[1, 1, drop = FALSE]))) {
+    expect_type(one, "double")
+  }
+  for (more in list(x[1:2], x[x == 7], x[-1, -1], x[1, drop = FALSE], head(c(x), 1), drop(x))) {
+    expect_s4_class(more, "cuda_array")
+  }
+})
+
+test_that("every type can be indexed and joined", {
+  for (x in list(as.raw(1:3), c(1i, 2, 3))) {
+    expect_like_base(list(x = x), x[c(3, 1)], c(x, x[1:2]), t(cbind(x, x)), `[<-`(x, 2, x[1]))
+  }
+  expect_identical(cuda_array(as.raw(1))[1:2][], as.raw(1:0))
+  expect_identical(rev(cuda_array(c(1, 4e9), "uint32"))[], c(4e9, 1))
+})
+
+test_that("a wrong subscript is refused, from the device too", {
+  m <- cuda_array(labelled_matrix(2, 3))
+  expect_refused(m[3, ], "out of bounds")
+  expect_refused(m[, cuda_array(4)], "out of bounds")
+  expect_refused(m[cuda_array(cbind(3, 1))], "out of bounds")
+  expect_refused(m[cbind(3, 1)], "out of bounds")
+  expect_refused(m["z", ], "no \"z\"")
+  expect_refused(m[c(TRUE, TRUE, TRUE), ], "logical subscript")
+  expect_refused(m[c(-1, 1)], "mixed")
+  expect_refused(m[1, 1, 1], "3 subscripts")
+  expect_refused(m[list(1)], "not a list")
+  expect_refused(m[[7]], "out of bounds")
+  expect_refused(m[[1:2]], "one positive")
+})
+
+assigned <- function(x, ..., value) {
+  x[...] <- value
+  x
+}
+
+test_that("assignment takes the same subscripts, and grows a vector", {
+  for (x in list(c(a = 1, b = 2, c = 3, d = 4), matrix(1:4, 2))) {
+    for (i in utils::head(vector_subscripts, -1)) {
+      expect_like_base(list(x = x, i = i), assigned(x, i, value = 0.5), arrays = "x")
+      expect_like_base(list(x = x, i = i), assigned(x, i, value = 0.5))
+    }
+  }
+  data <- list(x = c(a = 1, b = 2), m = labelled_matrix(3, 4), v = c(7L, 8L, 9L), i = c(2, 1, 2))
+  expect_like_base(
+    data, assigned(x, c("z", "a", "z"), value = v), assigned(v, "k", value = 1L), assigned(x, i, value = v),
+    assigned(m, , 2, value = v), assigned(m, i, c(1, 1), value = 1:6), assigned(m, "a", , value = NA),
+    assigned(m, m > 5, value = -m[m > 5]), assigned(m, cbind(i, 3), value = v), assigned(m, , value = v),
+    assigned(m, 0, , value = numeric()), `[[<-`(m, 2, 2, value = 0), `[[<-`(v, 4, value = TRUE)
+  )
+})
+
+test_that("assignment leaves the old array alone, and checks its value", {
+  x <- cuda_array(c(1, 2, 3), "float")
+  y <- x
+  y[2:3] <- c(0, 0.5)
+  expect_identical(list(x[], y[], cuda_type(y)), list(c(1, 2, 3), c(1, 0, 0.5), "float"))
+  expect_warning(y[1:3] <- 1:2, class = "cuda_recycling_warning")
+  expect_refused(y[1] <- numeric(), "length zero")
+  expect_refused(y[c(1, NA)] <- 1:2, "NAs are not allowed")
+  expect_refused(y[1] <- "a", "not \"a\"")
+  m <- cuda_zeros(c(2, 2))
+  expect_refused(m[, 1] <- 1:3, "not a multiple")
+  expect_refused(m[3, 1] <- 1, "out of bounds")
+})
