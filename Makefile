@@ -10,7 +10,7 @@ demo: install
 	$(RUN) cli -- Rscript demo/volcano.R
 
 test: install
-	$(RUN) testthat bit64 callr knitr Matrix withr -- Rscript tools/test.R $(FILTER)
+	$(RUN) testthat bit64 callr knitr Matrix withr -- Rscript tools/test.R '$(FILTER)'
 
 bench: install
 	$(RUN) callr -- Rscript bench/run.R $(FILTER)

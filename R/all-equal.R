@@ -10,19 +10,19 @@ all.equal.cuda_array <- function(target, current, tolerance = sqrt(.Machine$doub
       tolerance = tolerance, scale = scale, countEQ = countEQ, check.attributes = check.attributes, ...
     ))
   }
-  found <- c(
-    if (check_flag(check.attributes)) attr.all.equal(blank_like(target), blank_like(current), ...),
-    if (length(target) == length(current)) {
-      device <- device_of(target, current)
-      differences(
-        flat(on_device(target, device)), flat(on_device(current, device)),
-        check_number(tolerance), scale, check_flag(countEQ)
-      )
-    } else {
-      sprintf("Numeric: lengths (%.0f, %.0f) differ", length(target), length(current))
-    }
+  shapes <- if (check_flag(check.attributes)) {
+    attr.all.equal(blank_like(target), blank_like(current), ...)
+  }
+  if (length(target) != length(current)) {
+    sizes <- sprintf("Numeric: lengths (%.0f, %.0f) differ", length(target), length(current))
+    return(c(grep("^Lengths", shapes, invert = TRUE, value = TRUE), sizes))
+  }
+  device <- device_of(target, current)
+  values <- differences(
+    flat(on_device(target, device)), flat(on_device(current, device)),
+    check_number(tolerance), scale, check_flag(countEQ)
   )
-  found %||% TRUE
+  c(shapes, values) %||% TRUE
 }
 
 # NULL if there are none.
@@ -44,7 +44,10 @@ differences <- function(target, current, tolerance, scale, count_equal) {
   count <- if (count_equal) length(target) else count
   mean_of <- function(x) sum(choose_by(unequal, abs(x), 0, 0)) / count
   target <- convert(target, "double")
-  size <- if (is.null(scale)) mean_of(target) else check_number(scale)
+  size <- check_number(scale %||% 1)
+  if (is.null(scale)) {
+    size <- if (count_equal) mean(abs(target)) else mean_of(target)
+  }
   if (is.null(scale) && !(is.finite(size) && size > tolerance)) {
     scale <- size <- 1
   }

@@ -78,6 +78,11 @@ assign_block <- function(x, subscripts, value) {
 #' @export
 `[<-.cuda_array` <- function(x, ..., value) {
   given <- given_subscripts(environment())
+  # Called as a function, it takes its last argument as the value.
+  if (missing(value)) {
+    value <- ...elt(...length())
+    given <- given[-length(given)]
+  }
   value <- value %||% logical()
   if (length(given) > 1) {
     return(assign_block(x, dimension_subscripts(x, given), value))

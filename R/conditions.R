@@ -84,7 +84,8 @@ stop_unknown <- function(name, known, what) {
 
 # Base R's own checks serve for some arguments. This gives their errors our class.
 with_argument_errors <- function(code) {
-  withCallingHandlers(code, simpleError = function(e) stop_argument("%s", conditionMessage(e)))
+  reclass <- function(e) stop_argument("%s", conditionMessage(e))
+  withCallingHandlers(code, simpleError = reclass, subscriptOutOfBoundsError = reclass)
 }
 
 warn <- function(message, class) {

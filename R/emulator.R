@@ -188,7 +188,8 @@ emulator_flags <- function() {
 emulator_link_flags <- function() {
   c(
     "-shared",
-    if (Sys.info()[["sysname"]] == "Linux") c("-nodefaultlibs", "-Wl,--no-undefined", "-lgcc"),
-    "-lm", "-lc"
+    if (Sys.info()[["sysname"]] == "Linux") c("-nodefaultlibs", "-Wl,--no-undefined"),
+    "-lm", "-lc",
+    if (Sys.info()[["sysname"]] == "Linux") "-lgcc"
   )
 }

@@ -119,7 +119,7 @@ array_method("lower.tri", function(x, diag = FALSE) diagonal_offsets(x) < check_
 #' @examples
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
 #' cuda_diag(3)
-#' cuda_diag(c(a = 1, b = 2))
+#' cuda_diag(0.5, 2, 3)
 #' @export
 cuda_diag <- function(x = 1, nrow = NULL, ncol = nrow, type = NULL) {
   if (length(dim(x)) > 1) {
@@ -131,13 +131,12 @@ cuda_diag <- function(x = 1, nrow = NULL, ncol = nrow, type = NULL) {
     x <- if (length(x) == 1) 1 else x
   }
   extents <- c(check_extent(nrow), check_extent(ncol %||% nrow, "ncol"))
-  labels <- if (all(extents == length(x))) list(names(x), names(x))
   x <- on_device(x, device)
   x <- if (is.null(type)) x else with_cuda_device(device, cuda_array(x, type))
   rows <- positions_along(extents, 1, device)
   is_diagonal <- fused("logic::equal", "logical", rows, positions_along(extents, 2, device), as = NA)
   values <- gather(recycled(x, if (min(extents) > 0) extents[1] else 0), rows)
-  with_shape(choose_by(is_diagonal, values, 0, 0, cuda_type(x)), new_shape(extents, labels))
+  with_shape(choose_by(is_diagonal, values, 0, 0, cuda_type(x)), new_shape(extents))
 }
 
 diagonal_positions <- function(x) {
@@ -146,7 +145,6 @@ diagonal_positions <- function(x) {
 
 array_method("diag", function(x = 1, nrow, ncol, names = TRUE) {
   if (length(dim(x)) < 2) {
-    x <- if (check_flag(names)) x else flat(x)
     return(cuda_diag(x, if (!missing(nrow)) nrow, if (!missing(ncol)) ncol))
   }
   if (!missing(nrow) || !missing(ncol)) {

@@ -45,6 +45,6 @@ operator_shape <- function(x, y, is_arithmetic) {
   if (any(has_dim)) {
     new_shape(first("dim", has_dim), first("dimnames", has_dim))
   } else {
-    new_shape(names = first("names", lengths == n))
+    new_shape(names = if (n == 0 || is.null(unlist(dims))) first("names", lengths == n))
   }
 }

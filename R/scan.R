@@ -4,6 +4,9 @@
 scan_tile <- 8 * 256
 
 scan_into <- function(out, x, reducer, writer, answer) {
+  if (length(out) == 0) {
+    return(out)
+  }
   n <- length(x)
   chunk <- max(ceiling(n / scan_tile / 2048), 1) * scan_tile
   blocks <- ceiling(n / chunk)
@@ -57,8 +60,7 @@ array_method("which", function(x, arr.ind = FALSE, useNames = TRUE) { # nolint: 
   }
   at <- where(x)
   if (!check_flag(arr.ind) || is.null(dim(x))) {
-    labels <- if (check_flag(useNames)) labels_at(names(x), at)
-    return(with_shape(as_indices(at, length(x)), new_shape(names = labels)))
+    return(with_shape(as_indices(at, length(x)), new_shape(names = labels_at(names(x), at))))
   }
   extents <- dim(x)
   places <- Map(position_by, "along", list(at), strides_of(extents), extents)

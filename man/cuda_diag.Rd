@@ -24,5 +24,5 @@ stores it.
 \examples{
 \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
 cuda_diag(3)
-cuda_diag(c(a = 1, b = 2))
+cuda_diag(0.5, 2, 3)
 }

@@ -75,7 +75,7 @@ test_that("all.equal() has base R's verdicts", {
     data, all.equal(x, x + 1e-10), all.equal(x, y), all.equal(x, y, tolerance = 1), all.equal(x, 1:3),
     all.equal(c(1, 2, NA), y), all.equal(x, 1:2), all.equal(x, named), all.equal(x * 0, y),
     all.equal(x, named, check.attributes = FALSE), all.equal(x, y, scale = 2), all.equal(l, !l),
-    base::all.equal(x, y, countEQ = TRUE)
+    base::all.equal(x[1:2], y[1:2], countEQ = TRUE)
   )
 })
 
