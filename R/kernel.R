@@ -82,25 +82,13 @@ new_kernel <- function(module, name, declared, device) {
   structure(launcher(state, kernel_on(state, device)), class = c("cuda_kernel", "function"))
 }
 
-# The launch is the hot path, so C reads the options from `...` too.
+# The launch is the hot path, so C does all of it. It reads `handle` from here, and calls load_on()
+# if that is not for the launch's device.
 launcher <- function(state, handle) {
   force(state)
   force(handle)
-  function(...) {
-    result <- .External(C_launch, handle, ...)
-    if (isS4(result)) {
-      return(invisible(result))
-    }
-    # A device, on which the kernel must first be loaded.
-    while (is.atomic(result) && !isS4(result)) {
-      handle <<- kernel_on(state, result)
-      result <- .External(C_launch, handle, ...)
-    }
-    if (isS4(result)) {
-      return(invisible(result))
-    }
-    if (result[[2]]) result[[1]] else invisible(result[[1]])
-  }
+  load_on <- function(device) handle <<- kernel_on(state, device) # nolint: object_usage_linter.
+  function(...) .External2(C_launch, ...)
 }
 
 kernel_on <- function(state, device) {

@@ -84,31 +84,25 @@ static SEXP download_output(const argument *self) {
   return vector;
 }
 
-// Returns list(result, visible).
 static SEXP collect_outputs(SEXP x, int count, const argument *arguments, int outputs) {
   SEXP results = PROTECT(Rf_allocVector(VECSXP, outputs));
   SEXP names = PROTECT(Rf_allocVector(STRSXP, outputs));
-  bool named = false, downloaded = false;
+  bool named = false;
   for (int i = 0, next = 0; i < count; i++) {
     const argument *each = &arguments[i];
     if (!each->is_output)
       continue;
     const char *name = each->name ? each->name : kernel_parameter_name(x, i);
     named = named || *name;
-    downloaded = downloaded || !each->is_array;
     SET_STRING_ELT(names, next, Rf_mkChar(name));
     SET_VECTOR_ELT(results, next++, each->is_array ? each->given : download_output(each));
   }
   if (named)
     Rf_setAttrib(results, R_NamesSymbol, names);
-  SEXP result = PROTECT(Rf_allocVector(VECSXP, 2));
-  SET_VECTOR_ELT(result, 0, outputs > 1 ? results : VECTOR_ELT(results, 0));
-  SET_VECTOR_ELT(result, 1, Rf_ScalarLogical(downloaded));
-  UNPROTECT(3);
-  return result;
+  UNPROTECT(2);
+  return outputs > 1 ? results : VECTOR_ELT(results, 0);
 }
 
-// The usual results, the status and one array, are S4 objects, and go back bare.
 static SEXP launch_result(SEXP x, int count, const argument *arguments) {
   int outputs = 0;
   const argument *last = NULL;
@@ -122,24 +116,40 @@ static SEXP launch_result(SEXP x, int count, const argument *arguments) {
                                         : collect_outputs(x, count, arguments, outputs);
 }
 
-// An .External entry, which saves R from matching the options and listing the arguments. If the
-// kernel is not loaded on the device that the launch needs, this returns that device instead.
-SEXP external_launch(SEXP call) {
-  SEXP x = CADR(call), options[OPTION_COUNT];
+// .External2 leaves the visibility as the last evaluation set it.
+static void set_visible(bool visible) {
+  static SEXP hide;
+  if (!hide) {
+    hide = Rf_lang1(Rf_eval(Rf_install("invisible"), R_BaseEnv));
+    R_PreserveObject(hide);
+  }
+  Rf_eval(visible ? R_NilValue : hide, R_BaseEnv);
+}
+
+// R passes the arguments and does nothing else, since each step costs more there than all of the
+// checks do here.
+SEXP external_launch(SEXP call, SEXP op, SEXP given, SEXP frame) {
+  static SEXP handle_symbol;
+  handle_symbol = handle_symbol ? handle_symbol : Rf_install("handle");
+  SEXP x = PROTECT(Rf_eval(handle_symbol, frame)), options[OPTION_COUNT];
   argument few_arguments[FEW_ARGUMENTS], *arguments = few_arguments;
   void *few_parameters[FEW_ARGUMENTS], **parameters = few_parameters;
-  size_t most = (size_t)Rf_length(CDDR(call));
+  size_t most = (size_t)Rf_length(CDR(given));
   if (most > FEW_ARGUMENTS) {
     arguments = (argument *)R_alloc(most, sizeof *arguments);
     parameters = (void **)R_alloc(most, sizeof *parameters);
   }
-  int count = read_call(CDDR(call), options, arguments);
+  int count = read_call(CDR(given), options, arguments);
   SEXP on = options[OPTION_STREAM];
   device *dev =
       choose_device(arguments, count, on == R_NilValue ? NULL : handle_get(on, &stream_kind));
   kernel *function = handle_peek(x, &kernel_kind);
-  if (!function || function->base.device != dev)
-    return device_to_r(dev);
+  if (!function || function->base.device != dev) {
+    SEXP where = PROTECT(device_to_r(dev));
+    Rf_eval(PROTECT(Rf_lang2(Rf_install("load_on"), where)), frame);
+    UNPROTECT(3);
+    return external_launch(call, op, given, frame);
+  }
 
   device_enter(dev);
   arguments_match(x, arguments, count, function->count);
@@ -160,9 +170,13 @@ SEXP external_launch(SEXP call) {
       plan_launch(&plan, queue, parameters);
   }
 
-  SEXP result = launch_result(x, count, arguments);
+  SEXP result = PROTECT(launch_result(x, count, arguments));
   for (; uploads != R_NilValue; uploads = CDR(uploads))
     handle_close(value_contents(CAR(uploads)));
-  UNPROTECT(1);
+  bool downloaded = false;
+  for (int i = 0; i < count; i++)
+    downloaded = downloaded || (arguments[i].is_output && !arguments[i].is_array);
+  set_visible(downloaded);
+  UNPROTECT(3);
   return result;
 }

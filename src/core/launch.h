@@ -3,4 +3,5 @@
 
 #include "core/r.h"
 
-SEXP external_launch(SEXP call);
+// An .External2 entry, for the function that launcher() makes in R.
+SEXP external_launch(SEXP call, SEXP op, SEXP given, SEXP frame);
