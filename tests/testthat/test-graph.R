@@ -180,3 +180,14 @@ test_that("a graph is on one device", {
   other <- with_cuda_device("emulator", cuda_array(1))
   expect_error(cuda_graph(cuda_copy(x, other)), class = "cuda_handle_error")
 })
+
+test_that("an index that a launch or a replay has changed is checked again", {
+  spoil <- cuda_kernel("__global__ void spoil(int *i) { *i = 99; }")
+  replay <- function(i) cuda_graph(spoil(i, .block = 1))()
+  for (run in list(function(i) spoil(i, .block = 1), replay)) {
+    index <- bounded(cuda_array(1:2), 2)
+    expect_equal(known_bound(index), 2)
+    run(index)
+    expect_equal(known_bound(index), 0)
+  }
+})
