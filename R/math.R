@@ -3,6 +3,9 @@
 # Those of inst/kernels/ops/special.h, which work in double.
 special_functions <- c("log2", "log10", "round", "signif", "gamma", "digamma", "trigamma")
 
+# Dispatch defines it.
+utils::globalVariables(".Generic")
+
 #' @export
 Math.cuda_array <- function(x, ...) {
   if (startsWith(.Generic, "cum")) {

@@ -1,26 +1,26 @@
 # Arith, Compare and Logic. src/array/operator.c has their types.
 
-#' @export
-Ops.cuda_array <- function(e1, e2) {
-  if (nargs() == 1) unary_operator(.Generic, e1) else .Call(C_operator, .Generic, e1, e2)
-}
+binary_operators <- c("+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", "<=", ">", ">=", "&", "|")
 
-# Dispatch defines it.
-utils::globalVariables(".Generic")
+# A method on the operator itself dispatches twice as fast as one on its group.
+for (operator in binary_operators) {
+  for (pair in array_pairs) {
+    setMethod(operator, pair, eval(bquote(function(e1, e2) .Call(C_operator, .(operator), e1, e2))))
+  }
+}
 
 # Arithmetic has no logical results.
 arithmetic_type <- function(...) {
   common_type(..., 0L)
 }
 
-unary_operator <- function(operator, x) {
-  type <- arithmetic_type(x)
-  switch(operator,
-    "!" = mapped("logic::opposite", "logical", x, as = "logical"),
-    "-" = mapped("arith::negate", type, x),
-    "+" = mapped("same", type, x),
-    stop_argument("`%s` needs two operands.", operator)
-  )
+setMethod("-", c("cuda_array", "missing"), function(e1, e2) mapped("arith::negate", arithmetic_type(e1), e1))
+setMethod("+", c("cuda_array", "missing"), function(e1, e2) mapped("same", arithmetic_type(e1), e1))
+
+#' @export
+`!.cuda_array` <- function(x) {
+  common_type(x)
+  mapped("logic::opposite", "logical", x, as = "logical")
 }
 
 # Base R's rules for the shape of a result. C calls this for all but the plainest cases.

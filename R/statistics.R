@@ -50,7 +50,8 @@ array_method("sd", function(x, na.rm = FALSE) sqrt(variance(x, na.rm)))
 
 first_greatest <- function(x) {
   found <- .Call(C_reduce, x, "reduce<first_greatest>", TRUE)[1]
-  found <- integer_if_it_fits(found[!is.na(found)])
+  found <- found[!is.na(found)]
+  found <- if (all(found <= .Machine$integer.max)) as.integer(found) else found
   stats::setNames(found, if (length(found) > 0) names(x)[found])
 }
 

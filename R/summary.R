@@ -14,11 +14,6 @@ is_whole_type <- function(type) {
   type == "integer" || type == "logical"
 }
 
-# As base R gives a count or a sum of integers.
-integer_if_it_fits <- function(x) {
-  if (any(abs(x) > .Machine$integer.max, na.rm = TRUE)) x else as.integer(x)
-}
-
 # A few R values that base R's function of this name treats as it would treat all of `x`.
 summary_stand_in <- function(x, generic, na.rm, finite) {
   is_whole <- is_whole_type(common_type(x))
@@ -26,8 +21,7 @@ summary_stand_in <- function(x, generic, na.rm, finite) {
     return(.Call(C_reduce, x, "reduce<product>", na.rm)[1])
   }
   if (generic == "sum") {
-    sum <- total(x, na.rm)[1]
-    return(if (is_whole) integer_if_it_fits(sum) else sum)
+    return(sum(x, na.rm = na.rm))
   }
   if (generic == "any" || generic == "all") {
     # As 0, 1 and 2 for FALSE, NA and TRUE.
@@ -41,10 +35,10 @@ summary_stand_in <- function(x, generic, na.rm, finite) {
 
 #' @export
 Summary.cuda_array <- function(..., na.rm = FALSE) {
-  check_flag(na.rm)
-  if (...length() == 1 && .Generic == "sum") {
-    return(summary_stand_in(..1, "sum", na.rm, FALSE))
+  if (.Generic == "sum" && ...length() == 1) {
+    return(.Call(C_reduce_sum, ..1, na.rm))
   }
+  check_flag(na.rm)
   parts <- list(...)
   finite <- .Generic == "range" && isTRUE(parts[["finite"]])
   are_arrays <- vapply(parts, is_array, NA)

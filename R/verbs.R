@@ -76,7 +76,7 @@ verb_tags <- function() {
   generics <- c(
     "%o%", "all.equal", "apply", "array", "col", "colMeans", "colSums", "diag", "diag<-", "drop",
     "lower.tri", "matrix", "max.col", "outer", "rank", "row", "rowMeans", "rowSums", "sd", "sweep",
-    "tabulate", "upper.tri", "var", "which", "which.max", "which.min"
+    "tabulate", "upper.tri", "var", "which", "which.max", "which.min", binary_operators
   )
   c(paste("@exportMethod", paste(generics, collapse = " ")), method_aliases(generics))
 }

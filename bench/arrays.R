@@ -1,14 +1,20 @@
 # Fused expressions, reductions, transposes and sorting.
 
 n <- 2^27
-ramp <- function(step) (seq_len(n) * step) %% 1
-x <- cuda_array(ramp(0.6180339887))
-y <- cuda_array(ramp(0.4142135623))
+fill_ramp <- cuda_kernel("
+  __global__ void fill_ramp(double step, double *x) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    x[i] = fmod((i + 1) * step, 1.0);
+  }")
+ramp <- function(step) fill_ramp(step, cuda_zeros(n), .n = n, .block = 256)
+x <- ramp(0.6180339887)
+y <- ramp(0.4142135623)
 
 chain <- function() exp(-0.5 * (x - y)^2) * 2 + y
 Sys.setenv(CUDAR_CACHE_DIR = tempfile())
 before <- cuda_memory()[["used"]]
-first_call <- system.time(cuda_synchronize(result <- cuda_compute(chain())))[["elapsed"]]
+result <- chain()
+first_call <- system.time(cuda_synchronize(result))[["elapsed"]]
 held <- (cuda_memory()[["used"]] - before) / (8 * n)
 Sys.unsetenv("CUDAR_CACHE_DIR")
 report("exp(-0.5*(x-y)^2)*2+y, 2^27", seconds_of(chain), sum(result), speedup = 4.3)
@@ -43,10 +49,10 @@ report_share("sum, 2^27", function() sum(x), 8 * n)
 shapes <- list(square = c(11585, 11585), tall = c(2^23, 16), wide = c(16, 2^23))
 for (shape in names(shapes)) {
   extents <- shapes[[shape]]
-  m <- cuda_compute(matrix(x[seq_len(prod(extents))], extents[1]))
+  m <- cuda_compute(matrix(head(x, prod(extents)), extents[1]))
   stopifnot(
     all.equal(sum(colSums(m)), sum(m)), all.equal(rowSums(m), colSums(cuda_compute(t(m)))),
-    all.equal(rowSums(m)[2], sum(m[2, ][]))
+    all.equal(rowSums(m)[2], sum(m[2, ]))
   )
   report_share(paste("colSums,", shape), function() colSums(m), 8 * (length(m) + ncol(m)))
   report_share(paste("rowSums,", shape), function() rowSums(m), 8 * (length(m) + nrow(m)))

@@ -3,10 +3,11 @@
 rows <- new.env()
 
 # The median of the seconds that `run()` takes by the wall clock, device work included, after one
-# run to warm up. harness.py times the peers the same way.
+# run to warm up. harness.py times the peers the same way. Results are freed outside the clock.
 seconds_of <- function(run, times = 9) {
+  gc()
+  settled <- cuda_memory()[["used"]]
   once <- function() {
-    gc()
     cuda_synchronize()
     start <- Sys.time()
     result <- run()
@@ -14,7 +15,15 @@ seconds_of <- function(run, times = 9) {
       cuda_compute(result)
     }
     cuda_synchronize()
-    as.double(Sys.time() - start, units = "secs")
+    seconds <- as.double(Sys.time() - start, units = "secs")
+    if (inherits(result, "cuda_array") && cuda_memory()[["used"]] > settled) {
+      cuda_free(result)
+    }
+    rm(result)
+    if (seconds > 0.01 || cuda_memory()[["used"]] > settled + 1e8) {
+      gc()
+    }
+    seconds
   }
   once()
   median(replicate(times, once()))
@@ -23,11 +32,13 @@ seconds_of <- function(run, times = 9) {
 # `speedup` is the target against the faster peer, whose row has the same name. `check` is a number
 # that the peers must match within `tolerance`.
 report <- function(name, seconds, check, speedup = NA, tolerance = 1e-8) {
+  message(name, ": ", format_seconds(seconds))
   rows$timed <- rbind(rows$timed, data.frame(name, seconds, check, speedup, tolerance))
 }
 
 # A target with no peer.
 report_bound <- function(name, value, unit, at_most = NA, at_least = NA) {
+  message(name, ": ", signif(value, 3), " ", unit)
   met <- !isTRUE(value > at_most) && !isTRUE(value < at_least)
   bound <- if (is.na(at_most)) paste("at least", at_least) else paste("at most", at_most)
   has_target <- !is.na(at_most) || !is.na(at_least)

@@ -8,8 +8,9 @@ import cupy
 
 
 def seconds_of(run, times=9):
+    gc.collect()
+
     def once():
-        gc.collect()
         cupy.cuda.runtime.deviceSynchronize()
         start = time.perf_counter()
         result = run()

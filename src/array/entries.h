@@ -13,6 +13,7 @@
   X(expression_positions, 2) \
   X(expression_transposed_source, 1) \
   X(operator, 3) \
-  X(reduce, 3)
+  X(reduce, 3) \
+  X(reduce_sum, 2)
 
 ARRAY_ENTRIES(DECLARE_ENTRY)

@@ -1,4 +1,6 @@
 // Binary operators. They are the hottest verbs, so the usual case runs no R.
+#include "array/operator.h"
+
 #include "array/entries.h"
 #include "array/expression.h"
 #include "core/array.h"
@@ -36,7 +38,7 @@ static const operation *find_operation(const char *symbol) {
   raise_argument(text("`%s` is not an operator on arrays.", symbol));
 }
 
-static element_type number_type(SEXP x) {
+element_type number_type(SEXP x) {
   element_type type = is_array(x) ? value_of(array_value(x))->type : element_type_of(x);
   if (type > TYPE_LOGICAL)
     raise_argument(text("Expected double, float, integer or logical values, not %s.%s",

@@ -8,7 +8,11 @@ namespace cudar {
 template <class R> struct reduce {
   index_t length, skip_missing;
   unsigned *finished;
-  double *answers;
+  // In the host's memory.
+  struct slot {
+    double answers[answer_count];
+    volatile int is_filled;
+  } *result;
 
   template <class E> CUDAR_INLINE void operator()(const E &expression) const {
     R own = R::start();
@@ -29,8 +33,12 @@ template <class R> struct reduce {
         own.merge(partials[block]);
       merge_lanes(own, threadIdx.x, blockDim.x, 1);
     }
-    for (int which = 0; threadIdx.x == 0 && which < answer_count; which++)
-      answers[which] = own.answer(which);
+    if (threadIdx.x > 0)
+      return;
+    for (int which = 0; which < answer_count; which++)
+      result->answers[which] = own.answer(which);
+    __threadfence_system();
+    result->is_filled = 1;
   }
 };
 

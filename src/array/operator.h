@@ -1,0 +1,7 @@
+// The types that arithmetic takes.
+#pragma once
+
+#include "core/element.h"
+
+// Of an array or an R vector. Raises unless it is double, float, integer or logical.
+element_type number_type(SEXP x);
