@@ -1,5 +1,6 @@
 # Each target installs what it lacks, and says so. Builds go to .build/.
 RUN = tools/with-r
+TEST_PACKAGES = testthat bit64 callr codetools knitr Matrix withr
 
 .PHONY: install demo test bench lint format document check sanitize
 
@@ -10,7 +11,7 @@ demo: install
 	$(RUN) cli -- Rscript demo/volcano.R
 
 test: install
-	$(RUN) testthat bit64 callr knitr Matrix withr -- Rscript tools/test.R '$(FILTER)'
+	$(RUN) $(TEST_PACKAGES) -- Rscript tools/test.R '$(FILTER)'
 
 bench: install
 	$(RUN) callr -- Rscript bench/run.R $(FILTER)
@@ -25,7 +26,7 @@ document:
 	$(RUN) roxygen2 bit64 -- tools/document
 
 check:
-	$(RUN) testthat bit64 callr knitr Matrix rmarkdown withr -- tools/check
+	$(RUN) $(TEST_PACKAGES) rmarkdown -- tools/check
 
 sanitize:
-	$(RUN) testthat bit64 callr knitr Matrix withr -- tools/sanitize
+	$(RUN) $(TEST_PACKAGES) -- tools/sanitize

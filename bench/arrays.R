@@ -11,14 +11,18 @@ x <- ramp(0.6180339887)
 y <- ramp(0.4142135623)
 
 chain <- function() exp(-0.5 * (x - y)^2) * 2 + y
-Sys.setenv(CUDAR_CACHE_DIR = tempfile())
 before <- cuda_memory()[["used"]]
-result <- chain()
-first_call <- system.time(cuda_synchronize(result))[["elapsed"]]
+result <- cuda_compute(chain())
 held <- (cuda_memory()[["used"]] - before) / (8 * n)
-Sys.unsetenv("CUDAR_CACHE_DIR")
 report("exp(-0.5*(x-y)^2)*2+y, 2^27", seconds_of(chain), sum(result), speedup = 4.3)
-report_bound("Its first call, empty cache", first_call, "s", at_most = 0.6)
+first_call <- in_new_r(quote({
+  Sys.setenv(CUDAR_CACHE_DIR = tempfile())
+  x <- cuda_zeros(2^27)
+  y <- cuda_zeros(2^27)
+  cuda_synchronize()
+  system.time(cuda_synchronize(exp(-0.5 * (x - y)^2) * 2 + y))[["elapsed"]]
+}))
+report_bound("Its first call in a new R, empty cache", first_call, "s", at_most = 0.6)
 report_bound("Its memory", held, "results", at_most = 1)
 rm(result)
 

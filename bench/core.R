@@ -22,15 +22,12 @@ device <- cuda_array(host)
 report("1 GiB to the device", seconds, sum(device[]), speedup = 3)
 report("1 GiB to a new vector", seconds_of(function() device[]), sum(device[]), speedup = 6)
 
-script <- tempfile(fileext = ".R")
-writeLines(deparse(bquote({
-  library(cudar)
-  stopifnot(cuda_kernel(.(code))(1, 2, 3, 4, .n = 1) == 10)
-  cat(format(as.double(Sys.time()), digits = 16))
-})), script)
 first_result <- function() {
   start <- as.double(Sys.time())
-  as.double(system2(file.path(R.home("bin"), "Rscript"), script, stdout = TRUE)) - start
+  in_new_r(bquote({
+    stopifnot(cuda_kernel(.(code))(1, 2, 3, 4, .n = 1) == 10)
+    as.double(Sys.time())
+  })) - start
 }
 seconds <- median(replicate(5, first_result()))
 report_bound("New R to first result, warm cache", seconds, "s", at_most = 1)

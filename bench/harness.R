@@ -29,6 +29,13 @@ seconds_of <- function(run, times = 9) {
   median(replicate(times, once()))
 }
 
+# The number that quoted code gives in a new R with cudar attached.
+in_new_r <- function(code) {
+  script <- tempfile(fileext = ".R")
+  writeLines(c("library(cudar)", deparse(bquote(cat(format(.(code), digits = 16))))), script)
+  as.double(system2(file.path(R.home("bin"), "Rscript"), shQuote(script), stdout = TRUE))
+}
+
 # `speedup` is the target against the faster peer, whose row has the same name. `check` is a number
 # that the peers must match within `tolerance`.
 report <- function(name, seconds, check, speedup = NA, tolerance = 1e-8) {
