@@ -7,7 +7,8 @@ all.equal.cuda_array <- function(target, current, tolerance = sqrt(.Machine$doub
   if (!all(c(type_of(target), type_of(current)) %in% number_types)) {
     return(all.equal(
       cuda_collect(target), cuda_collect(current),
-      tolerance = tolerance, scale = scale, countEQ = countEQ, check.attributes = check.attributes, ...
+      tolerance = tolerance, scale = scale, countEQ = countEQ,
+      check.attributes = check.attributes, ...
     ))
   }
   shapes <- if (check_flag(check.attributes)) {

@@ -39,7 +39,8 @@ margin_functions <- list(
 margin_function_name <- function(f) {
   known <- names(margin_functions)
   is_same <- function(name) {
-    if (is(f, "standardGeneric")) f@generic == name else identical(f, get(name, asNamespace("stats")))
+    original <- get(name, asNamespace("stats"))
+    if (is(f, "standardGeneric")) f@generic == name else identical(f, original)
   }
   Find(is_same, known) %||% stop_argument(
     "On a cuda_array, apply() takes %s. For another function, download first: apply(x[], ...).",

@@ -24,7 +24,7 @@ check_replacement <- function(count, value, has_na, must_divide) {
   }
   if (count > 0 && count %% length(value) != 0) {
     message <- "number of items to replace is not a multiple of replacement length"
-    if (must_divide) stop_argument(message) else warn(message, "cuda_recycling_warning")
+    if (must_divide) stop_argument(message) else warn_recycling(message)
   }
 }
 

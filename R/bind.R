@@ -37,8 +37,7 @@ shared_extent <- function(pieces, shared) {
   sizes <- lengths(Filter(Negate(is.matrix), pieces))
   extent <- extents %||% max(sizes)
   if (extent > 0 && any(extent %% sizes[sizes > 0] != 0)) {
-    message <- sprintf("number of %s of result is not a multiple of vector length", noun)
-    warn(message, "cuda_recycling_warning")
+    warn_recycling("number of %s of result is not a multiple of vector length", noun)
   }
   extent
 }
@@ -78,7 +77,8 @@ bind <- function(pieces, labels, shared) {
     }
     scatter(result, at, as_piece(pieces[[k]], type, device))
   }
-  with_shape(result, new_shape(extents, bound_dimnames(pieces, labels[kept], widths, shared, extent)))
+  labels <- bound_dimnames(pieces, labels[kept], widths, shared, extent)
+  with_shape(result, new_shape(extents, labels))
 }
 
 # R does not pass `deparse.level` on to a method, so it is read from the generic's frame.

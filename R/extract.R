@@ -10,8 +10,9 @@ take <- function(x, at, has_na, shape = list()) {
     return(gather(x, at, shape))
   }
   type <- cuda_type(x)
-  found <- if (length(x) > 0) gather(x, position_by("or_first", at)) else missing_value(type)
-  fused("index::or_else", type, at, found, missing_value(type), as = c(NA, type, type), shape = shape)
+  absent <- missing_value(type)
+  found <- if (length(x) > 0) gather(x, position_by("or_first", at)) else absent
+  fused("index::or_else", type, at, found, absent, as = c(NA, type, type), shape = shape)
 }
 
 # `count` elements from a position on, as a vector.
@@ -21,6 +22,10 @@ slice <- function(x, first, count) {
     return(with_shape(x, shape))
   }
   gather(x, position_line(count, array_device(x), first), shape)
+}
+
+column_of <- function(x, j) {
+  slice(x, (j - 1) * nrow(x), nrow(x))
 }
 
 extract_vector <- function(x, i, drop) {

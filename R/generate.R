@@ -21,6 +21,7 @@ expression_source <- function(program, name) {
     position = "at[k]", argument = paste0("a", number), direct = sprintf("d%d[k]", number),
     load = sprintf("a%d[%s]", number, operands), call = sprintf("%s(%s)", program$op, operands)
   )
+  value <- values[cbind(number, match(kind, colnames(values)))]
   declared <- ifelse(kind == "argument", paste0(type, " "), sprintf("const %s *", type))
   c(
     sprintf("struct %s {", name),
@@ -30,7 +31,7 @@ expression_source <- function(program, name) {
     sprintf("    %1$s d%2$d[At::count]; load(d%2$d, a%2$d, at);", type, number)[kind == "direct"],
     if (length(kind) > max_unrolled_steps) "#pragma unroll 1" else "#pragma unroll",
     "    for (int k = 0; k < At::count; k++) {",
-    sprintf("      %s v%d = %s;", type, number, values[cbind(number, match(kind, colnames(values)))]),
+    sprintf("      %s v%d = %s;", type, number, value),
     sprintf("      out[k] = v%d;", program$result),
     "    }", "  }", "};"
   )

@@ -32,7 +32,8 @@ rowsum.cuda_array <- function(x, group, reorder = TRUE, na.rm = FALSE, ...) {
 
 array_method("tabulate", function(bin, nbins = max(1L, bin, na.rm = TRUE)) {
   common_type(bin)
-  bins <- check_extent(if (missing(nbins)) max(1, extremes(bin, na.rm = TRUE)[2]) else nbins, "nbins")
+  bins <- if (missing(nbins)) max(1, extremes(bin, na.rm = TRUE)[2]) else nbins
+  bins <- check_extent(bins, "nbins")
   n <- length(bin)
   counts <- zeros_on(array_device(bin), bins, "int64")
   consume("tabulate", list(convert(bin, "integer")), list(counts, n, bins), min(n / 16384, 1024))

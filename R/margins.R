@@ -46,14 +46,26 @@ margin_totals <- function(x, by_row, answer, na.rm, dims) {
   )
   kept <- if (by_row) front else -front
   labels <- dimnames(x)[kept]
-  shape <- if (length(extents[kept]) > 1) new_shape(extents[kept], labels) else new_shape(names = labels[[1]])
+  is_vector <- length(extents[kept]) == 1
+  shape <- if (is_vector) new_shape(names = labels[[1]]) else new_shape(extents[kept], labels)
   with_shape(convert(totals, type), shape)
 }
 
-array_method("rowSums", function(x, na.rm = FALSE, dims = 1, ...) margin_totals(x, TRUE, 0, na.rm, dims))
-array_method("colSums", function(x, na.rm = FALSE, dims = 1, ...) margin_totals(x, FALSE, 0, na.rm, dims))
-array_method("rowMeans", function(x, na.rm = FALSE, dims = 1, ...) margin_totals(x, TRUE, 1, na.rm, dims))
-array_method("colMeans", function(x, na.rm = FALSE, dims = 1, ...) margin_totals(x, FALSE, 1, na.rm, dims))
+array_method("rowSums", function(x, na.rm = FALSE, dims = 1, ...) {
+  margin_totals(x, by_row = TRUE, answer = 0, na.rm, dims)
+})
+
+array_method("colSums", function(x, na.rm = FALSE, dims = 1, ...) {
+  margin_totals(x, by_row = FALSE, answer = 0, na.rm, dims)
+})
+
+array_method("rowMeans", function(x, na.rm = FALSE, dims = 1, ...) {
+  margin_totals(x, by_row = TRUE, answer = 1, na.rm, dims)
+})
+
+array_method("colMeans", function(x, na.rm = FALSE, dims = 1, ...) {
+  margin_totals(x, by_row = FALSE, answer = 1, na.rm, dims)
+})
 
 reduce_matrix <- function(x, margin, reducer, answer = 0, na.rm = FALSE) {
   reduce_margin(x, nrow(x), ncol(x), margin == 1, reducer, answer, na.rm)
@@ -68,8 +80,14 @@ random_greatest <- function(m, greatest) {
   # As in base R, the generator moves on only if there is a tie.
   has_tie <- any(reduce_matrix(is_tied, 1, "total") > 1, na.rm = TRUE)
   seed <- if (has_tie) sample.int(.Machine$integer.max, 1) else 0
-  lots <- fused("index::shuffled", "double", positions(length(m), array_device(m)), seed, as = "int64")
+  at <- positions(length(m), array_device(m))
+  lots <- fused("index::shuffled", "double", at, seed, as = "int64")
   reduce_matrix(choose_by(is_tied, lots, -1), 1, "first_greatest")
+}
+
+last_greatest <- function(m) {
+  mirrored <- m[, rev(seq_len(ncol(m))), drop = FALSE]
+  ncol(m) + 1 - reduce_matrix(mirrored, 1, "first_greatest")
 }
 
 array_method("max.col", function(m, ties.method = c("random", "first", "last")) {
@@ -79,7 +97,7 @@ array_method("max.col", function(m, ties.method = c("random", "first", "last")) 
   found <- switch(with_argument_errors(match.arg(ties.method)),
     random = random_greatest(m, greatest),
     first = reduce_matrix(m, 1, "first_greatest"),
-    last = ncol(m) + 1 - reduce_matrix(m[, rev(seq_len(ncol(m))), drop = FALSE], 1, "first_greatest")
+    last = last_greatest(m)
   )
   choose_by(is.na(greatest), NA, found, type = "integer")
 })

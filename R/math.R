@@ -97,7 +97,7 @@ parallel_extreme <- function(op, na.rm, ...) {
   sizes <- lengths(list(...))
   n <- if (all(sizes > 0)) max(sizes) else 0
   if (n > 0 && any(n %% sizes != 0)) {
-    warn("an argument will be fractionally recycled", "cuda_recycling_warning")
+    warn_recycling("an argument will be fractionally recycled")
   }
   step <- function(x, y) {
     fused(op, type, x, y, check_flag(na.rm), as = c(type, type, NA), length = n, device = device)
@@ -110,12 +110,18 @@ parallel_extreme <- function(op, na.rm, ...) {
 #' @usage NULL
 #' @export
 pmin <- function(..., na.rm = FALSE) {
-  if (has_array(...)) parallel_extreme("logic::lesser", na.rm, ...) else base::pmin(..., na.rm = na.rm)
+  if (has_array(...)) {
+    return(parallel_extreme("logic::lesser", na.rm, ...))
+  }
+  base::pmin(..., na.rm = na.rm)
 }
 
 #' @rdname cuda-verbs
 #' @usage NULL
 #' @export
 pmax <- function(..., na.rm = FALSE) {
-  if (has_array(...)) parallel_extreme("logic::larger", na.rm, ...) else base::pmax(..., na.rm = na.rm)
+  if (has_array(...)) {
+    return(parallel_extreme("logic::larger", na.rm, ...))
+  }
+  base::pmax(..., na.rm = na.rm)
 }

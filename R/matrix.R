@@ -28,8 +28,7 @@ array_method("matrix", function(data = NA, nrow = 1, ncol = 1, byrow = FALSE, di
   columns <- if (missing(ncol) && !missing(nrow)) enough(nrow) else ncol
   extents <- c(rows, check_extent(columns, "ncol"))
   if (n > 1 && (prod(extents) %% n != 0 || prod(extents) == 0)) {
-    message <- "data length [%.0f] does not fill a %.0f x %.0f matrix evenly"
-    warn(sprintf(message, n, extents[1], extents[2]), "cuda_recycling_warning")
+    warn_recycling("data length [%.0f] does not fill a %.0f x %.0f matrix evenly", n, rows, columns)
   }
   result <- if (check_flag(byrow)) t(filled(data, rev(extents))) else filled(data, extents)
   if (is.null(dimnames)) result else `dimnames<-`(result, dimnames)
@@ -134,7 +133,8 @@ cuda_diag <- function(x = 1, nrow = NULL, ncol = nrow, type = NULL) {
   x <- on_device(x, device)
   x <- if (is.null(type)) x else with_cuda_device(device, cuda_array(x, type))
   rows <- positions_along(extents, 1, device)
-  is_diagonal <- fused("logic::equal", "logical", rows, positions_along(extents, 2, device), as = NA)
+  columns <- positions_along(extents, 2, device)
+  is_diagonal <- fused("logic::equal", "logical", rows, columns, as = NA)
   values <- gather(recycled(x, if (min(extents) > 0) extents[1] else 0), rows)
   with_shape(choose_by(is_diagonal, values, 0, 0, cuda_type(x)), new_shape(extents))
 }

@@ -1,6 +1,8 @@
 # Arith, Compare and Logic. src/array/operator.c has their types.
 
-binary_operators <- c("+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", "<=", ">", ">=", "&", "|")
+binary_operators <- c(
+  "+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", "<=", ">", ">=", "&", "|"
+)
 
 # A method on the operator itself dispatches twice as fast as one on its group.
 for (operator in binary_operators) {
@@ -14,13 +16,21 @@ arithmetic_type <- function(...) {
   common_type(..., 0L)
 }
 
-setMethod("-", c("cuda_array", "missing"), function(e1, e2) mapped("arith::negate", arithmetic_type(e1), e1))
-setMethod("+", c("cuda_array", "missing"), function(e1, e2) mapped("same", arithmetic_type(e1), e1))
+setMethod("-", c("cuda_array", "missing"), function(e1, e2) {
+  mapped("arith::negate", arithmetic_type(e1), e1)
+})
+setMethod("+", c("cuda_array", "missing"), function(e1, e2) {
+  mapped("same", arithmetic_type(e1), e1)
+})
 
 #' @export
 `!.cuda_array` <- function(x) {
   common_type(x)
   mapped("logic::opposite", "logical", x, as = "logical")
+}
+
+warn_recycling <- function(format, ...) {
+  warn(sprintf(format, ...), "cuda_recycling_warning")
 }
 
 # Base R's rules for the shape of a result. C calls this for all but the plainest cases.
@@ -34,7 +44,7 @@ operator_shape <- function(x, y, is_arithmetic) {
     stop_argument("non-conformable arrays: %s and %s", format_extents(x), format_extents(y))
   }
   if (n > 0 && n %% min(lengths) != 0) {
-    warn("longer object length is not a multiple of shorter object length", "cuda_recycling_warning")
+    warn_recycling("longer object length is not a multiple of shorter object length")
   }
   # A 1 x 1 matrix acts as a number, so that x / crossprod(x) works.
   has_dim <- has_dim & (lengths == n | n > 0 & !(is_arithmetic & lengths == 1))

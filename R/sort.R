@@ -31,7 +31,9 @@ radix_sort <- function(x, decreasing, missing_last, with_positions, from = NULL)
   for (byte in seq_len(element_sizes[[type]]) - 1) {
     to <- rooms[[byte %% 2 + 1]]
     pass <- function(name, ...) {
-      kernel(name)(n, chunk, 8 * byte, decreasing, missing_last, x, ..., .grid = blocks, .block = sort_digits)
+      kernel(name)(
+        n, chunk, 8 * byte, decreasing, missing_last, x, ..., .grid = blocks, .block = sort_digits
+      )
     }
     pass("count_digits", counts)
     ends <- running(counts, "total")
@@ -56,7 +58,8 @@ sort.cuda_array <- function(x, decreasing = FALSE, na.last = NA, ...) {
     stop_argument("`index.return` is not supported for a cuda_array. Use order().")
   }
   labels <- names(x)
-  sorted <- radix_sort(x, check_flag(decreasing), !isFALSE(check_na_last(na.last)), !is.null(labels))
+  missing_last <- !isFALSE(check_na_last(na.last))
+  sorted <- radix_sort(x, check_flag(decreasing), missing_last, with_positions = !is.null(labels))
   values <- with_shape(sorted$values, new_shape(names = labels_at(labels, sorted$positions)))
   if (is.na(na.last)) slice(values, 0, total(sorted$values, na.rm = TRUE)[3]) else values
 }
@@ -82,7 +85,9 @@ order <- function(..., na.last = TRUE, decreasing = FALSE, method = c("auto", "s
     return(base::order(..., na.last = na.last, decreasing = decreasing, method = method))
   }
   device <- device_of(...)
-  keys <- lapply(list(...), function(key) flat(if (is_array(key)) key else on_device(xtfrm(key), device)))
+  keys <- lapply(list(...), function(key) {
+    flat(if (is_array(key)) key else on_device(xtfrm(key), device))
+  })
   if (length(unique(lengths(keys))) > 1) {
     stop_argument("argument lengths differ")
   }
@@ -97,7 +102,8 @@ order <- function(..., na.last = TRUE, decreasing = FALSE, method = c("auto", "s
 starts_run <- function(sorted) {
   n <- length(sorted)
   before <- position_line(n, array_device(sorted), -1)
-  differs <- fused("logic::is_distinct", "logical", sorted, gather(sorted, position_by("or_first", before)), as = NA)
+  previous <- gather(sorted, position_by("or_first", before))
+  differs <- fused("logic::is_distinct", "logical", sorted, previous, as = NA)
   fused("index::or_else", "logical", before, differs, TRUE, as = NA)
 }
 

@@ -103,12 +103,16 @@ quantile.cuda_array <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names
   stats::setNames(result, names(labelled))
 }
 
+frame_of_columns <- function(x) {
+  columns <- lapply(seq_len(ncol(x)), column_of, x = x)
+  names(columns) <- colnames(x) %||% sprintf("V%d", seq_along(columns))
+  structure(columns, class = "data.frame", row.names = .set_row_names(nrow(x)))
+}
+
 #' @export
 summary.cuda_array <- function(object, ..., digits, quantile.type = 7) {
   if (is.matrix(object)) {
-    columns <- lapply(seq_len(ncol(object)), function(j) slice(object, (j - 1) * nrow(object), nrow(object)))
-    names(columns) <- colnames(object) %||% sprintf("V%d", seq_along(columns))
-    return(summary(structure(columns, class = "data.frame", row.names = .set_row_names(nrow(object)))))
+    return(summary(frame_of_columns(object)))
   }
   missing_count <- sum(is.na(object))
   if (common_type(object) == "logical") {
@@ -119,7 +123,8 @@ summary.cuda_array <- function(object, ..., digits, quantile.type = 7) {
   }
   quartiles <- quantile(object, na.rm = TRUE, names = FALSE, type = quantile.type)
   values <- append(quartiles, mean(object, na.rm = TRUE), 3)
+  values <- if (missing(digits)) values else signif(values, digits)
   result <- summary(c(0, NA[missing_count > 0]))
-  result[] <- c(if (missing(digits)) values else signif(values, digits), missing_count[missing_count > 0])
+  result[] <- c(values, missing_count[missing_count > 0])
   result
 }

@@ -10,7 +10,7 @@ range_subscript <- function(first, count, extent, device) {
 }
 
 stop_out_of_bounds <- function(subscript, extent) {
-  stop_argument("subscript out of bounds: %s, where the extent is %.0f", describe(subscript), extent)
+  stop_argument("subscript out of bounds: %s, for an extent of %.0f", describe(subscript), extent)
 }
 
 # `beyond` is what a subscript past the extent means: "NA", "error" or "grow".
@@ -38,7 +38,9 @@ as_subscript <- function(i, extent, labels, device, beyond) {
 
 logical_subscript <- function(i, extent, device, beyond) {
   if (beyond == "error" && length(i) > extent) {
-    stop_argument("The logical subscript has %.0f elements, for an extent of %.0f.", length(i), extent)
+    stop_argument(
+      "The logical subscript has %.0f elements, for an extent of %.0f.", length(i), extent
+    )
   }
   n <- max(length(i), extent)
   mask <- recycled(i, n, device = device)
@@ -85,8 +87,12 @@ numeric_subscript <- function(i, extent, device, beyond) {
   if (!has_na && is_range(i, span)) {
     return(range_subscript(span[1] - 1, length(i), extent, device))
   }
-  at <- fused("index::from_subscript", "int64", i, extent, as = c(NA, "int64"), device = device)
-  new_subscript(at, extent, has_na, is_unique = FALSE)
+  new_subscript(subscript_positions(i, extent, device), extent, has_na, is_unique = FALSE)
+}
+
+# Negative for what is NA or outside the extent.
+subscript_positions <- function(i, extent, device) {
+  fused("index::from_subscript", "int64", i, extent, as = c(NA, "int64"), device = device)
 }
 
 is_range <- function(i, span) {
@@ -102,7 +108,7 @@ excluding_subscript <- function(excluded, extent, device) {
       return(range_subscript(if (1 %in% excluded) count else 0, extent - count, extent, device))
     }
   }
-  at <- fused("index::from_subscript", "int64", excluded, extent, as = c(NA, "int64"), device = device)
+  at <- subscript_positions(excluded, extent, device)
   new_subscript(where(!scatter(zeros_on(device, extent, "logical"), at, TRUE)), extent)
 }
 
@@ -122,7 +128,7 @@ matrix_to_vector_subscript <- function(x, i) {
   linear <- 1
   has_zero <- FALSE
   for (k in seq_len(ncol(i))) {
-    column <- trunc(convert(slice(i, (k - 1) * nrow(i), nrow(i)), "double"))
+    column <- trunc(convert(column_of(i, k), "double"))
     span <- extremes(column, na.rm = TRUE)
     if (span[1] < 0 || span[2] > dim(x)[k]) {
       stop_out_of_bounds(if (span[1] < 0) span[1] else span[2], dim(x)[k])
@@ -133,7 +139,7 @@ matrix_to_vector_subscript <- function(x, i) {
   linear * !has_zero
 }
 
-# One for each dimension. `given` has NULL where a subscript was left out, and otherwise a list of it.
+# One for each dimension. `given` has NULL where a subscript was left out, and else a list of it.
 dimension_subscripts <- function(x, given) {
   if (length(given) != length(dim(x))) {
     stop_argument("The array is %s, and there are %d subscripts.", format_extents(x), length(given))

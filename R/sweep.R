@@ -2,7 +2,10 @@
 
 # An R vector goes to the other's device, and leaves a float array float.
 beside <- function(x, other) {
-  if (is_array(x)) x else on_device(x, array_device(other), if (cuda_type(other) == "float") "float")
+  if (is_array(x)) {
+    return(x)
+  }
+  on_device(x, array_device(other), if (cuda_type(other) == "float") "float")
 }
 
 # nolint start: object_name_linter. These are base R's names.
@@ -16,7 +19,9 @@ outer_product <- function(X, Y, FUN, ...) {
     stop_argument("`FUN` must give an array as long as its arguments, not %s.", describe(result))
   }
   extents <- function(x) dim(x) %||% check_extent(length(x))
-  labels <- function(x) if (is.array(x)) dimnames(x) %||% vector("list", length(dim(x))) else list(names(x))
+  labels <- function(x) {
+    if (is.array(x)) dimnames(x) %||% vector("list", length(dim(x))) else list(names(x))
+  }
   with_shape(result, new_shape(c(extents(X), extents(Y)), c(labels(X), labels(Y))))
 }
 
@@ -39,7 +44,7 @@ swept <- function(x, MARGIN, STATS, FUN = "-", check.margin = TRUE, ...) {
   STATS <- beside(STATS, x)
   divides <- length(STATS) > 0 && prod(dim(x)[MARGIN]) %% length(STATS) == 0
   if (check_flag(check.margin) && !divides && length(x) > 0) {
-    warn("STATS does not recycle exactly across MARGIN", "cuda_recycling_warning")
+    warn_recycling("STATS does not recycle exactly across MARGIN")
   }
   spread <- if (divides && length(MARGIN) == 1) {
     at <- positions_along(dim(x), MARGIN, device)

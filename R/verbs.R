@@ -7,15 +7,16 @@
 #' @section What works:
 #' * **Elementwise**: all of `Arith`, `Compare`, `Logic` and `Math`, `!`, `round()`, `signif()`,
 #'   `log(x, base)`, `is.na()`, `is.nan()`, `is.finite()`, `is.infinite()`, `ifelse()`, `pmin()`,
-#'   `pmax()`, and `cuda_array(x, type)` to convert. Also `dnorm()`, `pnorm()`, `qnorm()`, `plogis()`,
-#'   `qlogis()`, `dbinom()`, `dpois()` and `dgamma()`.
+#'   `pmax()`, and `cuda_array(x, type)` to convert. Also `dnorm()`, `pnorm()`, `qnorm()`,
+#'   `plogis()`, `qlogis()`, `dbinom()`, `dpois()` and `dgamma()`.
 #' * **To an ordinary R value**: `sum()`, `prod()`, `min()`, `max()`, `range()`, `any()`, `all()`,
 #'   `mean()`, `var()`, `sd()`, `median()`, `quantile()`, `which.min()`, `which.max()`, `anyNA()`,
-#'   `summary()`, `all.equal()` and `str()`. So do one element by index, and `drop()` of one element.
+#'   `summary()`, `all.equal()` and `str()`. So do one element by index, and `drop()` of one
+#'   element.
 #' * **Along a vector**: `cumsum()` and its kin, `sort()`, `order()`, `rank()`, `which()`, `diff()`.
 #' * **By row, column or group**: `rowSums()`, `colSums()`, `rowMeans()`, `colMeans()`, `max.col()`,
-#'   `rowsum()`, `tabulate()`, and `apply()` on a matrix with `sum`, `mean`, `var`, `sd`, `min`, `max`,
-#'   `which.min`, `which.max` or `median`.
+#'   `rowsum()`, `tabulate()`, and `apply()` on a matrix with `sum`, `mean`, `var`, `sd`, `min`,
+#'   `max`, `which.min`, `which.max` or `median`.
 #' * **Indexing**: `[`, `[<-`, `[[` and `[[<-` by positive, negative, logical, name and matrix
 #'   subscripts, on the host or the device; `head()`, `tail()`.
 #' * **Shape**: `dim<-`, `names<-`, `dimnames<-`, `drop()`, `matrix()`, `array()`, `t()`, `aperm()`,

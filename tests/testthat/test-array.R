@@ -19,10 +19,13 @@ test_that("every type goes up and comes down, at sizes 0 and 1 too", {
 })
 
 test_that("dim, dimnames and names are kept", {
-  for (x in list(c(a = 1, b = 2), volcano, as.matrix(mtcars), unclass(Titanic), array(1:2, 2, list(c("a", "b"))))) {
+  one_way <- array(1:2, 2, list(c("a", "b")))
+  for (x in list(c(a = 1, b = 2), volcano, as.matrix(mtcars), unclass(Titanic), one_way)) {
     array <- cuda_array(x)
     expect_identical(array[], x)
-    expect_identical(list(dim(array), dimnames(array), names(array)), list(dim(x), dimnames(x), names(x)))
+    expect_identical(
+      list(dim(array), dimnames(array), names(array)), list(dim(x), dimnames(x), names(x))
+    )
   }
   expect_identical(cuda_array(trees)[], as.matrix(trees))
   expect_identical(cuda_zeros(c(2, 0, 3))[], array(0, c(2, 0, 3)))
@@ -61,7 +64,9 @@ test_that("a kernel changes an array and its aliases, but not what was made from
   again <- cuda_array(x)
   reshaped <- `dim<-`(x, c(1, 2))
   fill(x, 7)
-  expect_identical(cuda_collect(list(alias, clone, again, reshaped)), list(c(7, 7), c(1, 2), c(1, 2), t(c(1, 2))))
+  expect_identical(
+    cuda_collect(list(alias, clone, again, reshaped)), list(c(7, 7), c(1, 2), c(1, 2), t(c(1, 2)))
+  )
 })
 
 test_that("writing to a reshaped array leaves its source alone", {
@@ -97,7 +102,8 @@ test_that("a forged array is refused", {
 })
 
 test_that("printing shows a corner", {
-  expect_snapshot(transform = function(lines) sub("on (GPU 0|the emulator)", "on a device", lines), {
+  on_any_device <- function(lines) sub("on (GPU 0|the emulator)", "on a device", lines)
+  expect_snapshot(transform = on_any_device, {
     cuda_array(volcano)
     cuda_array(c(a = 0.1, b = NA), "float")
     cuda_array(1:100)

@@ -2,7 +2,10 @@ test_that("ordinary objects keep base R's laziness, missing arguments and lookup
   expect_identical(ifelse(TRUE, 1, stop("not needed")), 1)
   expect_identical(ifelse(c(a = FALSE), stop("not needed"), "no"), c(a = "no"))
   expect_identical(matrix(1:6, ncol = 2), base::matrix(1:6, ncol = 2))
-  expect_identical(list(matrix(), diag(2), diag(nrow = 2), diag(3, 1)), list(base::matrix(), base::diag(2), base::diag(2), base::matrix(3)))
+  expect_identical(
+    list(matrix(), diag(2), diag(nrow = 2), diag(3, 1)),
+    list(base::matrix(), base::diag(2), base::diag(2), base::matrix(3))
+  )
   twice <- function(x, y = 0) 2 * x + y
   expect_identical(apply(diag(2), 1, "twice"), 2 * diag(2))
   expect_identical(outer(1, 1, "twice"), matrix(3))
@@ -19,7 +22,8 @@ test_that("an error in an argument keeps its class", {
 
 test_that("no primitive is masked", {
   masked <- intersect(getNamespaceExports("cudar"), ls(baseenv()))
-  masked <- Filter(function(name) !identical(getExportedValue("cudar", name), get(name, baseenv())), masked)
+  differs <- function(name) !identical(getExportedValue("cudar", name), get(name, baseenv()))
+  masked <- Filter(differs, masked)
   expect_false(any(vapply(mget(masked, baseenv()), is.primitive, NA)))
 })
 
@@ -29,8 +33,8 @@ test_that("arrays and Matrix's matrices both work, whichever is attached first",
     use <- function(x) {
       diag(x) <- 3
       c(
-        as.vector(rowSums(x)), as.vector(diag(t(x))), as.vector(which(x > 1)), mean(x), sum(drop(x)),
-        as.vector(colMeans(crossprod(x))), as.vector(head(x, 1)), all.equal(x, x)
+        as.vector(rowSums(x)), as.vector(diag(t(x))), as.vector(which(x > 1)), mean(x),
+        sum(drop(x)), as.vector(colMeans(crossprod(x))), as.vector(head(x, 1)), all.equal(x, x)
       )
     }
     m <- matrix(c(1, 0, 2, 1), 2)

@@ -108,7 +108,10 @@ test_that("more than 2^31 elements work", {
 
 test_that("NVRTC takes the package's device code", {
   skip_without_library("NVRTC")
-  program <- list(kind = c(1L, 3L), type = c("int64", "integer"), op = c("", ""), operands = list(NULL, 1L), result = 2)
+  program <- list(
+    kind = c(1L, 3L), type = c("int64", "integer"), op = c("", ""), operands = list(NULL, 1L),
+    result = 2
+  )
   consumers <- c(
     "store", "transpose", "reduce<product>", "margins<first_greatest>", "scan<extremes, running>",
     "scan<total, ones>", "last_mention", "tabulate"

@@ -1,6 +1,8 @@
 test_that("row and column totals are base R's for every shape", {
   withr::local_seed(1)
-  shapes <- list(c(1, 1), c(0, 3), c(3, 0), c(3, 700), c(700, 3), c(70, 300), c(17000, 2), c(2, 9000))
+  shapes <- list(
+    c(1, 1), c(0, 3), c(3, 0), c(3, 700), c(700, 3), c(70, 300), c(17000, 2), c(2, 9000)
+  )
   for (extents in c(shapes, if (on_gpu()) list(c(3001, 2999), c(5, 2e6), c(2e6, 5)))) {
     x <- matrix(as.double(sample(100, prod(extents), TRUE)), extents[1], extents[2])
     expect_like_base(list(x = x), rowSums(x), colSums(x), t(x))
@@ -12,7 +14,8 @@ test_that("totals keep names, and can skip missing values", {
   a <- array(1:24, 2:4, list(c("a", "b"), NULL, LETTERS[1:4]))
   expect_like_base(
     list(m = replace(labelled_matrix(2, 3), 3, NA), a = a), rowSums(m), colMeans(m, na.rm = TRUE),
-    colSums(m > 3, na.rm = TRUE), rowSums(a), rowSums(a, dims = 2), colMeans(a), colSums(a, dims = 2)
+    colSums(m > 3, na.rm = TRUE), rowSums(a), rowSums(a, dims = 2), colMeans(a),
+    colSums(a, dims = 2)
   )
   expect_identical(cuda_type(colSums(cuda_array(a, "float"))), "float")
   expect_refused(rowSums(cuda_array(1:3)), "two dimensions")
@@ -24,7 +27,8 @@ test_that("apply() has base R's answers for its functions", {
     for (margin in 1:2) {
       for (f in c("sum", "mean", "var", "sd", "min", "max", "median")) {
         expect_like_base(
-          list(x = x), apply(x, margin, f), apply(x, margin, get(f), na.rm = TRUE), tolerance = 1e-15
+          list(x = x), apply(x, margin, f), apply(x, margin, get(f), na.rm = TRUE),
+          tolerance = 1e-15
         )
       }
       expect_like_base(list(x = x), apply(x, margin, which.max), apply(x, margin, base::which.min))
@@ -49,8 +53,9 @@ test_that("rowsum() takes groups from the host or the device", {
   data <- list(m = replace(labelled_matrix(5, 2), 2, NA), i = 1:5, g = c(30, 10, 30, 20, 10))
   labels <- c("z", "b", "z", "a", "b")
   expect_like_base(
-    data, rowsum(m, g), rowsum(m, labels, na.rm = TRUE), rowsum(i, factor(labels, c("z", "q", "a", "b"))),
-    rowsum(m, g, reorder = FALSE), rowsum(i, labels, reorder = FALSE)
+    data, rowsum(m, g), rowsum(m, labels, na.rm = TRUE),
+    rowsum(i, factor(labels, c("z", "q", "a", "b"))), rowsum(m, g, reorder = FALSE),
+    rowsum(i, labels, reorder = FALSE)
   )
   withr::local_seed(1)
   expect_like_base(list(x = as.double(1:20000), g = sample(2, 20000, TRUE, c(9, 1))), rowsum(x, g))

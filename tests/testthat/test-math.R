@@ -21,10 +21,13 @@ test_that("logarithms and factorials are exact where base R's are", {
 
 test_that("rounding is base R's, at the ties too", {
   withr::local_seed(1)
-  x <- c(special_doubles, 0.15, 0.25, 0.35, 2.5, 1250, 5e15 + 2, (1:400 + 0.5) / 100, rnorm(400) * 1e3)
+  x <- c(
+    special_doubles, 0.15, 0.25, 0.35, 2.5, 1250, 5e15 + 2, (1:400 + 0.5) / 100, rnorm(400) * 1e3
+  )
   expect_like_base(
     list(x = x), round(x), round(x, 1), round(x, 2), round(x, digits = -2), round(x, 12),
-    round(x, 400), round(x, -400), round(x, 1:3), signif(x), signif(x, 2), signif(x, 0), signif(x, 30)
+    round(x, 400), round(x, -400), round(x, 1:3), signif(x), signif(x, 2), signif(x, 0),
+    signif(x, 30)
   )
 })
 
@@ -38,10 +41,13 @@ test_that("missing and infinite values are told apart", {
 })
 
 test_that("ifelse, pmin and pmax take an array in any place", {
-  data <- list(test = matrix(c(TRUE, FALSE, NA, TRUE), 2), x = c(a = 1, b = NA, c = -3, d = 4), i = 2:1)
+  data <- list(
+    test = matrix(c(TRUE, FALSE, NA, TRUE), 2), x = c(a = 1, b = NA, c = -3, d = 4), i = 2:1
+  )
   expect_like_base(
     data, ifelse(test, x, 0), ifelse(x, i, 7L), ifelse(c(TRUE, FALSE), 5, x), ifelse(FALSE, 1, x),
-    pmin(x, 0), pmax(0, x), pmax(x, i, 3), pmin(x, i, na.rm = TRUE), pmax(test, i), pmin(x, numeric())
+    pmin(x, 0), pmax(0, x), pmax(x, i, 3), pmin(x, i, na.rm = TRUE), pmax(test, i),
+    pmin(x, numeric())
   )
 })
 
@@ -55,8 +61,8 @@ test_that("an array changes type on the device, unless a value would be lost", {
 
 test_that("running sums, products and extremes are base R's", {
   data <- list(
-    x = c(a = 2, b = -1, c = 0.5, d = NA, e = 3), i = c(2L, .Machine$integer.max, -5L), none = numeric(),
-    l = matrix(c(TRUE, FALSE, TRUE, NA), 2), odd = c(1, Inf, -Inf, 2)
+    x = c(a = 2, b = -1, c = 0.5, d = NA, e = 3), i = c(2L, .Machine$integer.max, -5L),
+    none = numeric(), l = matrix(c(TRUE, FALSE, TRUE, NA), 2), odd = c(1, Inf, -Inf, 2)
   )
   expect_like_base(
     data, cumsum(x), cumprod(x), cummin(x), cummax(x), cumsum(i), cummax(i), cumprod(i), cumsum(l),

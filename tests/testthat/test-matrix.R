@@ -5,9 +5,10 @@ shapes <- list(
 
 test_that("matrices and arrays are made as in base R", {
   expect_like_base(
-    shapes, matrix(i), matrix(i, 2), matrix(i, ncol = 2, byrow = TRUE), matrix(x, 3, 4), matrix(none, 2, 2),
-    matrix(m, 2, dimnames = list(NULL, letters[1:3])), array(i), array(x, c(2, 3, 2)), drop(a[, 1, , drop = FALSE]),
-    is.matrix(m), is.matrix(x), is.array(a), is.numeric(i), is.numeric(x > 1), unname(m), NROW(x)
+    shapes, matrix(i), matrix(i, 2), matrix(i, ncol = 2, byrow = TRUE), matrix(x, 3, 4),
+    matrix(none, 2, 2), matrix(m, 2, dimnames = list(NULL, letters[1:3])), array(i),
+    array(x, c(2, 3, 2)), drop(a[, 1, , drop = FALSE]), is.matrix(m), is.matrix(x), is.array(a),
+    is.numeric(i), is.numeric(x > 1), unname(m), NROW(x)
   )
   expect_warning(matrix(cuda_array(1:3), 2, 2), class = "cuda_recycling_warning")
   expect_refused(matrix(cuda_array(1:3), -1), "`nrow`")
@@ -15,9 +16,10 @@ test_that("matrices and arrays are made as in base R", {
 
 test_that("rearranging keeps base R's names", {
   expect_like_base(
-    shapes, t(x), t(m), t(t(m)), t(m + 1) * 2, aperm(a), aperm(a, c("q", "p", "r")), aperm(m), rev(x), rev(m),
-    rev(none), rep(x, 2), rep(x, each = 2, length.out = 5), rep(x, times = 3:1), rep_len(i, 8), rep(x, 0),
-    head(x, 2), head(i, -2), tail(x, 1), tail(i, -4), head(m, 2), tail(square, 2), head(a, c(1, 2, 1))
+    shapes, t(x), t(m), t(t(m)), t(m + 1) * 2, aperm(a), aperm(a, c("q", "p", "r")), aperm(m),
+    rev(x), rev(m), rev(none), rep(x, 2), rep(x, each = 2, length.out = 5), rep(x, times = 3:1),
+    rep_len(i, 8), rep(x, 0), head(x, 2), head(i, -2), tail(x, 1), tail(i, -4), head(m, 2),
+    tail(square, 2), head(a, c(1, 2, 1))
   )
   expect_refused(t(cuda_array(shapes$a)), "must be a matrix")
   expect_refused(aperm(cuda_array(shapes$a), 1:2), "all dimensions")
@@ -35,9 +37,9 @@ test_that("joining follows base R's rules for types, recycling and names", {
 
 test_that("diagonals and triangles are base R's", {
   expect_like_base(
-    shapes, diag(square), diag(m), diag(x), diag(x, 2, 4), diag(i), diag(diag(x)), diag(x, names = FALSE),
-    `diag<-`(square, x), `diag<-`(m, 0), `diag<-`(diag(3), x), row(m), col(m), upper.tri(m),
-    lower.tri(square, diag = TRUE), square[upper.tri(square)]
+    shapes, diag(square), diag(m), diag(x), diag(x, 2, 4), diag(i), diag(diag(x)),
+    diag(x, names = FALSE), `diag<-`(square, x), `diag<-`(m, 0), `diag<-`(diag(3), x), row(m),
+    col(m), upper.tri(m), lower.tri(square, diag = TRUE), square[upper.tri(square)]
   )
   expect_identical(cuda_diag(2)[], diag(2))
   expect_identical(cuda_diag(0.5, 2, 3, "float")[], diag(0.5, 2, 3))
@@ -48,12 +50,13 @@ test_that("diagonals and triangles are base R's", {
 test_that("outer(), sweep() and scale() are base R's", {
   local_function <- function(x, y, by) x + by * y
   expect_like_base(
-    shapes, outer(x, i), outer(i, i), 1:2 %o% x, outer(x, x, "-"), outer(m, 1:2, ">"), outer(none, x),
-    outer(x, 1:2, "local_function", by = 2), sweep(m, 2, 1:2), sweep(m, 1, x, "/"),
+    shapes, outer(x, i), outer(i, i), 1:2 %o% x, outer(x, x, "-"), outer(m, 1:2, ">"),
+    outer(none, x), outer(x, 1:2, "local_function", by = 2), sweep(m, 2, 1:2), sweep(m, 1, x, "/"),
     sweep(labelled_matrix(3, 2), 1, x), sweep(a, c(3, 1), 1:8, `*`), sweep(m, "across", 5)
   )
   for (m in list(shapes$m, replace(shapes$square, 2, NA), shapes$x)) {
-    for (options in list(list(), list(center = FALSE), list(scale = FALSE), list(center = seq_len(NCOL(m))))) {
+    given <- list(center = seq_len(NCOL(m)))
+    for (options in list(list(), list(center = FALSE), list(scale = FALSE), given)) {
       actual <- do.call(scale, c(list(cuda_array(m)), options))
       expected <- do.call(scale, c(list(m), options))
       expect_equal(actual[], expected[, , drop = FALSE])

@@ -28,7 +28,9 @@ test_that("comparisons and logic have three values", {
 
 test_that("an R vector can be on either side, and is recycled", {
   data <- list(x = c(1, 2, 3, 4), m = labelled_matrix(2, 3))
-  expect_like_base(data, x - 1:2, 1:8 - x, 2 - x, m - c(1, 2), x[1:2] - m, m - labelled_matrix(2, 3))
+  expect_like_base(
+    data, x - 1:2, 1:8 - x, 2 - x, m - c(1, 2), x[1:2] - m, m - labelled_matrix(2, 3)
+  )
   expect_warning(cuda_array(1:3) + 1:2, class = "cuda_recycling_warning")
 })
 

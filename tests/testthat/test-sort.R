@@ -1,13 +1,14 @@
 test_that("sort, order and rank are base R's, with ties and missing values", {
   samples <- list(
-    c(b = 2, a = NA, c = -0, d = 0, e = 2, f = -Inf, g = Inf), c(3L, NA, .Machine$integer.max, 3L, NA),
-    c(TRUE, FALSE, TRUE), 5, numeric()
+    c(b = 2, a = NA, c = -0, d = 0, e = 2, f = -Inf, g = Inf),
+    c(3L, NA, .Machine$integer.max, 3L, NA), c(TRUE, FALSE, TRUE), 5, numeric()
   )
   for (x in samples) {
     for (na.last in c(TRUE, FALSE, NA)) {
       expect_like_base(
-        list(x = x), sort(x, na.last = na.last), sort(x, TRUE, na.last), order(x, na.last = na.last),
-        order(x, decreasing = TRUE, na.last = na.last), rank(x, na.last), rank(x, na.last, "min")
+        list(x = x), sort(x, na.last = na.last), sort(x, TRUE, na.last),
+        order(x, na.last = na.last), order(x, decreasing = TRUE, na.last = na.last),
+        rank(x, na.last), rank(x, na.last, "min")
       )
     }
     for (ties in c("average", "first", "last", "max", "random")) {
@@ -37,9 +38,9 @@ test_that("order() takes several keys, from the host too", {
 test_that("which() and diff() are base R's", {
   data <- list(x = c(a = 1, b = NA, c = 5, d = 7), m = labelled_matrix(4, 3), long = 1:9000)
   expect_like_base(
-    data, which(x > 2), which(x > 9), which(x > 2, useNames = FALSE), which(m > 5), which(long %% 7L == 0L),
-    which(m > 5, arr.ind = TRUE), which(unname(m) > 5, TRUE), diff(x), diff(x, 2), diff(m),
-    diff(m, differences = 2), diff(x, 4), diff(long)
+    data, which(x > 2), which(x > 9), which(x > 2, useNames = FALSE), which(m > 5),
+    which(long %% 7L == 0L), which(m > 5, arr.ind = TRUE), which(unname(m) > 5, TRUE), diff(x),
+    diff(x, 2), diff(m), diff(m, differences = 2), diff(x, 4), diff(long)
   )
   expect_refused(which(cuda_array(1)), "must be logical")
 })

@@ -18,7 +18,9 @@ test_that("a vector takes every kind of subscript, from the host or the device",
 })
 
 test_that("a matrix or array takes a subscript for each dimension", {
-  data <- list(m = labelled_matrix(3, 4), a = array(1:24, 2:4), i = c(3L, 1L), k = cbind(c(3, 1), c(4, 2)))
+  data <- list(
+    m = labelled_matrix(3, 4), a = array(1:24, 2:4), i = c(3L, 1L), k = cbind(c(3, 1), c(4, 2))
+  )
   expect_like_base(
     data, m[2, ], m[, 2], m[2, 3], m[, ], m[2, , drop = FALSE], m[i, -1], m["b", c("D", "A")],
     m[c(TRUE, FALSE, TRUE), i], m[c(1, NA), ], m[0, ], m[m[, 1] > 3, ], m[[2, 3]], m[k], m[m > 5],
@@ -74,9 +76,10 @@ test_that("assignment takes the same subscripts, and grows a vector", {
   }
   data <- list(x = c(a = 1, b = 2), m = labelled_matrix(3, 4), v = c(7L, 8L, 9L), i = c(2, 1, 2))
   expect_like_base(
-    data, assigned(x, c("z", "a", "z"), value = v), assigned(v, "k", value = 1L), assigned(x, i, value = v),
-    assigned(m, , 2, value = v), assigned(m, i, c(1, 1), value = 1:6), assigned(m, "a", , value = NA),
-    assigned(m, m > 5, value = -m[m > 5]), assigned(m, cbind(i, 3), value = v), assigned(m, , value = v),
+    data, assigned(x, c("z", "a", "z"), value = v), assigned(v, "k", value = 1L),
+    assigned(x, i, value = v), assigned(m, , 2, value = v), assigned(m, i, c(1, 1), value = 1:6),
+    assigned(m, "a", , value = NA), assigned(m, m > 5, value = -m[m > 5]),
+    assigned(m, cbind(i, 3), value = v), assigned(m, , value = v),
     assigned(m, 0, , value = numeric()), `[[<-`(m, 2, 2, value = 0), `[[<-`(v, 4, value = TRUE)
   )
 })

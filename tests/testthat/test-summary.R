@@ -1,6 +1,6 @@
 samples <- list(
-  c(a = 3, b = -1, c = 2.5, d = 3), c(1, NA, -4), c(NaN, 2, 5), c(-Inf, 1, 2), c(4L, NA, -2L, 9L, 4L),
-  c(TRUE, FALSE, TRUE), 7, labelled_matrix(3, 4)
+  c(a = 3, b = -1, c = 2.5, d = 3), c(1, NA, -4), c(NaN, 2, 5), c(-Inf, 1, 2),
+  c(4L, NA, -2L, 9L, 4L), c(TRUE, FALSE, TRUE), 7, labelled_matrix(3, 4)
 )
 
 test_that("full reductions give base R's ordinary values", {
@@ -14,7 +14,9 @@ test_that("full reductions give base R's ordinary values", {
         tolerance = 1e-15
       )
     }
-    expect_like_base(list(x = x), which.max(x), which.min(x), range(x, finite = TRUE), max(x, 4L, x))
+    expect_like_base(
+      list(x = x), which.max(x), which.min(x), range(x, finite = TRUE), max(x, 4L, x)
+    )
   }
 })
 
@@ -72,13 +74,15 @@ test_that("summary() is base R's", {
 test_that("all.equal() has base R's verdicts", {
   data <- list(x = c(1, 2, NA), y = c(1, 2.5, NA), named = c(a = 1, b = 2, c = NA), l = c(TRUE, NA))
   expect_like_base(
-    data, all.equal(x, x + 1e-10), all.equal(x, y), all.equal(x, y, tolerance = 1), all.equal(x, 1:3),
-    all.equal(c(1, 2, NA), y), all.equal(x, 1:2), all.equal(x, named), all.equal(x * 0, y),
-    all.equal(x, named, check.attributes = FALSE), all.equal(x, y, scale = 2), all.equal(l, !l),
-    base::all.equal(x[1:2], y[1:2], countEQ = TRUE)
+    data, all.equal(x, x + 1e-10), all.equal(x, y), all.equal(x, y, tolerance = 1),
+    all.equal(x, 1:3), all.equal(c(1, 2, NA), y), all.equal(x, 1:2), all.equal(x, named),
+    all.equal(x * 0, y), all.equal(x, named, check.attributes = FALSE), all.equal(x, y, scale = 2),
+    all.equal(l, !l), base::all.equal(x[1:2], y[1:2], countEQ = TRUE)
   )
 })
 
 test_that("str() shows the first few elements", {
-  expect_output(str(list(x = cuda_array(1:9))), "\\$ x: <cuda_array> integer \\[9\\] .* 1 2 3 4 5 \\.\\.\\.")
+  expect_output(
+    str(list(x = cuda_array(1:9))), "\\$ x: <cuda_array> integer \\[9\\] .* 1 2 3 4 5 \\.\\.\\."
+  )
 })
