@@ -66,6 +66,7 @@ static void generate(const generator *self, request what) {
 }
 
 static SEXP draw_on_device(const generator *self, request what, bool as_raw, SEXP shape) {
+  refuse_in_capture("draw from a generator");
   SEXP memory = PROTECT(buffer_new(self->base.device, bytes_for(what)));
   what.out = (void *)buffer_address(memory);
   generate(self, what);

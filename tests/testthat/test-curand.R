@@ -166,6 +166,7 @@ test_that("a generator is a checked handle that leaks nothing", {
   gen <- curand_generator()
   expect_refused(curand_normal(gen, 1, sd = -1), "`sd`")
   expect_refused(curand_uniform(gen, 1, "integer"), "`type`")
+  expect_refused(cuda_graph(curand_uniform(gen, 1)), "inside cuda_graph")
   expect_error(curand_uniform(1, 1), class = "cuda_handle_error")
   expect_error(curand_uniform(unserialize(serialize(gen, NULL)), 1), class = "cuda_handle_error")
   local_fault("curandGenerateUniformDouble", 102L)
