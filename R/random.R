@@ -39,18 +39,24 @@
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
 #' set.seed(1)
 #' cuda_rnorm(dim = c(2, 3), mean = c(0, 100))
-#' 4 * sum(cuda_runif(1e5)^2 + cuda_runif(1e5)^2 < 1) / 1e5
+#' 4 * mean(cuda_runif(1e5)^2 + cuda_runif(1e5)^2 < 1)
 #'
 #' # A negative binomial, as a mixture
 #' cuda_rpois(10, cuda_rgamma(10, shape = 2, scale = 5))
 #' @export
 cuda_runif <- function(n, min = 0, max = 1, type = "double", dim = NULL) {
+  if (missing(min) && missing(max)) {
+    return(draw_standard("uniform", draw_extent(n, dim), type))
+  }
   draw("runif", draw_extent(n, dim), type, min, max)
 }
 
 #' @rdname cuda_runif
 #' @export
 cuda_rnorm <- function(n, mean = 0, sd = 1, type = "double", dim = NULL) {
+  if (missing(mean) && missing(sd)) {
+    return(draw_standard("normal", draw_extent(n, dim), type))
+  }
   draw("rnorm", draw_extent(n, dim), type, mean, sd)
 }
 
@@ -108,69 +114,4 @@ cuda_rbinom <- function(n, size, prob, type = NULL, dim = NULL) {
 cuda_rpois <- function(n, lambda, type = NULL, dim = NULL) {
   # The largest integer is ten standard deviations above this mean.
   draw("rpois", draw_extent(n, dim), type %||% count_type(lambda, 2.147e9), lambda)
-}
-
-# `n` may be missing.
-draw_extent <- function(n, dim, name = "n") {
-  if (missing(n) == is.null(dim)) {
-    stop_argument("Give `%s` or `dim`, and not both.", name)
-  }
-  if (is.null(dim)) as_extent(n, name) else as_extent(dim)
-}
-
-count_type <- function(parameter, most) {
-  common_type(parameter)
-  # An infinite parameter gives NA, which an integer can hold.
-  if (any(parameter > most & parameter < Inf, na.rm = TRUE)) "double" else "integer"
-}
-
-# Whether each sampler's parameters are valid. NA means that they are not.
-parameter_rules <- list(
-  runif = function(min, max) is.finite(min) & is.finite(max) & min <= max,
-  rnorm = function(mean, sd) !is.na(mean) & sd >= 0 & sd < Inf,
-  rlnorm = function(meanlog, sdlog) !is.na(meanlog) & sdlog >= 0 & sdlog < Inf,
-  rexp = function(rate) 1 / rate >= 0 & 1 / rate < Inf,
-  rgamma = function(shape, scale) pmin(shape, scale) > 0 | sign(shape) * sign(scale) == 0,
-  rbeta = function(shape1, shape2, ncp = 0) shape1 >= 0 & shape2 >= 0 & ncp >= 0 & ncp < Inf,
-  rchisq = function(df, ncp) df >= 0 & if (missing(ncp)) df < Inf else ncp >= 0 & ncp < Inf,
-  rt = function(df, ncp = 0) df > 0 & !is.na(ncp),
-  rbinom = function(size, prob) {
-    size >= 0 & size < Inf & size == floor(size) & prob >= 0 & prob <= 1
-  },
-  rpois = function(lambda) lambda >= 0 & lambda < Inf
-)
-
-# Of the parameters that are on the host. An array stands in as a value that suits any others.
-are_valid <- function(sampler, parameters, n) {
-  lengths <- vapply(parameters, length, 0)
-  is_on_device <- vapply(parameters, is_array, NA)
-  used <- min(n, max(1, lengths[!is_on_device]))
-  stand_ins <- if (sampler == "runif") c(-1, 1) * .Machine$double.xmax else c(1, 1, 1)
-  parameters[is_on_device] <- stand_ins[which(is_on_device)]
-  isTRUE(all(do.call(parameter_rules[[sampler]], lapply(parameters, rep_len, used))))
-}
-
-draw <- function(sampler, extent, type, ...) {
-  is_count <- sampler %in% c("rbinom", "rpois")
-  type <- check_choice(type, c("double", "float", if (is_count) "integer"))
-  force(extent)
-  parameters <- list(...)
-  common_type(...)
-  first_array <- Find(is_array, parameters)
-  device <- if (is.null(first_array)) cuda_device() else array_device(first_array)
-  seed <- seed_operand()
-  lacks_one <- extent$length > 0 && any(vapply(parameters, length, 0) == 0)
-  if (lacks_one || !are_valid(sampler, parameters, extent$length)) {
-    warn("NAs produced", "cuda_na_warning")
-  }
-  if (lacks_one) {
-    return(recycled(NA, extent$length, type, extent$shape, device))
-  }
-  # The rejection methods need a double's digits.
-  working <- if (sampler %in% c("runif", "rnorm", "rlnorm", "rexp")) type else "double"
-  draws <- fused(
-    paste0("random::", sampler), working, positions(extent$length, device), seed, ...,
-    as = c(NA, NA, rep(working, ...length())), length = extent$length, shape = extent$shape
-  )
-  convert(draws, type)
 }

@@ -2,7 +2,7 @@
 #'
 #' `cuda_seed()` takes 64 bits from R's generator, so `set.seed()` reproduces whatever a kernel
 #' draws with them. Pass it to a parameter of type `unsigned long long`, and take a new one for
-#' each launch.
+#' each launch. A [graph][cuda_graph] replays the seed that it captured.
 #'
 #' @section Samplers:
 #' `#include <cudar/random.h>` gives the class `cudar::rng`. `cudar::rng rng(seed, stream)` starts
@@ -50,12 +50,9 @@
 #' summary(escape(cuda_seed(), 1000, integer(1000), .n = 1000))
 #' @export
 cuda_seed <- function() {
-  # Every kind of generator has 16 good bits in a draw, and not all have 32.
-  words <- floor(stats::runif(4) * 65536)
-  as.raw(rbind(words %% 256, words %/% 256))
+  .Call(C_seed_new, FALSE)
 }
 
-# A new seed, as one number that a fused kernel takes bit for bit.
 seed_operand <- function() {
-  structure(readBin(cuda_seed(), "double", endian = "little"), class = "integer64")
+  .Call(C_seed_new, TRUE)
 }

@@ -12,7 +12,7 @@ cuda_seed()
 \description{
 \code{cuda_seed()} takes 64 bits from R's generator, so \code{set.seed()} reproduces whatever a kernel
 draws with them. Pass it to a parameter of type \verb{unsigned long long}, and take a new one for
-each launch.
+each launch. A \link[=cuda_graph]{graph} replays the seed that it captured.
 }
 \section{Samplers}{
 

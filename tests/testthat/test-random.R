@@ -60,6 +60,8 @@ test_that("uniforms and normals are made from cuRAND's Philox bits", {
   top_bits <- function(high, low) (high * 2^20 + low %/% 2^12 + 0.5) / 2^52
   u <- top_bits(words[2, ], words[1, ])
   expect_identical(seeded(cuda_runif(2e4)), u)
+  expect_identical(seeded(cuda_runif(2e4, 0, 1)), u)
+  expect_identical(seeded(cuda_rnorm(2e4, 0, 1)), seeded(cuda_rnorm(2e4)))
   expect_close(seeded(cuda_rexp(2e4)), -log(u), 1e-15)
   radius <- sqrt(-2 * log(u[c(TRUE, FALSE)]))
   turns <- 2 * u[c(FALSE, TRUE)] - 0.25
@@ -135,6 +137,7 @@ test_that("draws are independent across positions and calls", {
 test_that("each call takes one seed from R's generator, whichever kind that is", {
   after <- function(code) withr::with_seed(1, list(code, runif(1))[[2]])
   expect_identical(after(cuda_rnorm(1e6)), after(cuda_seed()))
+  expect_identical(after(cuda_runif(0)), after(cuda_seed()))
   expect_identical(after(cuda_rgamma(0, 1)), after(cuda_seed()))
   withr::local_seed(1, .rng_kind = "L'Ecuyer-CMRG")
   second_stream <- parallel::nextRNGStream(.Random.seed)

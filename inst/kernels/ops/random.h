@@ -12,12 +12,20 @@ CUDAR_INLINE two<bits64> shared_block(index_t i, bits64 seed) {
   return philox(seed, (bits64)i >> 1, 0);
 }
 
+template <class T> CUDAR_INLINE T uniform(index_t i, bits64 seed) {
+  return detail::unit<T>(detail::pick(shared_block(i, seed), i & 1));
+}
+
+template <class T> CUDAR_INLINE T normal(index_t i, bits64 seed) {
+  return detail::pick(detail::normals<T>(shared_block(i, seed)), i & 1);
+}
+
 template <class T> CUDAR_INLINE T runif(index_t i, bits64 seed, T min, T max) {
-  return detail::between(detail::unit<T>(detail::pick(shared_block(i, seed), i & 1)), min, max);
+  return detail::between(uniform<T>(i, seed), min, max);
 }
 
 template <class T> CUDAR_INLINE T rnorm(index_t i, bits64 seed, T mean, T sd) {
-  return detail::located(detail::pick(detail::normals<T>(shared_block(i, seed)), i & 1), mean, sd);
+  return detail::located(normal<T>(i, seed), mean, sd);
 }
 
 template <class T> CUDAR_INLINE T rlnorm(index_t i, bits64 seed, T meanlog, T sdlog) {
@@ -28,17 +36,22 @@ template <class T> CUDAR_INLINE T rexp(index_t i, bits64 seed, T rate) {
   return detail::at_rate(detail::exponential<T>(detail::pick(shared_block(i, seed), i & 1)), rate);
 }
 
-// An invalid parameter gives NaN, even if it is NA, but for a count it gives NA.
-#define CUDAR_SAMPLER(name, method, invalid) \
-  template <class... P> CUDAR_INLINE double name(index_t i, bits64 seed, P... parameters) { \
-    double x = rng(seed, i).method(parameters...); \
+// Inlined, so that a thread sets up once for all its draws.
+CUDAR_INLINE double rgamma(index_t i, bits64 seed, double shape, double scale) {
+  return rng(seed, i).rgamma_scale(shape, scale);
+}
+
+// Copies of these would take seconds to compile. An invalid parameter gives NaN, even if it is NA,
+// but for a count it gives NA.
+#define CUDAR_SAMPLER(name, invalid) \
+  template <class... P> __device__ __noinline__ double name(index_t i, bits64 seed, P... given) { \
+    double x = rng(seed, i).name(given...); \
     return is_missing(x) ? invalid : x; \
   }
-CUDAR_SAMPLER(rgamma, rgamma_scale, not_a_number())
-CUDAR_SAMPLER(rbeta, rbeta, not_a_number())
-CUDAR_SAMPLER(rchisq, rchisq, not_a_number())
-CUDAR_SAMPLER(rt, rt, not_a_number())
-CUDAR_SAMPLER(rbinom, rbinom, na_double())
-CUDAR_SAMPLER(rpois, rpois, na_double())
+CUDAR_SAMPLER(rbeta, not_a_number())
+CUDAR_SAMPLER(rchisq, not_a_number())
+CUDAR_SAMPLER(rt, not_a_number())
+CUDAR_SAMPLER(rbinom, na_double())
+CUDAR_SAMPLER(rpois, na_double())
 
 } // namespace cudar::random

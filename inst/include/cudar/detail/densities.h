@@ -24,7 +24,7 @@ __device__ inline double log_at_edge(double shape, double if_flat) {
   return shape < 1 ? infinity() : shape > 1 ? -infinity() : if_flat;
 }
 
-__device__ inline double log_gamma_density(double x, double shape, double scale) {
+__device__ __noinline__ inline double log_gamma_density(double x, double shape, double scale) {
   if (isnan(x) || !(shape >= 0 && scale > 0))
     return not_a_number();
   if (x == 0)
@@ -37,7 +37,7 @@ __device__ inline double log_gamma_density(double x, double shape, double scale)
   return log_poisson_term(shape, y) + log_ratio(shape, x);
 }
 
-__device__ inline double log_beta_density(double x, double a, double b) {
+__device__ __noinline__ inline double log_beta_density(double x, double a, double b) {
   if (isnan(x) || !(a >= 0 && b >= 0))
     return not_a_number();
   if (a == 0 || b == 0 || isinf(a) || isinf(b)) {

@@ -1,6 +1,6 @@
 // The saddle-point form of the Poisson and binomial terms, which keeps its accuracy where a
 // difference of log-factorials cancels (Loader, "Fast and accurate computation of binomial
-// probabilities", 2000).
+// probabilities", 2000). Long functions are not inlined: their copies took seconds to compile.
 #pragma once
 
 namespace cudar {
@@ -18,13 +18,13 @@ __device__ inline double not_a_number() {
 }
 
 // log(x / y), even if the ratio overflows or underflows.
-__device__ inline double log_ratio(double x, double y) {
+__device__ __noinline__ inline double log_ratio(double x, double y) {
   double ratio = x / y;
   return ratio >= least_normal && ratio < infinity() ? log(ratio) : log(x) - log(y);
 }
 
 // log(n!) less Stirling's approximation of it, for real n > 0.
-__device__ inline double stirling_error(double n) {
+__device__ __noinline__ inline double stirling_error(double n) {
   if (n < 12)
     return lgamma(n + 1) - (n + 0.5) * log(n) + n - log_root_2pi;
   double r = 1 / n, s = r * r;
@@ -33,7 +33,7 @@ __device__ inline double stirling_error(double n) {
 }
 
 // x log(x / mean) + mean - x. The caller may know `excess`, which is x - mean, better than we do.
-__device__ inline double deviance(double x, double mean, double excess) {
+__device__ __noinline__ inline double deviance(double x, double mean, double excess) {
   double v = 0.5 * excess / (0.5 * x + 0.5 * mean);
   if (!(fabs(v) < 0.25))
     return x * (log_ratio(x, mean) - 1) + mean;
@@ -46,14 +46,14 @@ __device__ inline double deviance(double x, double mean, double excess) {
 }
 
 // The log of mean^x exp(-mean) / x!, for finite real x >= 0 and mean > 0.
-__device__ inline double log_poisson_term(double x, double mean) {
+__device__ __noinline__ inline double log_poisson_term(double x, double mean) {
   if (x < 12)
     return x * log(mean) - mean - lgamma(x + 1);
   return -stirling_error(x) - deviance(x, mean, x - mean) - 0.5 * log(x) - log_root_2pi;
 }
 
 // The log of choose(hits + misses, hits) p^hits (1 - p)^misses, for real counts and 0 < p < 1.
-__device__ inline double log_binomial_term(double hits, double misses, double p) {
+__device__ __noinline__ inline double log_binomial_term(double hits, double misses, double p) {
   if (hits == 0 || misses == 0)
     return hits == 0 ? misses * log1p(-p) : hits * log(p);
   double n = hits + misses;

@@ -23,8 +23,9 @@ __device__ inline double standard_pnorm(double z, bool log_p) {
 }
 
 // Where the probability itself would underflow. Each step gains three digits or more.
-__device__ inline double far_qnorm(double log_p) {
+__device__ __noinline__ inline double far_qnorm(double log_p) {
   double z = root_2 * sqrt(-log_p);
+#pragma unroll 1
   for (int step = 0; step < 5; step++)
     z = root_2 * sqrt(log(scaled_tail(z)) - log_p);
   return -z;
@@ -35,7 +36,7 @@ __device__ inline double standard_qnorm(double p, bool log_p) {
     return far_qnorm(log_p ? p : log(p));
   bool is_upper = p > (log_p ? log_half : 0.5);
   double tail = is_upper ? (log_p ? -expm1(p) : 1 - p) : (log_p ? exp(p) : p);
-  return is_upper ? -normcdfinv(tail) : normcdfinv(tail);
+  return (is_upper ? -1 : 1) * normcdfinv(tail);
 }
 
 __device__ inline double standard_qlogis(double p, bool log_p) {
