@@ -1,4 +1,4 @@
-# What the benchmarks' R files call, and the comparison with the peers.
+# What the benchmarks' R files call.
 
 rows <- new.env()
 
@@ -56,53 +56,7 @@ report_bound <- function(name, value, unit, at_most = NA, at_least = NA) {
   ))
 }
 
-run_ours <- function(area) {
-  rows$timed <- rows$bounded <- NULL
-  source(file.path("bench", paste0(area, ".R")), local = new.env())
-  cuda_memory_trim()
-  as.list(rows)
-}
-
-run_peers <- function(area) {
-  # R's own libraries, and its path for them, must not reach Python.
-  command <- c("-u", "LD_LIBRARY_PATH", "python3", file.path("bench", paste0(area, ".py")))
-  output <- system2("env", command, stdout = TRUE)
-  stopifnot("The peers failed." = is.null(attr(output, "status")))
-  columns <- c("name", "peer", "seconds", "check")
-  read.delim(text = output, header = FALSE, quote = "", col.names = columns)
-}
-
 format_seconds <- function(seconds) {
   unit <- findInterval(seconds, c(1e-3, 1)) + 1
   paste(signif(seconds * c(1e6, 1e3, 1)[unit], 3), c("\u00b5s", "ms", "s")[unit])
-}
-
-compare <- function(area, ours, peers) {
-  compared <- lapply(seq_len(NROW(ours$timed)), function(i) {
-    row <- ours$timed[i, ]
-    theirs <- peers[peers$name == row$name, ]
-    stopifnot("A row has no peer." = nrow(theirs) > 0)
-    # Targets are set against CuPy and eager PyTorch. Other peers are shown beside them.
-    speedup <- min(theirs$seconds[theirs$peer %in% c("CuPy", "PyTorch")]) / row$seconds
-    data.frame(
-      work = row$name, cudar = format_seconds(row$seconds),
-      peers = paste(theirs$peer, format_seconds(theirs$seconds), collapse = ", "),
-      speedup = speedup, target = if (is.na(row$speedup)) "" else sprintf("%.2f", row$speedup),
-      met = speedup >= row$speedup,
-      agrees = all(abs(theirs$check - row$check) <= row$tolerance * pmax(abs(row$check), 1e-300))
-    )
-  })
-  cbind(area, do.call(rbind, c(compared, list(ours$bounded))))
-}
-
-markdown_table <- function(results) {
-  verdict <- ifelse(is.na(results$met), "", ifelse(results$met, "met", "**missed**"))
-  verdict[!results$agrees %in% TRUE] <- "**WRONG ANSWER**"
-  results$speedup <- ifelse(is.na(results$speedup), "", sprintf("%.2f", results$speedup))
-  c(
-    "| Work | cudar | Peers | Speed-up | Target | |", "|---|---|---|---|---|---|",
-    with(results, paste(
-      "|", work, "|", cudar, "|", peers, "|", speedup, "|", target, "|", verdict, "|"
-    ))
-  )
 }

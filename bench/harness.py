@@ -1,10 +1,20 @@
 """Times the peers as harness.R times cudar, and prints a row for it to read."""
 
 import gc
+import runpy
 import statistics
+import sys
 import time
 
 import cupy
+import torch
+
+
+def release():
+    """Each library keeps a pool, which would starve the other."""
+    gc.collect()
+    cupy.get_default_memory_pool().free_all_blocks()
+    torch.cuda.empty_cache()
 
 
 def seconds_of(run, times=9):
@@ -25,3 +35,9 @@ def seconds_of(run, times=9):
 
 def report(name, peer, seconds, check):
     print(name, peer, seconds, float(check), sep="\t", flush=True)
+
+
+if __name__ == "__main__":
+    for path in sys.argv[1:]:
+        runpy.run_path(path)
+        release()

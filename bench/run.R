@@ -1,21 +1,55 @@
-# Runs each benchmark beside its peers, checks that the answers agree, and prints a table.
+# Runs each benchmark beside its peers, checks that the answers agree, and writes the table and the
+# chart of docs/performance.md.
 # Usage, from the project's root: Rscript bench/run.R [area...]
-# An area is a pair of files: bench/AREA.R for cudar, and bench/AREA.py for the peers.
+# An area is bench/AREA.R for cudar, with AREA.py for CuPy and PyTorch and base/AREA.R for base R.
 
 library(cudar)
 source("bench/harness.R")
+source("bench/report.R")
 stopifnot("The benchmarks need a GPU." = cuda_available())
 
-areas <- commandArgs(TRUE)
-if (length(areas) == 0) {
-  areas <- setdiff(sub("\\.py$", "", list.files("bench", "\\.py$")), "harness")
+all_areas <- c("core", "toolbox", "arrays", "random", "linalg", "scaling")
+areas <- Filter(nzchar, commandArgs(TRUE))
+areas <- if (length(areas) > 0) match.arg(areas, all_areas, several.ok = TRUE) else all_areas
+existing <- function(pattern) Filter(file.exists, sprintf(pattern, areas))
+saved <- function(name) file.path(".build", "bench", name)
+dir.create(saved(""), recursive = TRUE, showWarnings = FALSE)
+
+ours <- sapply(areas, simplify = FALSE, function(area) {
+  rows$timed <- rows$bounded <- NULL
+  source(file.path("bench", paste0(area, ".R")), local = new.env())
+  cuda_memory_trim()
+  as.list(rows)
+})
+
+# Base R needs no GPU and the others need one core, so they run side by side.
+threads <- max(length(parallel::mcaffinity()) - 2, 1)
+base_r <- callr::r_bg(
+  function(paths) for (path in c("bench/base/harness.R", paths)) source(path),
+  list(existing("bench/base/%s.R")),
+  stdout = saved("base.tsv"), stderr = "", env = c(OPENBLAS_NUM_THREADS = threads)
+)
+# R's own libraries, and its path for them, must not reach Python.
+command <- c("-u", "LD_LIBRARY_PATH", "python3", "bench/harness.py", existing("bench/%s.py"))
+stopifnot("The peers failed." = system2("env", command, stdout = saved("python.tsv")) == 0)
+invisible(base_r$wait()$get_result())
+peers <- read.delim(
+  text = c(readLines(saved("python.tsv")), readLines(saved("base.tsv"))),
+  header = FALSE, quote = "", col.names = c("name", "peer", "seconds", "check")
+)
+
+machine <- sprintf(
+  "%s, %d CPU cores, R %s", cuda_devices()$name[1], length(parallel::mcaffinity()), getRversion()
+)
+for (area in areas) {
+  saveRDS(cbind(compare(area, ours[[area]], peers), machine), saved(paste0(area, ".rds")))
 }
 
-results <- do.call(rbind, lapply(areas, function(area) {
-  ours <- run_ours(area)
-  compare(area, ours, run_peers(area))
-}))
-
-cat("\n", cuda_devices()$name[1], ", R ", format(getRversion()), "\n\n", sep = "")
-writeLines(markdown_table(results))
+# An area that was not run keeps its last results.
+paths <- Filter(file.exists, saved(paste0(all_areas, ".rds")))
+results <- do.call(rbind, lapply(paths, readRDS))
+writeLines(markdown_table(results[results$area %in% areas, ]))
+if (length(paths) == length(all_areas)) {
+  publish(results)
+}
 quit(status = as.integer(!all(results$agrees)))
