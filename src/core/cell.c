@@ -94,8 +94,10 @@ static void *carrier_data(SEXP carrier, Rboolean writable) {
 }
 
 void cell_register(DllInfo *dll) {
-  // Saved files hold this name.
-  carrier_class = R_make_altraw_class("cuda_array_data", "cudar", dll);
+  // Saved files hold this name. Arrays that outlive an unloading keep the class, but R clears its
+  // methods.
+  if (!R_SEXP(carrier_class))
+    carrier_class = R_make_altraw_class("cuda_array_data", "cudar", dll);
   R_set_altrep_Length_method(carrier_class, carrier_length);
   R_set_altrep_Serialized_state_method(carrier_class, carrier_save);
   R_set_altrep_Unserialize_method(carrier_class, carrier_restore);
