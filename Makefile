@@ -2,7 +2,11 @@
 RUN = tools/with-r
 TEST_PACKAGES = testthat bit64 callr codetools knitr Matrix withr
 
-.PHONY: install demo test bench lint format document check sanitize
+.PHONY: packages install demo test bench lint format document check sanitize soak coverage test-installs \
+	test-cuda12 vignettes
+
+packages:
+	$(RUN) cli $(TEST_PACKAGES) covr remotes rmarkdown $(ALSO) -- tools/need-programs
 
 install:
 	$(RUN) cli -- tools/install
@@ -14,7 +18,7 @@ test: install
 	$(RUN) $(TEST_PACKAGES) -- Rscript tools/test.R '$(FILTER)'
 
 bench: install
-	$(RUN) callr -- Rscript bench/run.R $(FILTER)
+	$(RUN) callr -- Rscript bench/run.R $(AREAS)
 
 lint: install
 	$(RUN) lintr -- tools/lint
@@ -30,3 +34,18 @@ check:
 
 sanitize:
 	$(RUN) $(TEST_PACKAGES) -- tools/sanitize
+
+soak: install
+	$(RUN) cli -- Rscript tools/soak.R
+
+coverage:
+	$(RUN) $(TEST_PACKAGES) covr -- tools/coverage
+
+test-installs:
+	$(RUN) cli knitr remotes rmarkdown -- tools/test-installs
+
+test-cuda12: install
+	$(RUN) $(TEST_PACKAGES) -- tools/test-cuda12
+
+vignettes: install
+	$(RUN) knitr codetools -- Rscript tools/knit.R
