@@ -84,7 +84,7 @@ There is no warning for a parameter that is an array, since that would mean wait
 \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
 set.seed(1)
 cuda_rnorm(dim = c(2, 3), mean = c(0, 100))
-4 * sum(cuda_runif(1e5)^2 + cuda_runif(1e5)^2 < 1) / 1e5
+4 * mean(cuda_runif(1e5)^2 + cuda_runif(1e5)^2 < 1)
 
 # A negative binomial, as a mixture
 cuda_rpois(10, cuda_rgamma(10, shape = 2, scale = 5))
