@@ -38,6 +38,9 @@ SEXP array_new(SEXP value, SEXP shape) {
 }
 
 static SEXP array_cell(SEXP x) {
+  if (TYPEOF(x) != S4SXP && Rf_inherits(x, "cuda_array"))
+    raise_argument("Code that is not meant for a cuda_array has copied its class to an ordinary "
+                   "object. Give that code x[] in place of the array.");
   if (!is_array(x))
     raise_argument(text("Expected a cuda_array, not %s.", text_describe(x)));
   return Rf_getAttrib(x, cell_slot);

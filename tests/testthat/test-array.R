@@ -111,3 +111,7 @@ test_that("printing shows a corner", {
     cuda_zeros(c(0, 3))
   })
 })
+
+test_that("an ordinary object that was given the class is refused, with the cause", {
+  expect_refused(proportions(cuda_array(diag(2)), 1), "copied its class")
+})
