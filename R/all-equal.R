@@ -4,7 +4,8 @@
 all.equal.cuda_array <- function(target, current, tolerance = sqrt(.Machine$double.eps),
                                  scale = NULL, countEQ = FALSE, # nolint: object_name_linter.
                                  check.attributes = TRUE, ...) {
-  if (!all(c(type_of(target), type_of(current)) %in% number_types)) {
+  are_numbers <- all(c(type_of(target), type_of(current)) %in% number_types)
+  if (!are_numbers || is.numeric(target) != is.numeric(current)) {
     return(all.equal(
       cuda_collect(target), cuda_collect(current),
       tolerance = tolerance, scale = scale, countEQ = countEQ,

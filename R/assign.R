@@ -56,9 +56,12 @@ assign_vector <- function(x, i, value) {
   labels <- names(x)
   if (is.character(i)) {
     labels <- labels %||% character(length(x))
-    labels <- c(labels, setdiff(i, labels))
+    # An empty or missing name matches nothing, so each one adds an element.
+    is_new <- i %in% c("", NA) | !i %in% labels & !duplicated(i)
+    labels <- c(labels, i[is_new])
+    i <- replace(match(i, labels), is_new, length(x) + seq_len(sum(is_new)))
   }
-  chosen <- as_subscript(i, length(x), labels, device, "grow")
+  chosen <- as_subscript(i, length(x), NULL, device, "grow")
   check_replacement(length(chosen$at), value, chosen$has_na, must_divide = FALSE)
   if (chosen$extent > length(x)) {
     padding <- character(if (is.null(labels)) 0 else chosen$extent - length(labels))

@@ -37,6 +37,11 @@ check_whole <- function(x, least = 0, most = 2^52, name = deparse(substitute(x))
   .Call(C_check_whole, x, name, least, most)
 }
 
+# Base R cuts the fraction off a count.
+check_count <- function(x, name = deparse(substitute(x)), most = 2^52) {
+  check_whole(trunc(check_number(x, name)), most = most, name = name)
+}
+
 check_choice <- function(x, choices, name = deparse(substitute(x))) {
   if (identical(x, choices)) {
     return(choices[1])

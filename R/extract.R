@@ -15,9 +15,17 @@ take <- function(x, at, has_na, shape = list()) {
   fused("index::or_else", type, at, found, absent, as = c(NA, type, type), shape = shape)
 }
 
-# `count` elements from a position on, as a vector.
+# The shape of `count` elements picked from `x`. Only an array of one dimension stays an array.
+picked_shape <- function(x, count, labels, drop = TRUE) {
+  if (length(dim(x)) == 1 && (count > 1 || !drop)) {
+    return(new_shape(count, stats::setNames(list(labels), names(dimnames(x)))))
+  }
+  new_shape(names = labels)
+}
+
+# `count` elements from a position on.
 slice <- function(x, first, count) {
-  shape <- new_shape(names = names(x)[first + seq_len(count)])
+  shape <- picked_shape(x, count, names(x)[first + seq_len(count)])
   if (count == length(x)) {
     return(with_shape(x, shape))
   }
@@ -41,13 +49,7 @@ extract_vector <- function(x, i, drop) {
   } else {
     labels <- labels_at(labels, chosen$at)
   }
-  n <- length(chosen$at)
-  shape <- if (length(dim(x)) == 1 && (n > 1 || !drop)) {
-    new_shape(n, stats::setNames(list(labels), names(dimnames(x))))
-  } else {
-    new_shape(names = labels)
-  }
-  take(x, chosen$at, chosen$has_na, shape)
+  take(x, chosen$at, chosen$has_na, picked_shape(x, length(chosen$at), labels, drop))
 }
 
 extract_block <- function(x, subscripts) {
@@ -151,28 +153,32 @@ diff.cuda_array <- function(x, lag = 1L, differences = 1L, ...) {
   x
 }
 
+#' @exportS3Method stats::na.omit
+na.omit.cuda_array <- function(object, ...) {
+  if (is.matrix(object)) {
+    return(object[rowSums(is.na(object)) == 0, , drop = FALSE])
+  }
+  if (length(dim(object)) > 2) object else object[!is.na(object)]
+}
+
 #' @export
 rev.cuda_array <- function(x) {
-  shape <- if (length(dim(x)) == 1 && length(x) > 1) {
-    new_shape(dim(x), lapply(dimnames(x), rev))
-  } else {
-    new_shape(names = rev(names(x)))
-  }
+  shape <- picked_shape(x, length(x), rev(names(x)))
   gather(x, position_line(length(x), array_device(x), max(length(x) - 1, 0), -1), shape)
 }
 
 #' @export
 rep.cuda_array <- function(x, times = 1, length.out = NA, each = 1, ...) {
   device <- array_device(x)
-  each <- check_whole(trunc(check_number(each)), name = "each")
+  each <- check_count(each)
   has_length <- !isTRUE(is.na(length.out))
   if (!has_length && length(times) != 1) {
     at <- with_argument_errors(rep(seq_along(x) - 1, cuda_collect(times), each = each))
     at <- on_device(at, device, "int64")
     return(gather(x, at, new_shape(names = labels_at(names(x), at))))
   }
-  n <- if (has_length) length.out else length(x) * each * trunc(check_number(cuda_collect(times)))
-  n <- check_whole(trunc(check_number(n)), name = if (has_length) "length.out" else "times")
+  n <- if (has_length) length.out else length(x) * each * check_count(cuda_collect(times), "times")
+  n <- check_count(n, if (has_length) "length.out" else "times")
   if (length(x) * each == 0) {
     return(take(x, position_line(n, device, -1, 0), has_na = TRUE))
   }

@@ -11,6 +11,10 @@ Math.cuda_array <- function(x, ...) {
   if (startsWith(.Generic, "cum")) {
     return(cumulate(x, .Generic))
   }
+  # For log(base = 2, x), R hands a method the two the wrong way round.
+  if (!is_array(x)) {
+    return(log(..1, x))
+  }
   type <- arithmetic_type(x)
   if (type == "integer") {
     # Which functions keep an integer depends on the version of R.

@@ -18,7 +18,7 @@ filled <- function(x, extents) {
 }
 
 check_extent <- function(x, name = deparse(substitute(x))) {
-  check_whole(trunc(check_number(x, name)), most = .Machine$integer.max, name = name)
+  check_count(x, name, most = .Machine$integer.max)
 }
 
 array_method("matrix", function(data = NA, nrow = 1, ncol = 1, byrow = FALSE, dimnames = NULL) {
@@ -126,8 +126,9 @@ cuda_diag <- function(x = 1, nrow = NULL, ncol = nrow, type = NULL) {
   }
   device <- if (is_array(x)) array_device(x) else cuda_device()
   if (is.null(nrow)) {
-    nrow <- if (length(x) == 1) cuda_collect(x) else length(x)
-    x <- if (length(x) == 1) 1 else x
+    is_size <- length(x) == 1 && is.null(ncol)
+    nrow <- if (is_size) cuda_collect(x) else length(x)
+    x <- if (is_size) 1 else x
   }
   extents <- c(check_extent(nrow), check_extent(ncol %||% nrow, "ncol"))
   x <- on_device(x, device)

@@ -60,7 +60,8 @@ sort.cuda_array <- function(x, decreasing = FALSE, na.last = NA, ...) {
   labels <- names(x)
   missing_last <- !isFALSE(check_na_last(na.last))
   sorted <- radix_sort(x, check_flag(decreasing), missing_last, with_positions = !is.null(labels))
-  values <- with_shape(sorted$values, new_shape(names = labels_at(labels, sorted$positions)))
+  shape <- picked_shape(x, length(x), labels_at(labels, sorted$positions))
+  values <- with_shape(sorted$values, shape)
   if (is.na(na.last)) slice(values, 0, total(sorted$values, na.rm = TRUE)[3]) else values
 }
 

@@ -97,7 +97,8 @@ quantile.cuda_array <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names
   result <- at(places$j + (places$weight %in% 1))
   above <- at(places$j + 1)
   between <- which(places$weight > 0 & places$weight < 1 & result != above)
-  if (length(between) > 0 || type == 7) {
+  # Which types keep an integer depends on the version of R.
+  if (length(between) > 0 || is.double(quantile(1L, 0, type = type))) {
     result[between] <- ((1 - places$weight) * result + places$weight * above)[between]
   }
   stats::setNames(result, names(labelled))
@@ -112,7 +113,8 @@ frame_of_columns <- function(x) {
 #' @export
 summary.cuda_array <- function(object, ..., digits, quantile.type = 7) {
   if (is.matrix(object)) {
-    return(summary(frame_of_columns(object)))
+    digits <- if (missing(digits)) max(3, getOption("digits") - 3) else digits
+    return(summary(frame_of_columns(object), digits = digits, quantile.type = quantile.type))
   }
   missing_count <- sum(is.na(object))
   if (common_type(object) == "logical") {

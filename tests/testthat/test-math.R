@@ -73,3 +73,7 @@ test_that("running sums, products and extremes are base R's", {
     expect_like_base(list(x = runif(n)), cumsum(x), cummax(x), tolerance = 1e-14)
   }
 })
+
+test_that("log() takes its base before the array", {
+  expect_like_base(list(x = c(1, 8)), log(base = 2, x), log(base = 2, x = x))
+})

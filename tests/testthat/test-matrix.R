@@ -66,3 +66,7 @@ test_that("outer(), sweep() and scale() are base R's", {
   float <- cuda_array(shapes$m, "float")
   expect_identical(cuda_type(scale(sweep(float, 2, 1:2 / 3)) %o% 2), "float")
 })
+
+test_that("one number with an extent beside it is a diagonal, not a size", {
+  expect_like_base(list(x = 2), diag(x), diag(x, 3), diag(x, ncol = 3))
+})

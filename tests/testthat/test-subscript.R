@@ -97,3 +97,19 @@ test_that("assignment leaves the old array alone, and checks its value", {
   expect_refused(m[, 1] <- 1:3, "not a multiple")
   expect_refused(m[3, 1] <- 1, "out of bounds")
 })
+
+test_that("assigning to an empty or missing name adds an element", {
+  expect_like_base(
+    list(x = c(a = 1, 2)), `[<-`(x, "", 0), `[<-`(x, c("", "a", NA, "", "b", "b"), 1:6)
+  )
+})
+
+test_that("an array of one dimension keeps it", {
+  x <- array(c(2, 3, 1), 3, list(group = c("p", "q", "r")))
+  expect_like_base(list(x = x), x[2:3], rev(x), sort(x), diff(x), diff(x, 2))
+})
+
+test_that("na.omit() drops elements and rows", {
+  data <- list(x = c(a = 2, b = NA, c = NaN), m = cbind(u = c(1, NA, 3), v = 4:6))
+  expect_like_base(data, na.omit(x)[TRUE], na.omit(m)[, , drop = FALSE])
+})

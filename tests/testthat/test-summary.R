@@ -86,3 +86,11 @@ test_that("str() shows the first few elements", {
     str(list(x = cuda_array(1:9))), "\\$ x: <cuda_array> integer \\[9\\] .* 1 2 3 4 5 \\.\\.\\."
   )
 })
+
+test_that("statistics keep base R's types and options", {
+  data <- list(i = c(3L, 1L, 2L, 2L), l = c(TRUE, FALSE), m = labelled_matrix(4, 2) / 7)
+  expect_like_base(
+    data, quantile(i, type = 1), summary(m, digits = 2), summary(m, quantile.type = 1),
+    all.equal(l, l + 0)
+  )
+})
