@@ -1,9 +1,10 @@
 #' Bring arrays back to R
 #'
 #' `x[]` and `cuda_collect()` download quietly. `as.vector()`, `as.matrix()`, `as.array()`,
-#' `as.double()` and their kin download too, so that `plot()` and other packages' code work. Above
-#' `getOption("cudar.download_notice", 1e6)` bytes they signal a message of class `cuda_download`
-#' that names their caller, because that code is about to run on the CPU.
+#' `as.double()` and their kin download too, so that `plot()` and other packages' code work. So do
+#' `format()`, `hist()`, `barplot()`, `boxplot()`, `image()` and `contour()`. Above
+#' `getOption("cudar.download_notice", 1e6)` bytes they all signal a message of class
+#' `cuda_download` that names their caller, because that code is about to run on the CPU.
 #'
 #' Floats and unsigned integers come back as doubles, and `"int64"` as an `integer64` of the bit64
 #' package. Rounding a 64-bit integer to a double gives a warning of class `cuda_rounding_warning`.
@@ -138,6 +139,11 @@ as.raw.cuda_array <- function(x) {
 #' @export
 as.character.cuda_array <- function(x, ...) {
   as.character(download_with_notice(x))
+}
+
+#' @export
+format.cuda_array <- function(x, ...) {
+  format(download_with_notice(x), ...)
 }
 
 #' @export

@@ -13,7 +13,8 @@
 #'   `mean()`, `var()`, `sd()`, `median()`, `quantile()`, `which.min()`, `which.max()`, `anyNA()`,
 #'   `summary()`, `all.equal()` and `str()`. So do one element by index, and `drop()` of one
 #'   element.
-#' * **Along a vector**: `cumsum()` and its kin, `sort()`, `order()`, `rank()`, `which()`, `diff()`.
+#' * **Along a vector**: `cumsum()` and its kin, `sort()`, `order()`, `rank()`, `which()`, `diff()`,
+#'   `unique()`, `duplicated()`, `na.omit()`.
 #' * **By row, column or group**: `rowSums()`, `colSums()`, `rowMeans()`, `colMeans()`, `max.col()`,
 #'   `rowsum()`, `tabulate()`, and `apply()` on a matrix with `sum`, `mean`, `var`, `sd`, `min`,
 #'   `max`, `which.min`, `which.max` or `median`.
@@ -37,10 +38,19 @@
 #'
 #' @section Differences from base R:
 #' * `c()`, `max()` and its kin, and `[` choose their method by their first argument, so the array
-#'   must come first: `max(x, 0)`, not `max(0, x)`. To index an ordinary vector, use `v[i[]]`.
+#'   must come first: `max(x, 0)`, not `max(0, x)`. `c(0, x)` is a list, and so is what `sapply()`
+#'   makes of arrays.
+#' * An ordinary vector takes no array as its subscript or its new values. Write `v[i[]]` and
+#'   `v[1:3] <- x[]`.
+#' * An array of one element is still an array. For `if`, `&&`, `isTRUE()` and `stopifnot()`, use
+#'   `all(x > 0)`, `x[1]` or `drop(x)`.
+#' * Code that looks inside its argument needs `x[]`: `for`, `cat()`, `sprintf()`, `match()`,
+#'   `%in%`, a model's formula, and the like. Most of it raises an error, but `sprintf()` sees only
+#'   the first element.
 #' * `x[]` downloads. `as.integer()` and its kin download too: see [cuda_collect()].
 #' * `identical()` compares handles, not values. Use `all.equal()`, or compare `x[]`.
 #' * `typeof()`, `is.double()` and `is.logical()` do not see inside an array. Use [cuda_type()].
+#'   Nor do `attr()`, `structure()` and `mode<-`. Use `dim<-`, `names<-` and `cuda_array(x, type)`.
 #' * Integer overflow gives `NA`, and an invalid argument `NaN`, with no warning.
 #' * A float array stays float beside R's numbers and integer arrays, which are rounded to float.
 #' * Sums are compensated in double, and are the same on every run and device. Base R's use long

@@ -154,15 +154,17 @@ can stand on either side of an operator. Indexing and rearranging work for every
 \itemize{
 \item \strong{Elementwise}: all of \code{Arith}, \code{Compare}, \code{Logic} and \code{Math}, \code{!}, \code{round()}, \code{signif()},
 \code{log(x, base)}, \code{is.na()}, \code{is.nan()}, \code{is.finite()}, \code{is.infinite()}, \code{ifelse()}, \code{pmin()},
-\code{pmax()}, and \code{cuda_array(x, type)} to convert. Also \code{dnorm()}, \code{pnorm()}, \code{qnorm()}, \code{plogis()},
-\code{qlogis()}, \code{dbinom()}, \code{dpois()} and \code{dgamma()}.
+\code{pmax()}, and \code{cuda_array(x, type)} to convert. Also \code{dnorm()}, \code{pnorm()}, \code{qnorm()},
+\code{plogis()}, \code{qlogis()}, \code{dbinom()}, \code{dpois()} and \code{dgamma()}.
 \item \strong{To an ordinary R value}: \code{sum()}, \code{prod()}, \code{min()}, \code{max()}, \code{range()}, \code{any()}, \code{all()},
 \code{mean()}, \code{var()}, \code{sd()}, \code{median()}, \code{quantile()}, \code{which.min()}, \code{which.max()}, \code{anyNA()},
-\code{summary()}, \code{all.equal()} and \code{str()}. So do one element by index, and \code{drop()} of one element.
-\item \strong{Along a vector}: \code{cumsum()} and its kin, \code{sort()}, \code{order()}, \code{rank()}, \code{which()}, \code{diff()}.
+\code{summary()}, \code{all.equal()} and \code{str()}. So do one element by index, and \code{drop()} of one
+element.
+\item \strong{Along a vector}: \code{cumsum()} and its kin, \code{sort()}, \code{order()}, \code{rank()}, \code{which()}, \code{diff()},
+\code{unique()}, \code{duplicated()}, \code{na.omit()}.
 \item \strong{By row, column or group}: \code{rowSums()}, \code{colSums()}, \code{rowMeans()}, \code{colMeans()}, \code{max.col()},
-\code{rowsum()}, \code{tabulate()}, and \code{apply()} on a matrix with \code{sum}, \code{mean}, \code{var}, \code{sd}, \code{min}, \code{max},
-\code{which.min}, \code{which.max} or \code{median}.
+\code{rowsum()}, \code{tabulate()}, and \code{apply()} on a matrix with \code{sum}, \code{mean}, \code{var}, \code{sd}, \code{min},
+\code{max}, \code{which.min}, \code{which.max} or \code{median}.
 \item \strong{Indexing}: \code{[}, \verb{[<-}, \code{[[} and \verb{[[<-} by positive, negative, logical, name and matrix
 subscripts, on the host or the device; \code{head()}, \code{tail()}.
 \item \strong{Shape}: \verb{dim<-}, \verb{names<-}, \verb{dimnames<-}, \code{drop()}, \code{matrix()}, \code{array()}, \code{t()}, \code{aperm()},
@@ -189,10 +191,19 @@ keeps much more memory alive than it would take. Its bits are the same either wa
 
 \itemize{
 \item \code{c()}, \code{max()} and its kin, and \code{[} choose their method by their first argument, so the array
-must come first: \code{max(x, 0)}, not \code{max(0, x)}. To index an ordinary vector, use \code{v[i[]]}.
+must come first: \code{max(x, 0)}, not \code{max(0, x)}. \code{c(0, x)} is a list, and so is what \code{sapply()}
+makes of arrays.
+\item An ordinary vector takes no array as its subscript or its new values. Write \code{v[i[]]} and
+\code{v[1:3] <- x[]}.
+\item An array of one element is still an array. For \code{if}, \code{&&}, \code{isTRUE()} and \code{stopifnot()}, use
+\code{all(x > 0)}, \code{x[1]} or \code{drop(x)}.
+\item Code that looks inside its argument needs \code{x[]}: \code{for}, \code{cat()}, \code{sprintf()}, \code{match()},
+\code{\%in\%}, a model's formula, and the like. Most of it raises an error, but \code{sprintf()} sees only
+the first element.
 \item \code{x[]} downloads. \code{as.integer()} and its kin download too: see \code{\link[=cuda_collect]{cuda_collect()}}.
 \item \code{identical()} compares handles, not values. Use \code{all.equal()}, or compare \code{x[]}.
 \item \code{typeof()}, \code{is.double()} and \code{is.logical()} do not see inside an array. Use \code{\link[=cuda_type]{cuda_type()}}.
+Nor do \code{attr()}, \code{structure()} and \verb{mode<-}. Use \verb{dim<-}, \verb{names<-} and \code{cuda_array(x, type)}.
 \item Integer overflow gives \code{NA}, and an invalid argument \code{NaN}, with no warning.
 \item A float array stays float beside R's numbers and integer arrays, which are rounded to float.
 \item Sums are compensated in double, and are the same on every run and device. Base R's use long

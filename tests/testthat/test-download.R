@@ -9,7 +9,7 @@ test_that("base R's conversions work", {
   x <- matrix(c(0, 1, 2, 3), 2)
   conversions <- list(
     as.vector, as.matrix, as.array, as.double, as.numeric, as.integer, as.logical, as.complex,
-    as.raw, as.character, as.list, as.data.frame
+    as.raw, as.character, as.list, as.data.frame, format
   )
   for (convert in conversions) {
     expect_identical(expect_silent(convert(cuda_array(x))), convert(x))

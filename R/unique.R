@@ -1,0 +1,26 @@
+# duplicated() and unique(), on which factor(), table() and split() rest.
+
+# nolint start: object_name_linter. These are base R's names.
+
+# The sort is stable, so each run of equal elements begins with the one that came first.
+#' @export
+duplicated.cuda_array <- function(x, incomparables = FALSE, fromLast = FALSE, ...) {
+  if (length(dim(x)) > 1 || !isFALSE(incomparables)) {
+    stop_argument("For the rows of a matrix, or with `incomparables`, download first with x[].")
+  }
+  if (check_flag(fromLast)) {
+    return(rev(duplicated(rev(x))))
+  }
+  # NA and NaN sort as one, and count as two.
+  keys <- c(list(flat(x)), if (any(is.nan(x))) list(is.nan(flat(x))))
+  at <- sorting_positions(keys)
+  is_first <- Reduce(`|`, lapply(keys, function(key) starts_run(gather(key, at))))
+  scatter(new_array(length(x), "logical", array_device(x)), at, !is_first)
+}
+
+#' @export
+unique.cuda_array <- function(x, incomparables = FALSE, fromLast = FALSE, ...) {
+  flat(x)[!duplicated(x, incomparables, fromLast), drop = FALSE]
+}
+
+# nolint end
