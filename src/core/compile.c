@@ -4,6 +4,7 @@
 #include "core/handle.h"
 #include "core/status.h"
 
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -75,8 +76,11 @@ SEXP r_nvrtc_compile(SEXP code, SEXP name, SEXP options, SEXP expressions, SEXP 
   const char **wanted = as_strings(expressions);
   for (int i = 0; i < LENGTH(expressions); i++)
     NVRTC(nvrtcAddNameExpression, (self->id, wanted[i]));
+  // The NVRTC of CUDA 12.4 leaves the process in the C locale.
+  const char *locale = text("%s", setlocale(LC_ALL, NULL));
   int status = TRY(&nvidia_backend, nvrtc, nvrtcCompileProgram,
                    (self->id, LENGTH(options), as_strings(options)));
+  setlocale(LC_ALL, locale);
 
   const char *names[] = {"status", "log", "ptx", "binary", "symbols", ""};
   SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));

@@ -115,3 +115,13 @@ test_that("code compiles with -std=c++11", {
   skip_without_library("NVRTC")
   expect_s3_class(cuda_compile(saxpy_code, arch = "sm_80", options = "-std=c++11"), "cuda_image")
 })
+
+test_that("compiling leaves the locale as it was", {
+  skip_without_library("NVRTC")
+  result <- in_new_r(env = c(CUDAR_CACHE_DIR = withr::local_tempdir()), {
+    before <- Sys.getlocale()
+    cuda_compile("__global__ void nothing() {}", arch = "sm_80")
+    c(before, Sys.getlocale())
+  })
+  expect_identical(result$value[2], result$value[1])
+})
