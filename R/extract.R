@@ -25,7 +25,7 @@ picked_shape <- function(x, count, labels, drop = TRUE) {
 
 # `count` elements from a position on.
 slice <- function(x, first, count) {
-  shape <- picked_shape(x, count, names(x)[first + seq_len(count)])
+  shape <- picked_shape(x, count, if (!is.null(names(x))) names(x)[first + seq_len(count)])
   if (count == length(x)) {
     return(with_shape(x, shape))
   }

@@ -9,7 +9,7 @@ lane_bits <- function(results, count, by_row) {
   if (by_row) {
     return(8 - min(bits_for(results), if (count < 64) 8 else 6))
   }
-  min(max(bits_for(count / 16), bits_for(min(count / 4, 4))), 8)
+  min(max(bits_for(count / 16), bits_for(min(count / 8, 4))), 8)
 }
 
 # A double for each row or column of `x`, taken as `rows` by `columns`. `answer` picks one of the
@@ -23,7 +23,7 @@ reduce_margin <- function(x, rows, columns, by_row, reducer, answer = 0, na.rm =
   bits <- lane_bits(results, count, by_row)
   groups <- ceiling(results * 2^bits / block_threads)
   # With few results, several blocks share each, to keep the device busy.
-  splits <- max(min(4096 %/% max(groups, 1), count %/% 2^(bits + 5)), 1)
+  splits <- max(min(4096 %/% max(groups, 4), count %/% 2^(bits + 5)), 1)
   out <- .Call(C_array_allocate, results, "double", list(), device, FALSE)
   scratch <- if (splits > 1) zeros_on(device, groups + results * splits * reducer_words, "double")
   fields <- list(out, results, rows, columns, by_row, bits, na.rm, answer, starts, runs, scratch)

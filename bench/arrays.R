@@ -16,7 +16,8 @@ result <- cuda_compute(chain())
 held <- (cuda_memory()[["used"]] - before) / (8 * n)
 report("exp(-0.5*(x-y)^2)*2+y, 2^27", seconds_of(chain), sum(result), speedup = 4.3)
 first_call <- in_new_r(quote({
-  Sys.setenv(CUDAR_CACHE_DIR = tempfile())
+  # NVRTC has a cache of its own.
+  Sys.setenv(CUDAR_CACHE_DIR = tempfile(), CUDA_CACHE_DISABLE = 1)
   x <- cuda_zeros(2^27)
   y <- cuda_zeros(2^27)
   cuda_synchronize()
