@@ -53,7 +53,8 @@
   X(link_by_driver, 4) \
   X(link_by_library, 4) \
   X(fault_clear, 0) \
-  X(fault_inject, 2) \
+  X(fault_inject, 3) \
+  X(fault_routines, 0) \
   X(memory_info, 1) \
   X(memory_trim, 1) \
   X(module_load, 3) \

@@ -24,7 +24,7 @@ local_emulator <- function(frame = parent.frame()) {
 
 # Makes one entry of the device's tables return `status`.
 local_fault <- function(routine, status, frame = parent.frame()) {
-  .Call(C_fault_inject, routine, status)
+  .Call(C_fault_inject, routine, status, NULL)
   withr::defer(.Call(C_fault_clear), frame)
 }
 

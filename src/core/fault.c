@@ -1,0 +1,68 @@
+// Lets tests make the tables' functions fail.
+#include "core/device.h"
+#include "core/entries.h"
+
+#include <string.h>
+
+static struct {
+  backend *backend;
+  library_id library;
+  int index;
+  api_entry original;
+  int status;
+  int calls;
+} fault;
+
+// Stands in for any function: in every ABI that R runs on, the caller removes the arguments.
+static int fail(void) {
+  fault.calls++;
+  return fault.status;
+}
+
+// Puts the real entry back, and returns how often its stand-in was called.
+SEXP r_fault_clear(void) {
+  if (fault.backend)
+    tables_set(&fault.backend->tables, fault.library, fault.index, fault.original);
+  fault.backend = NULL;
+  return Rf_ScalarInteger(fault.calls);
+}
+
+// Makes one function return `status`; NULL removes the function. `emulated` chooses the back end,
+// which need not have started; NULL means that of the current device.
+SEXP r_fault_inject(SEXP routine, SEXP status, SEXP emulated) {
+  r_fault_clear();
+  backend *back_end = Rf_isNull(emulated)             ? device_current()->backend
+                      : as_flag(emulated, "emulated") ? &emulator_backend
+                                                      : &nvidia_backend;
+  for (int id = 0; id < LIBRARY_COUNT; id++) {
+    for (int i = 0; i < api_libraries[id].count; i++) {
+      if (strcmp(api_libraries[id].functions[i].name, as_string(routine, "routine")) != 0)
+        continue;
+      fault.library = (library_id)id;
+      fault.original = tables_get(backend_open(back_end, fault.library), fault.library, i);
+      fault.backend = back_end;
+      fault.index = i;
+      fault.status = Rf_asInteger(status);
+      fault.calls = 0;
+      tables_set(&back_end->tables, fault.library, i, Rf_isNull(status) ? NULL : (api_entry)fail);
+      return R_NilValue;
+    }
+  }
+  raise_argument(text("No table has %s.", text_describe(routine)));
+}
+
+// The names of the functions in each library's table.
+SEXP r_fault_routines(void) {
+  SEXP result = PROTECT(Rf_allocVector(VECSXP, LIBRARY_COUNT));
+  SEXP names = PROTECT(Rf_allocVector(STRSXP, LIBRARY_COUNT));
+  for (int id = 0; id < LIBRARY_COUNT; id++) {
+    const api_library *library = &api_libraries[id];
+    SET_STRING_ELT(names, id, Rf_mkChar(library->name));
+    SEXP routines = SET_VECTOR_ELT(result, id, Rf_allocVector(STRSXP, library->count));
+    for (int i = 0; i < library->count; i++)
+      SET_STRING_ELT(routines, i, Rf_mkChar(library->functions[i].name));
+  }
+  Rf_setAttrib(result, R_NamesSymbol, names);
+  UNPROTECT(2);
+  return result;
+}

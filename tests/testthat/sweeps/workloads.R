@@ -1,0 +1,124 @@
+# Small jobs that between them call every entry of the tables. Each gives the same result every
+# time. Their operands are made ahead, so that a fault reaches past the first upload.
+# nolint start: object_usage_linter. It does not see the helper files.
+
+first_workloads <- list(
+  driver = function() cuda_array(1)[],
+  cuBLAS = function() cuda_array(diag(2)) %*% diag(2),
+  cuSOLVER = function() chol(cuda_array(diag(2)))
+)
+
+# Releases the object while the fault is in place.
+using <- function(object, f = function(object) NULL) {
+  force(object)
+  on.exit(cuda_free(object))
+  f(object)
+}
+
+driver_workloads <- function() {
+  image <- cuda_compile(c(saxpy_code, "__device__ int total = 1;"))
+  module <- cuda_module(image = image)
+  saxpy <- module$saxpy
+  talk <- cuda_kernel("__global__ void talk() { printf(\"hello\\n\"); }")
+  x <- cuda_array(c(1, 2))
+  y <- cuda_zeros(2)
+  square <- cuda_array(diag(2))
+  saved <- serialize(x, NULL)
+  stream <- cuda_stream()
+  event <- cuda_event()
+  graph <- cuda_graph(cuda_copy(x, y))
+  list(
+    device = function() c(device_info("emulator"), cuda_attributes()),
+    limit = function() cuda_limit("stack_size", cuda_limit("stack_size")),
+    memory = function() names(cuda_memory()),
+    zeros = function() using(cuda_zeros(2), cuda_collect),
+    upload = function() cuda_array(1:2, "float"),
+    staged = function() cuda_array(numeric(5000)),
+    copy = function() cuda_copy(c(1L, 2L), cuda_clone(x)),
+    save = function() length(serialize(x, NULL)),
+    restore = function() cuda_compute(unserialize(saved)),
+    fuse = function() cuda_compute(x + 1),
+    reduce = function() sum(x),
+    algebra = function() chol(square %*% square),
+    module = function() using(cuda_module(image = image), names),
+    kernel = function() using(cuda_kernel(image = image), function(k) cuda_attributes(k)),
+    launch = function() saxpy(2, 1, 1:2, 1:2, .n = 2),
+    shared = function() cuda_kernel(image = image)(2, 0, x, x, .block = 2, .shared = 60000),
+    cooperative = function() saxpy(2, 0, x, x, .block = 2, .cooperative = TRUE),
+    snapshot = function() list(x + 1, saxpy(2, 0, x, x, .n = 2)),
+    printf = function() utils::capture.output(talk(.block = 1)),
+    variable = function() cuda_global(`cuda_global<-`(module, "total", value = 2), "total"),
+    stream = function() using(cuda_stream(), cuda_is_done),
+    priority = function() utils::capture.output(print(stream)),
+    two_streams = function() cuda_clone(with_cuda_stream(stream, cuda_clone(x))),
+    event = function() c(cuda_event_record(event), cuda_stream_wait(stream, event)),
+    wait = function() c(cuda_synchronize(), cuda_is_done(event), cuda_is_done(x)),
+    time = function() is.numeric(cuda_time(NULL)),
+    capture = function() {
+      # A capture that fails to end spoils its stream.
+      with_cuda_stream(cuda_stream(), using(cuda_graph(saxpy(2, 0, x, cuda_copy(x, y), .n = 2))))
+    },
+    replay = function() graph(),
+    unknown_limits = function() cuda_limit(),
+    trim = function() cuda_memory_trim()
+  )
+}
+
+nvrtc_workloads <- function() {
+  source <- new_source("template <int> __global__ void f() { int unused; }", NULL, name = "f<1>")
+  compile <- function(output) function() length(nvrtc_compile(source, NULL, "80", output))
+  list(
+    cubin = compile("cubin"), ltoir = compile("ltoir"),
+    architectures = function() .Call(C_nvrtc_architectures)
+  )
+}
+
+nvjitlink_workloads <- function() {
+  piece <- function(code) cuda_compile(code, arch = "sm_80", options = "-rdc=true")
+  whole <- piece("__global__ void f() {}")
+  part <- piece("extern __device__ void g(); __global__ void f() { g(); }")
+  list(
+    link = function() length(cuda_link(whole, arch = "sm_80", options = list(log_verbose = TRUE))),
+    unresolved = function() {
+      error <- catch(cuda_link(part, arch = "sm_80"))
+      if (length(error$symbols) == 0) stop(error)
+    }
+  )
+}
+
+curand_workloads <- function() {
+  draw <- function(f, ...) {
+    function() using(curand_generator(seed = 1), function(gen) f(gen, 3, ...))
+  }
+  list(
+    bits = draw(curand_bits), poisson = draw(curand_poisson, 2),
+    uniform = draw(curand_uniform), uniform_float = draw(curand_uniform, type = "float"),
+    normal = draw(curand_normal), normal_float = draw(curand_normal, type = "float"),
+    lognormal = draw(curand_lognormal), lognormal_float = draw(curand_lognormal, type = "float"),
+    host = function() using(curand_generator(host = TRUE, offset = 1, ordering = "best")),
+    offset = function() using(curand_generator(offset = 1, ordering = "best")),
+    quasi = function() curand_bits(curand_generator("sobol64", dimensions = 2), 1, raw = TRUE)
+  )
+}
+
+# Each function of a positive definite matrix, in both precisions.
+on_both_types <- function(...) {
+  x <- matrix(c(4, 1, 1, 3), 2)
+  unlist(lapply(list(double = cuda_array(x), float = cuda_array(x, "float")), function(x) {
+    lapply(list(...), function(f) function() f(x))
+  }))
+}
+
+cublas_workloads <- function() {
+  on_both_types(product = function(x) x %*% x, triangular = function(x) backsolve(x, x))[1:2]
+}
+
+cusolver_workloads <- function() {
+  on_both_types(chol = chol)[1]
+}
+
+workloads_of <- list(
+  driver = driver_workloads, NVRTC = nvrtc_workloads, nvJitLink = nvjitlink_workloads,
+  cuRAND = curand_workloads, cuBLAS = cublas_workloads, cuSOLVER = cusolver_workloads
+)
+# nolint end
