@@ -46,27 +46,46 @@ static SEXP array_cell(SEXP x) {
   return Rf_getAttrib(x, cell_slot);
 }
 
+// Whether R would take them as attributes.
+static bool labels_fit(SEXP shape, SEXP dim, int64_t length) {
+  SEXP names = list_get(shape, "names"), dimnames = list_get(shape, "dimnames");
+  if (!Rf_isNull(names) && !(Rf_isVectorAtomic(names) && XLENGTH(names) <= length))
+    return false;
+  if (Rf_isNull(dimnames))
+    return true;
+  if (TYPEOF(dimnames) != VECSXP || TYPEOF(dim) != INTSXP || XLENGTH(dimnames) > XLENGTH(dim))
+    return false;
+  for (R_xlen_t i = 0; i < XLENGTH(dimnames); i++) {
+    SEXP side = VECTOR_ELT(dimnames, i);
+    if (Rf_xlength(side) > 0 && !(Rf_isVectorAtomic(side) && XLENGTH(side) == INTEGER(dim)[i]))
+      return false;
+  }
+  return true;
+}
+
 // A shape can be changed through `@` or damaged in a file, and kernels trust it.
-static bool shape_fits(SEXP shape, int64_t length) {
+static bool shape_fits(SEXP shape, const value *held) {
   if (shape == shape_none())
     return true;
   if (TYPEOF(shape) != VECSXP)
     return false;
   SEXP dim = list_get(shape, "dim");
+  if (held->kind == VALUE_RESTORED && !labels_fit(shape, dim, held->length))
+    return false;
   if (TYPEOF(dim) != INTSXP)
     return Rf_isNull(dim);
   double product = 1;
   for (R_xlen_t i = 0; i < XLENGTH(dim); i++)
     product *= INTEGER(dim)[i] < 0 ? R_NaN : INTEGER(dim)[i];
-  return product == (double)length;
+  return product == (double)held->length;
 }
 
 SEXP array_value(SEXP x) {
   SEXP value = cell_value(array_cell(x));
   if (Rf_isNull(value))
     raise_handle("This array has been freed.");
-  if (!shape_fits(array_shape(x), value_of(value)->length))
-    raise_handle("This array is damaged: its `dim` does not match its length.");
+  if (!shape_fits(array_shape(x), value_of(value)))
+    raise_handle("This array is damaged: its `dim` or its names do not match its length.");
   return value;
 }
 
