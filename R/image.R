@@ -62,7 +62,7 @@ as_image <- function(x) {
   bytes <- as.raw(x)
   format <- image_format(bytes) %||% stop_image("This is not PTX, a cubin or a fatbin.")
   check_extents(bytes, format)
-  if (inherits(x, "cuda_image")) {
+  if (inherits(x, "cuda_image") && identical(attr(x, "format"), format)) {
     return(x)
   }
   if (format != "ptx") {
@@ -105,7 +105,8 @@ check_extents <- function(bytes, format) {
   )
   if (!isTRUE(needed <= length(bytes))) {
     stop_image(sprintf(
-      "This %s is cut short: it refers to more than its %.0f bytes.", format, length(bytes)
+      "This %s image is cut short or damaged: its headers do not fit its %.0f bytes.",
+      format, length(bytes)
     ))
   }
 }
