@@ -60,7 +60,7 @@ margin_type <- function(name, x, result, count) {
 
 # nolint start: object_name_linter. These are base R's names.
 array_method("apply", function(X, MARGIN, FUN, ..., simplify = TRUE) {
-  FUN <- match.fun(FUN)
+  FUN <- with_argument_errors(match.fun(FUN))
   # nolint end
   name <- margin_function_name(FUN)
   margin <- as_dimensions(check_matrix(X), MARGIN)

@@ -31,15 +31,15 @@ array_method("matrix", function(data = NA, nrow = 1, ncol = 1, byrow = FALSE, di
     warn_recycling("data length [%.0f] does not fill a %.0f x %.0f matrix evenly", n, rows, columns)
   }
   result <- if (check_flag(byrow)) t(filled(data, rev(extents))) else filled(data, extents)
-  if (is.null(dimnames)) result else `dimnames<-`(result, dimnames)
+  if (is.null(dimnames)) result else reshape_by(result, `dimnames<-`, dimnames)
 })
 
 array_method("array", function(data = NA, dim = length(data), dimnames = NULL) {
-  if (length(dim) == 0) {
-    stop_argument("`dim` must have at least one extent.")
+  if (length(dim) == 0 || !is.numeric(dim)) {
+    stop_argument("`dim` must have at least one extent, not %s.", describe(dim))
   }
   result <- filled(data, vapply(dim, check_extent, 0, "dim"))
-  if (is.null(dimnames)) result else `dimnames<-`(result, dimnames)
+  if (is.null(dimnames)) result else reshape_by(result, `dimnames<-`, dimnames)
 })
 
 #' @export
@@ -61,7 +61,8 @@ t.cuda_array <- function(x) {
 # The numbers of the dimensions that are given by number or name.
 as_dimensions <- function(x, given, name = deparse(substitute(given))) {
   found <- if (is.character(given)) match(given, names(dimnames(x))) else given
-  if (!is.numeric(found) || !all(found %in% seq_along(dim(x))) || anyDuplicated(found)) {
+  is_plain <- is.numeric(found) && !is_array(found)
+  if (!is_plain || !all(found %in% seq_along(dim(x))) || anyDuplicated(found)) {
     stop_argument("`%s` must name dimensions of the %s array, each once.", name, format_extents(x))
   }
   found

@@ -67,7 +67,7 @@ sort.cuda_array <- function(x, decreasing = FALSE, na.last = NA, ...) {
 
 # A stable sort by each key, from the last to the first, is a sort by all.
 sorting_positions <- function(keys, decreasing = FALSE, missing_last = TRUE) {
-  decreasing <- rep_len(decreasing, length(keys))
+  decreasing <- with_argument_errors(rep_len(decreasing, length(keys)))
   at <- NULL
   for (k in rev(seq_along(keys))) {
     key <- if (is.null(at)) keys[[k]] else gather(keys[[k]], at)

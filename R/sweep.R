@@ -31,14 +31,14 @@ real_product <- function(x, y) {
 }
 
 array_method("outer", signatures = array_pairs, function(X, Y, FUN = "*", ...) {
-  FUN <- if (identical(FUN, "*")) real_product else match.fun(FUN)
+  FUN <- if (identical(FUN, "*")) real_product else with_argument_errors(match.fun(FUN))
   outer_product(X, Y, FUN, ...)
 })
 
 array_method("%o%", signatures = array_pairs, function(X, Y) outer(X, Y))
 
 swept <- function(x, MARGIN, STATS, FUN = "-", check.margin = TRUE, ...) {
-  FUN <- match.fun(FUN)
+  FUN <- with_argument_errors(match.fun(FUN))
   MARGIN <- as_dimensions(x, MARGIN)
   device <- device_of(x, STATS)
   STATS <- beside(STATS, x)
