@@ -1,7 +1,7 @@
 # Checks of arguments, and the words for what was given instead.
 
 is_string <- function(x) {
-  is.character(x) && length(x) == 1 && !is.na(x)
+  is.character(x) && length(x) == 1 && !is.na(x) && validEnc(x)
 }
 
 check_string <- function(x, name = deparse(substitute(x))) {

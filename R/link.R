@@ -110,6 +110,10 @@ image_formats <- function(images) {
   vapply(images, attr, "", "format", USE.NAMES = FALSE)
 }
 
+input_format <- function(type) {
+  if (type %in% (seq_along(driver_inputs) - 1)) driver_inputs[type + 1] else names(type)
+}
+
 # A linker that is told the wrong type may crash.
 check_input_types <- function(inputs, type) {
   if (is.null(type)) {
@@ -125,7 +129,7 @@ check_input_types <- function(inputs, type) {
     given <- type[[min(i, length(type))]]
     if (!is_string(given) || !given %in% driver_inputs) {
       unknown <- is.atomic(given) && all(is.na(given))
-      given <- if (!unknown) driver_inputs[as_enum(given, "CUjitInputType", "^CU_JIT_INPUT_") + 1]
+      given <- if (!unknown) input_format(as_enum(given, "CUjitInputType", "^CU_JIT_INPUT_"))
     }
     if (!is.null(given) && !given %in% found[i]) {
       stop_argument("The type of %s is %s, not %s.", names(inputs)[i], found[i], given)
