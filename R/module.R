@@ -1,8 +1,8 @@
 #' Load a module of kernels
 #'
 #' A module is source or compiled code, loaded on a device. `names(mod)` lists its kernels by their
-#' plain names, and `mod$name` or `mod[["name"]]` gives one as a [function][cuda_kernel]. Kernels of
-#' one module share its `__device__` variables.
+#' plain names, and `mod$name` or `mod[["name"]]` gives one as a [function][cuda_kernel]. `mod[i]`
+#' gives a list of them. Kernels of one module share its `__device__` variables.
 #'
 #' A module loads on the current device now, and on any other when a kernel is first launched there.
 #' It keeps its source or image, so it can be saved or sent to a worker.
@@ -185,6 +185,11 @@ length.cuda_module <- function(x) {
     state$functions[name] <- list(new_kernel(state, name, NULL, module_device(state)))
   }
   state$functions[[name]]
+}
+
+#' @export
+`[.cuda_module` <- function(x, i, ...) {
+  with_argument_errors(as.list(x)[i])
 }
 
 #' @export

@@ -23,8 +23,8 @@ A \code{cuda_module}. Its attribute \code{log} has the compiler's and the driver
 }
 \description{
 A module is source or compiled code, loaded on a device. \code{names(mod)} lists its kernels by their
-plain names, and \code{mod$name} or \code{mod[["name"]]} gives one as a \link[=cuda_kernel]{function}. Kernels of
-one module share its \verb{__device__} variables.
+plain names, and \code{mod$name} or \code{mod[["name"]]} gives one as a \link[=cuda_kernel]{function}. \code{mod[i]}
+gives a list of them. Kernels of one module share its \verb{__device__} variables.
 }
 \details{
 A module loads on the current device now, and on any other when a kernel is first launched there.

@@ -16,6 +16,7 @@ test_that("kernels are found by their plain names", {
   expect_identical(module$plain(0, .block = 1), 2L)
   expect_identical(module[["pick(double *)"]](0, .block = 1), 4)
   expect_identical(module[["scale<float,3>"]](2, .block = 1), 6)
+  expect_identical(module[c("pick(int *)", "pick(double *)")][[2]](0, .block = 1), 4)
   expect_output(print(module), "one(int *x)", fixed = TRUE)
 })
 
