@@ -136,7 +136,8 @@ length.cudaPtrWithLength <- function(x) {
   }
   # A look at the first few should not download them all.
   is_plain <- is.numeric(i) && length(i) > 0 && isTRUE(all(i >= 1 & i <= x@nels))
-  copyFromDevice(x, if (is_plain) floor(max(i)) else x@nels)[i]
+  values <- copyFromDevice(x, if (is_plain) floor(max(i)) else x@nels)
+  with_argument_errors(values[i])
 }
 
 #' @export
@@ -147,6 +148,9 @@ length.cudaPtrWithLength <- function(x) {
       stop_argument("Cannot fill %.0f elements with %.0f values.", x@nels, length(value))
     }
     return(copyToDevice(rep(value, length.out = x@nels), x))
+  }
+  if (is.numeric(i) && any(i >= x@nels + 1, na.rm = TRUE)) {
+    stop_argument("Cannot write past the end of a pointer with room for %.0f elements.", x@nels)
   }
   values <- x[]
   with_argument_errors(values[i] <- value)

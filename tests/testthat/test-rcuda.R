@@ -183,3 +183,10 @@ test_that("a fatbin, and a file with host code, go to the toolkit's nvcc", {
     expect_identical(.cuda(mod$third, c(3, 6), 1, blockDim = 2, .numericAsDouble = TRUE), c(1, 2))
   }
 })
+
+test_that("a write past a pointer's end is refused, and changes nothing", {
+  p <- copyToDevice(1:2)
+  expect_refused(p[c(1, 3)] <- 0L, "past the end")
+  expect_refused(p[2^40] <- 0L, "past the end")
+  expect_identical(p[], 1:2)
+})
