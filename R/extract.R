@@ -161,6 +161,9 @@ na.omit.cuda_array <- function(object, ...) {
   if (length(dim(object)) > 2) object else object[!is.na(object)]
 }
 
+#' @exportS3Method stats::na.exclude
+na.exclude.cuda_array <- na.omit.cuda_array
+
 #' @export
 rev.cuda_array <- function(x) {
   shape <- picked_shape(x, length(x), rev(names(x)))

@@ -52,6 +52,7 @@
 #' * `typeof()`, `is.double()` and `is.logical()` do not see inside an array. Use [cuda_type()].
 #'   Nor do `attr()`, `structure()` and `mode<-`. Use `dim<-`, `names<-` and `cuda_array(x, type)`.
 #' * Integer overflow gives `NA`, and an invalid argument `NaN`, with no warning.
+#' * `"uint32"` and `"uint64"` have no `NA`. As with raw, a missing subscript gives 0.
 #' * A float array stays float beside R's numbers and integer arrays, which are rounded to float.
 #' * Sums are compensated in double, and are the same on every run and device. Base R's use long
 #'   double, so the last bit can differ, and a partial sum above `1.8e308` overflows here. Functions

@@ -205,6 +205,7 @@ the first element.
 \item \code{typeof()}, \code{is.double()} and \code{is.logical()} do not see inside an array. Use \code{\link[=cuda_type]{cuda_type()}}.
 Nor do \code{attr()}, \code{structure()} and \verb{mode<-}. Use \verb{dim<-}, \verb{names<-} and \code{cuda_array(x, type)}.
 \item Integer overflow gives \code{NA}, and an invalid argument \code{NaN}, with no warning.
+\item \code{"uint32"} and \code{"uint64"} have no \code{NA}. As with raw, a missing subscript gives 0.
 \item A float array stays float beside R's numbers and integer arrays, which are rounded to float.
 \item Sums are compensated in double, and are the same on every run and device. Base R's use long
 double, so the last bit can differ, and a partial sum above \code{1.8e308} overflows here. Functions

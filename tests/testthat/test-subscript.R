@@ -111,5 +111,5 @@ test_that("an array of one dimension keeps it", {
 
 test_that("na.omit() drops elements and rows", {
   data <- list(x = c(a = 2, b = NA, c = NaN), m = cbind(u = c(1, NA, 3), v = 4:6))
-  expect_like_base(data, na.omit(x)[TRUE], na.omit(m)[, , drop = FALSE])
+  expect_like_base(data, na.omit(x)[TRUE], na.exclude(x)[TRUE], na.omit(m)[, , drop = FALSE])
 })
