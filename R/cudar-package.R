@@ -28,7 +28,8 @@
 
 # ifelse(), order(), pmin() and pmax() hand all but arrays to base R, so they mask nothing of note.
 .onAttach <- function(libname, pkgname) {
-  assign(".conflicts.OK", TRUE, as.environment(paste0("package:", pkgname)))
+  attached <- as.environment(paste0("package:", pkgname))
+  attached[[".conflicts.OK"]] <- TRUE # nolint: object_name_linter. R looks for this name.
 }
 
 # C calls this.

@@ -1,6 +1,6 @@
 # Full reductions, which give ordinary R values.
 
-# c(sum, mean, count)
+# The sum, the mean and the count.
 total <- function(x, na.rm = FALSE) {
   .Call(C_reduce, x, "reduce<total>", na.rm)
 }

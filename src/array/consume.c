@@ -60,6 +60,9 @@ void consume(consumption *self) {
 // Each of `fields` is a whole number, NULL, or an array that no other value shares.
 SEXP r_consume(SEXP consumer, SEXP expressions, SEXP fields, SEXP grid) {
   consumption job = {.layout = {{1, 1, 1}, {THREADS, 1, 1}, 0}, .count = LENGTH(expressions)};
+  if (job.count < 1 || job.count > MAX_EXPRESSIONS || LENGTH(fields) > MAX_CONSUMER_WORDS)
+    raise_argument(text("A consumer takes 1 to %d expressions, and at most %d fields.",
+                        MAX_EXPRESSIONS, MAX_CONSUMER_WORDS));
   job.consumer = Rf_install(as_string(consumer, "consumer"));
   for (int i = 0; i < LENGTH(grid); i++)
     job.layout.grid[i] = as_whole_at(grid, i, "grid", 0, MAX_LENGTH);

@@ -25,12 +25,12 @@ bool is_array(SEXP x) {
   return Rf_getAttrib(x, R_ClassSymbol) == array_class || Rf_inherits(x, "cuda_array");
 }
 
-SEXP array_new(SEXP value, SEXP shape) {
-  PROTECT(value);
+SEXP array_new(SEXP held, SEXP shape) {
+  PROTECT(held);
   PROTECT(shape);
   find_symbols();
   SEXP x = PROTECT(Rf_allocS4Object());
-  Rf_setAttrib(x, cell_slot, PROTECT(cell_new(value)));
+  Rf_setAttrib(x, cell_slot, PROTECT(cell_new(held)));
   Rf_setAttrib(x, shape_slot, shape);
   Rf_setAttrib(x, R_ClassSymbol, array_class);
   UNPROTECT(4);
@@ -81,12 +81,12 @@ static bool shape_fits(SEXP shape, const value *held) {
 }
 
 SEXP array_value(SEXP x) {
-  SEXP value = cell_value(array_cell(x));
-  if (Rf_isNull(value))
+  SEXP held = cell_value(array_cell(x));
+  if (Rf_isNull(held))
     raise_handle("This array has been freed.");
-  if (!shape_fits(array_shape(x), value_of(value)))
+  if (!shape_fits(array_shape(x), value_of(held)))
     raise_handle("This array is damaged: its `dim` or its names do not match its length.");
-  return value;
+  return held;
 }
 
 SEXP array_shape(SEXP x) {
@@ -113,22 +113,22 @@ static SEXP detach_snapshot(SEXP x, bool collect) {
 
 // The array's address must not change, so it is the snapshot that gets the copy.
 static void move_snapshot(SEXP x) {
-  device *device = value_device(array_value(x));
+  device *dev = value_device(array_value(x));
   size_t bytes = value_bytes(array_value(x));
-  device_enter(device);
+  device_enter(dev);
   // A copy costs less than learning whether it is needed, unless there is no room for one.
-  SEXP copy = buffer_try_new(device, bytes);
+  SEXP copy = buffer_try_new(dev, bytes);
   if (Rf_isNull(copy)) {
     SEXP snapshot = detach_snapshot(x, true);
     if (Rf_isNull(snapshot))
       return;
     cell_set(array_cell(x), snapshot);
-    copy = buffer_new(device, bytes);
+    copy = buffer_new(dev, bytes);
   }
   PROTECT(copy);
   CUdeviceptr from = array_read(x);
   if (bytes)
-    DRIVER(device, cuMemcpyDtoDAsync, (buffer_address(copy), from, bytes, device->stream->id));
+    DRIVER(dev, cuMemcpyDtoDAsync, (buffer_address(copy), from, bytes, dev->stream->id));
   value_set_buffer(detach_snapshot(x, false), copy);
   UNPROTECT(1);
 }
@@ -155,10 +155,10 @@ CUdeviceptr array_write(SEXP x) {
   return array_read(x);
 }
 
-SEXP r_array_upload(SEXP x, SEXP type, SEXP device) {
+SEXP r_array_upload(SEXP x, SEXP type, SEXP where) {
   element_type wanted = Rf_isNull(type) ? TYPE_NONE : as_element_type(type);
-  SEXP value = PROTECT(value_upload(as_device(device), x, wanted, "`x`"));
-  SEXP result = array_new(value, shape_of_vector(x));
+  SEXP held = PROTECT(value_upload(as_device(where), x, wanted, "`x`"));
+  SEXP result = array_new(held, shape_of_vector(x));
   UNPROTECT(1);
   return result;
 }
@@ -167,11 +167,10 @@ SEXP r_array_upload(SEXP x, SEXP type, SEXP device) {
 SEXP r_array_allocate(SEXP length, SEXP type, SEXP shape, SEXP where, SEXP zeroed) {
   int64_t count = as_whole(length, "length", 0, MAX_LENGTH);
   element_type element = as_element_type(type);
-  device *device = as_device(where);
-  SEXP x = PROTECT(array_new(value_allocate(device, element, count), shape));
+  device *dev = as_device(where);
+  SEXP x = PROTECT(array_new(value_allocate(dev, element, count), shape));
   if (Rf_asLogical(zeroed) && count > 0)
-    DRIVER(device, cuMemsetD8Async,
-           (array_read(x), 0, value_bytes(array_value(x)), device->stream->id));
+    DRIVER(dev, cuMemsetD8Async, (array_read(x), 0, value_bytes(array_value(x)), dev->stream->id));
   UNPROTECT(1);
   return x;
 }
@@ -217,9 +216,9 @@ SEXP r_array_compute(SEXP x) {
 }
 
 SEXP r_array_free(SEXP x) {
-  SEXP value = cell_value(array_cell(x));
-  if (!Rf_isNull(value) && value_is_writable(value))
-    handle_close(value_contents(value));
+  SEXP held = cell_value(array_cell(x));
+  if (!Rf_isNull(held) && value_is_writable(held))
+    handle_close(value_contents(held));
   cell_set(array_cell(x), R_NilValue);
   return enum_success();
 }
@@ -238,9 +237,9 @@ SEXP r_array_length(SEXP x) {
 
 // Without `place`, NULL for an array that was read from a file and is on no device yet.
 SEXP r_array_device(SEXP x, SEXP place) {
-  SEXP value = array_value(x);
-  const device *device = Rf_asLogical(place) ? value_device(value) : value_of(value)->device;
-  return device ? device_to_r(device) : R_NilValue;
+  SEXP held = array_value(x);
+  const device *dev = Rf_asLogical(place) ? value_device(held) : value_of(held)->device;
+  return dev ? device_to_r(dev) : R_NilValue;
 }
 
 // NULL for an empty array.
@@ -251,13 +250,13 @@ static stream *last_stream(SEXP x) {
 }
 
 SEXP r_array_is_done(SEXP x) {
-  const stream *stream = last_stream(x);
-  return Rf_ScalarLogical(!stream || stream_is_done(stream));
+  const stream *queue = last_stream(x);
+  return Rf_ScalarLogical(!queue || stream_is_done(queue));
 }
 
 SEXP r_array_wait(SEXP x) {
-  stream *stream = last_stream(x);
-  if (stream)
-    stream_synchronize(stream);
+  stream *queue = last_stream(x);
+  if (queue)
+    stream_synchronize(queue);
   return enum_success();
 }

@@ -5,7 +5,7 @@
 #include "core/value.h"
 
 bool is_array(SEXP x);
-SEXP array_new(SEXP value, SEXP shape);
+SEXP array_new(SEXP held, SEXP shape);
 // Raises if `x` is not an array, or has been freed.
 SEXP array_value(SEXP x);
 SEXP array_shape(SEXP x);

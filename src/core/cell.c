@@ -18,8 +18,8 @@ static SEXP carrier_of(SEXP cell) {
   return carrier;
 }
 
-SEXP cell_new(SEXP value) {
-  SEXP carrier = PROTECT(R_new_altrep(carrier_class, value, R_NilValue));
+SEXP cell_new(SEXP held) {
+  SEXP carrier = PROTECT(R_new_altrep(carrier_class, held, R_NilValue));
   // An address of its own lets identical() tell cells apart.
   SEXP cell = R_MakeExternalPtr(carrier, R_NilValue, carrier);
   UNPROTECT(1);
@@ -32,8 +32,8 @@ SEXP cell_value(SEXP cell) {
   return R_altrep_data1(carrier);
 }
 
-void cell_set(SEXP cell, SEXP value) {
-  R_set_altrep_data1(carrier_of(cell), value);
+void cell_set(SEXP cell, SEXP held) {
+  R_set_altrep_data1(carrier_of(cell), held);
 }
 
 static SEXP carrier_save(SEXP carrier) {

@@ -7,7 +7,7 @@
 #include <R_ext/Rdynload.h>
 
 void cell_register(DllInfo *dll);
-SEXP cell_new(SEXP value);
+SEXP cell_new(SEXP held);
 // R's NULL once the array has been freed.
 SEXP cell_value(SEXP cell);
-void cell_set(SEXP cell, SEXP value);
+void cell_set(SEXP cell, SEXP held);

@@ -23,9 +23,9 @@ SEXP value_from_buffer(SEXP x, element_type type, int64_t length) {
   return value_new(what, sizeof what, x);
 }
 
-SEXP value_allocate(device *device, element_type type, int64_t length) {
-  device_enter(device);
-  return value_from_buffer(buffer_new(device, (size_t)length * element_size(type)), type, length);
+SEXP value_allocate(device *dev, element_type type, int64_t length) {
+  device_enter(dev);
+  return value_from_buffer(buffer_new(dev, (size_t)length * element_size(type)), type, length);
 }
 
 size_t value_bytes(SEXP x) {
@@ -42,18 +42,18 @@ static _Noreturn void raise_lossy(SEXP vector, int64_t index, element_type type,
                       (long long)index + 1, what, text_describe(element), element_name(type)));
 }
 
-SEXP value_upload(device *device, SEXP vector, element_type type, const char *what) {
+SEXP value_upload(device *dev, SEXP vector, element_type type, const char *what) {
   element_type host_type = element_type_of(vector);
   if (host_type == TYPE_NONE)
     raise_argument(text("Cannot upload %s: it must be a numeric, logical, raw or complex vector, "
                         "not %s.",
                         what, text_describe(vector)));
   type = type == TYPE_NONE ? host_type : type;
-  SEXP x = PROTECT(value_allocate(device, type, XLENGTH(vector)));
+  SEXP x = PROTECT(value_allocate(dev, type, XLENGTH(vector)));
   const void *data = vector_data(vector);
   CUdeviceptr address = value_address(x);
   int64_t lost =
-      transfer_up((transfer){device->stream, address, type, host_type, XLENGTH(vector)}, data);
+      transfer_up((transfer){dev->stream, address, type, host_type, XLENGTH(vector)}, data);
   if (lost >= 0)
     raise_lossy(vector, lost, type, what);
   UNPROTECT(1);
@@ -159,12 +159,12 @@ CUdeviceptr value_address(SEXP x) {
 
 SEXP value_copy(SEXP x) {
   PROTECT(x);
-  device *device = value_device(x);
+  device *dev = value_device(x);
   value_buffer(x);
-  SEXP copy = PROTECT(value_allocate(device, value_of(x)->type, value_of(x)->length));
+  SEXP copy = PROTECT(value_allocate(dev, value_of(x)->type, value_of(x)->length));
   CUdeviceptr from = value_address(x), to = value_address(copy);
   if (value_bytes(x))
-    DRIVER(device, cuMemcpyDtoDAsync, (to, from, value_bytes(x), device->stream->id));
+    DRIVER(dev, cuMemcpyDtoDAsync, (to, from, value_bytes(x), dev->stream->id));
   UNPROTECT(2);
   return copy;
 }

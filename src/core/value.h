@@ -35,9 +35,9 @@ typedef struct {
 SEXP value_new(value what, size_t size, SEXP contents);
 SEXP value_from_buffer(SEXP buffer, element_type type, int64_t length);
 // Uninitialized.
-SEXP value_allocate(device *device, element_type type, int64_t length);
+SEXP value_allocate(device *dev, element_type type, int64_t length);
 // Converts an R vector, and raises if that would change an element. `what` names it in the message.
-SEXP value_upload(device *device, SEXP vector, element_type type, const char *what);
+SEXP value_upload(device *dev, SEXP vector, element_type type, const char *what);
 // Warns if 64-bit integers were rounded.
 SEXP value_download(SEXP x, element_type host_type, int64_t first, int64_t count);
 // To and from a raw vector of the elements' bytes. Restoring touches no device.
