@@ -20,7 +20,8 @@ duplicated.cuda_array <- function(x, incomparables = FALSE, fromLast = FALSE, ..
 
 #' @export
 unique.cuda_array <- function(x, incomparables = FALSE, fromLast = FALSE, ...) {
-  flat(x)[!duplicated(x, incomparables, fromLast), drop = FALSE]
+  is_repeat <- duplicated(x, incomparables, fromLast)
+  flat(x)[!is_repeat, drop = FALSE]
 }
 
 # nolint end
