@@ -22,7 +22,8 @@ bool is_array(SEXP x) {
   if (TYPEOF(x) != S4SXP)
     return false;
   find_symbols();
-  return Rf_getAttrib(x, R_ClassSymbol) == array_class || Rf_inherits(x, "cuda_array");
+  static const char *classes[] = {"cuda_array", ""};
+  return Rf_getAttrib(x, R_ClassSymbol) == array_class || R_check_class_etc(x, classes) == 0;
 }
 
 SEXP array_new(SEXP held, SEXP shape) {
