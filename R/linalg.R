@@ -1,108 +1,155 @@
 #' Linear algebra on arrays
 #'
-#' `%*%`, `crossprod()`, `chol()` and `backsolve()` take double [arrays][cuda_array], with an
-#' ordinary matrix allowed as either argument, and give arrays. They run on cuBLAS and cuSOLVER. A
-#' matrix that is not positive definite, or is singular, raises `cuda_linalg_error` with the
-#' `index`.
+#' Base R's verbs take [arrays][cuda_array] and run on cuBLAS and cuSOLVER, with base R's arguments,
+#' shapes, ordering and names. An ordinary matrix may be either argument, and no input is changed.
+#'
+#' | **For** | **Verbs** | **See** |
+#' |---|---|---|
+#' | Products | `%*%`, `crossprod()`, `tcrossprod()` | below |
+#' | Systems | `solve()`, `chol()`, `chol2inv()`, `backsolve()`, `forwardsolve()` | below |
+#' | Properties | `det()`, `determinant()`, `norm()`, `isSymmetric()` | below |
+#' | Least squares | `qr()`, `qr.coef()`, `qr.solve()` and their kin | [cuda_qr] |
+#' | Spectra | `eigen()`, `svd()` | [cuda_eigen()], [cuda_svd()] |
+#' | Statistics | `cov()`, `cor()`, `prcomp()`, `dist()` | [cuda-multivariate], [cuda_dist()] |
+#' | Others | LU factors; stacks of matrices | [cuda_lu()], [cuda_batch_matmul()] |
+#'
+#' @section Types:
+#' Work is in float if an argument is a float array and none is a double array, else in double.
+#' Complex matrices are refused. A default tolerance follows the type: where base R has
+#' `.Machine$double.eps`, floats have `2^-23`.
+#'
+#' @section Speed:
+#' `t(x) %*% y` copies nothing. `crossprod(x)` and `tcrossprod(x)` compute one triangle, unless the
+#' result is so small that this would leave the GPU idle, and are exactly symmetric. `solve()`
+#' checks the condition number with a few extra solves, which `tol = 0` saves.
+#'
+#' @section Failures:
+#' A matrix that is not positive definite, is singular or fails to converge raises
+#' `cuda_linalg_error`. Its `index` is the order of the minor or the position of the pivot, and for
+#' a matrix that is singular only by `tol` it is the smallest pivot's, and `rcond` has the estimate.
+#' The results of `svd()` and the symmetric `eigen()` are checked too, and `index` is `NA` if one
+#' is unsound.
+#'
+#' `NA` and `NaN` pass through products, `backsolve()`, `solve()`, `det()` and `norm()`, though the
+#' one may come out as the other. They and `Inf` make `chol()` fail, and `qr()`, `eigen()` and
+#' `svd()` refuse them. `chol()` does not pivot.
 #'
 #' @examples
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
-#' x <- cuda_array(as.matrix(trees))
+#' x <- cuda_array(cbind(1, as.matrix(trees[1:2])))
+#' solve(crossprod(x), crossprod(x, trees$Volume))
+#'
 #' r <- chol(crossprod(x))
-#' backsolve(r, backsolve(r, crossprod(x, trees$Volume), transpose = TRUE))
+#' chol2inv(r)
+#' det(r)
+#'
+#' tryCatch(chol(cuda_array(matrix(c(1, 2, 2, 1), 2))), cuda_linalg_error = function(e) e$index)
 #' @name cuda-linalg
-#' @exportMethod %*% crossprod backsolve
-#' @eval method_aliases(c("%*%", "crossprod", "backsolve"))
+#' @exportMethod %*% crossprod tcrossprod solve chol2inv backsolve forwardsolve norm
+#' @eval method_aliases(c(
+#'   "%*%", "crossprod", "tcrossprod", "solve", "chol2inv", "backsolve", "forwardsolve", "norm"
+#' ))
 NULL
 
-as_device_matrix <- function(x, device, as_row = FALSE) {
-  x <- on_device(x, device, "double")
-  if (cuda_type(x) != "double" || length(dim(x)) > 2) {
-    stop_argument("Expected a double vector or matrix, not %s.", describe(x))
+# The arguments as arrays of one real type on one device. NULL stays NULL.
+real_operands <- function(...) {
+  operands <- list(...)
+  types <- device <- NULL
+  for (x in operands) {
+    if (is_array(x)) {
+      types <- c(types, cuda_type(x))
+      device <- device %||% array_device(x)
+    }
   }
-  if (length(dim(x)) < 2) {
-    dim(x) <- if (as_row) c(1, length(x)) else c(length(x), 1)
+  type <- if (any(types == "float") && !any(types == "double")) "float" else "double"
+  lapply(operands, as_real_operand, type, device)
+}
+
+as_real_operand <- function(x, type, device) {
+  if (is.null(x)) {
+    return(NULL)
+  }
+  if (is.data.frame(x)) {
+    x <- as.matrix(x)
+  }
+  if (type_of(x) == "complex" || type_of(x) == "raw") {
+    stop_argument("Linear algebra needs real numbers, not %s.", describe(x))
+  }
+  if (is_array(x)) convert(x, type) else on_device(x, device, type)
+}
+
+# As as.matrix() does, this makes a vector one column.
+as_column_matrix <- function(x, name = "x") {
+  if (is.null(x) || length(dim(x)) > 2) {
+    given <- if (is.null(x)) "NULL" else sprintf("a %s array", format_extents(x))
+    stop_argument("`%s` must be a matrix or a vector, not %s.", name, given)
+  }
+  if (length(dim(x)) == 2) x else with_shape(x, matrix_shape(c(length(x), 1), names(x)))
+}
+
+real_matrix <- function(x, name = "x") {
+  if (.Call(C_matrix_is_real, x)) x else as_column_matrix(real_operands(x)[[1]], name)
+}
+
+matrix_shape <- function(dim, rows = NULL, columns = NULL) {
+  shape <- as_extent(dim)$shape
+  if (length(rows) > 0 || length(columns) > 0) {
+    shape$dimnames <- list(if (length(rows) > 0) rows, if (length(columns) > 0) columns)
+  }
+  shape
+}
+
+check_square <- function(x, name = "x", least = 1) {
+  dim <- x@shape$dim
+  if (dim[1] != dim[2] || dim[1] < least) {
+    wanted <- if (dim[1] == dim[2]) "have at least one row" else "be square"
+    stop_argument("`%s` must %s, but it is %s.", name, wanted, format_extents(x))
   }
   x
 }
 
-multiply <- function(x, y, transposed) {
-  device <- device_of(x, y)
-  x <- as_device_matrix(x, device, as_row = !transposed && length(x) == NROW(y))
-  inner <- dim(x)[2 - transposed]
-  y <- as_device_matrix(y, device, as_row = length(y) != inner)
-  if (nrow(y) != inner) {
-    stop_argument(
-      "non-conformable arguments: %d x %d and %d x %d", nrow(x), ncol(x), nrow(y), ncol(y)
-    )
-  }
-  product <- with_cuda_device(device, cuda_zeros(c(dim(x)[1 + transposed], ncol(y))))
-  if (length(product) > 0 && inner > 0) {
-    .Call(C_blas_multiply, product, x, y, transposed)
-  }
-  labels <- list(dimnames(x)[[1 + transposed]], colnames(y))
-  if (!is.null(unlist(labels))) {
-    dimnames(product) <- labels
-  }
-  product
+# `...` are further fields.
+stop_linalg <- function(message, index, ...) {
+  abort(message, "cuda_linalg_error", index = as.integer(index), ...)
 }
 
-first_bad_pivot <- function(x, nan_is_bad) {
-  none <- .Machine$integer.max
-  first <- own_kernel("triangle.cu", "first_bad_pivot")(nrow(x), nan_is_bad, x, none, .n = nrow(x))
-  if (first == none) 0L else first
+check_converged <- function(info, what) {
+  if (info != 0) {
+    stop_linalg(sprintf("The %s did not converge: cuSOLVER's `info` is %d.", what, info), info)
+  }
 }
 
-as_square <- function(x, device) {
-  x <- as_device_matrix(x, device)
-  if (nrow(x) != ncol(x) || nrow(x) == 0) {
-    stop_argument("Expected a square matrix with at least one row, not %d x %d.", nrow(x), ncol(x))
+# Before CUDA 13, even the 64-bit routines count some of their workspace in 32 bits.
+check_order_limit <- function(x, routine, vectors, order = nrow(x)) {
+  limit <- .Call(C_solver_largest_order, routine, order, cuda_type(x), vectors, array_device(x))
+  if (limit < order) {
+    stop_order_limit(routine, limit, order)
   }
-  x
 }
 
-transpose_triangle <- function(x, upper) {
-  out <- new_array(dim(x), "double", array_device(x))
-  own_kernel("triangle.cu", "transpose_triangle")(nrow(x), upper, x, out, .n = length(x))
+stop_order_limit <- function(routine, limit, order) {
+  stop_unsupported("cuSOLVER's %s is limited to order %d, not %d.", routine, limit, order)
 }
 
-#' @export
-chol.cuda_array <- function(x, ...) {
-  check_dots_empty(...)
-  x <- as_square(x, array_device(x))
-  # cuSOLVER is much faster on the lower triangle.
-  lower <- transpose_triangle(x, upper = TRUE)
-  minor <- .Call(C_cholesky_lower, lower)
-  minor <- if (minor == 0) first_bad_pivot(lower, nan_is_bad = TRUE) else minor
-  if (minor != 0) {
-    message <- sprintf("The leading minor of order %d is not positive definite.", minor)
-    abort(message, "cuda_linalg_error", index = minor)
-  }
-  with_shape(transpose_triangle(lower, upper = FALSE), x@shape)
+epsilon_of <- function(x) {
+  if (cuda_type(x) == "float") 2^-23 else .Machine$double.eps
 }
 
-solve_triangular <- function(r, x, k = ncol(r), upper.tri = TRUE, transpose = FALSE) {
-  device <- device_of(r, x)
-  r <- as_square(r, device)
-  solution <- cuda_clone(as_device_matrix(x, device))
-  if (check_whole(k) != nrow(r) || nrow(solution) != k) {
-    stop_argument("`x` must have %d rows, and `k` must be that number.", nrow(r))
-  }
-  zero <- first_bad_pivot(r, nan_is_bad = FALSE)
-  if (zero != 0) {
-    message <- sprintf("The matrix is singular: element %d of its diagonal is zero.", zero)
-    abort(message, "cuda_linalg_error", index = zero)
-  }
-  if (length(solution) > 0) {
-    .Call(C_blas_solve_triangular, r, solution, check_flag(upper.tri), check_flag(transpose))
-  }
-  with_shape(solution, if (length(dim(x)) == 2) list(dim = dim(solution)) else list())
+largest_magnitude <- function(x) {
+  if (length(x) == 0) 0 else max(abs(extremes(x)))
 }
 
-setGeneric("backsolve")
+# Returns the largest magnitude.
+check_all_finite <- function(x, name = "x") {
+  size <- largest_magnitude(x)
+  if (!is.finite(size)) {
+    stop_argument("infinite or missing values in `%s`", name)
+  }
+  size
+}
 
-for (pair in array_pairs) {
-  setMethod("%*%", pair, function(x, y) multiply(x, y, transposed = FALSE))
-  setMethod("crossprod", pair, function(x, y = NULL, ...) multiply(x, y %||% x, transposed = TRUE))
-  setMethod("backsolve", pair, solve_triangular)
+# A power of two, which rounds nothing, that brings `size` near 1, where squares cannot overflow.
+unit_scale <- function(x, size) {
+  limit <- if (cuda_type(x) == "float") 126 else 1022
+  2^-pmax.int(pmin.int(floor(log2(size + (size == 0))), limit), -limit)
 }

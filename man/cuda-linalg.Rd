@@ -2,27 +2,88 @@
 % Please edit documentation in R/linalg.R
 \name{cuda-linalg}
 \alias{cuda-linalg}
+\alias{solve}
+\alias{chol2inv}
 \alias{backsolve}
+\alias{forwardsolve}
+\alias{norm}
 \alias{\%*\%,ANY,cuda_array-method}
 \alias{\%*\%,cuda_array,ANY-method}
 \alias{\%*\%,cuda_array,cuda_array-method}
 \alias{crossprod,ANY,cuda_array-method}
 \alias{crossprod,cuda_array,ANY-method}
 \alias{crossprod,cuda_array,cuda_array-method}
+\alias{tcrossprod,ANY,cuda_array-method}
+\alias{tcrossprod,cuda_array,ANY-method}
+\alias{tcrossprod,cuda_array,cuda_array-method}
+\alias{solve,ANY,ANY-method}
+\alias{solve,ANY,cuda_array-method}
+\alias{chol2inv,ANY-method}
+\alias{chol2inv,cuda_array-method}
 \alias{backsolve,ANY,ANY-method}
 \alias{backsolve,ANY,cuda_array-method}
 \alias{backsolve,cuda_array,ANY-method}
 \alias{backsolve,cuda_array,cuda_array-method}
+\alias{forwardsolve,ANY,ANY-method}
+\alias{forwardsolve,ANY,cuda_array-method}
+\alias{forwardsolve,cuda_array,ANY-method}
+\alias{forwardsolve,cuda_array,cuda_array-method}
+\alias{norm,ANY,ANY-method}
+\alias{norm,ANY,missing-method}
+\alias{norm,cuda_array,ANY-method}
+\alias{norm,cuda_array,missing-method}
 \title{Linear algebra on arrays}
 \description{
-\code{\%*\%}, \code{crossprod()}, \code{chol()} and \code{backsolve()} take double \link[=cuda_array]{arrays}, with an
-ordinary matrix allowed as either argument, and give arrays. They run on cuBLAS and cuSOLVER. A
-matrix that is not positive definite, or is singular, raises \code{cuda_linalg_error} with the
-\code{index}.
+Base R's verbs take \link[=cuda_array]{arrays} and run on cuBLAS and cuSOLVER, with base R's arguments,
+shapes, ordering and names. An ordinary matrix may be either argument, and no input is changed.
 }
+\details{
+\tabular{lll}{
+   \strong{For} \tab \strong{Verbs} \tab \strong{See} \cr
+   Products \tab \code{\%*\%}, \code{crossprod()}, \code{tcrossprod()} \tab below \cr
+   Systems \tab \code{solve()}, \code{chol()}, \code{chol2inv()}, \code{backsolve()}, \code{forwardsolve()} \tab below \cr
+   Properties \tab \code{det()}, \code{determinant()}, \code{norm()}, \code{isSymmetric()} \tab below \cr
+   Least squares \tab \code{qr()}, \code{qr.coef()}, \code{qr.solve()} and their kin \tab \link{cuda_qr} \cr
+   Spectra \tab \code{eigen()}, \code{svd()} \tab \code{\link[=cuda_eigen]{cuda_eigen()}}, \code{\link[=cuda_svd]{cuda_svd()}} \cr
+   Statistics \tab \code{cov()}, \code{cor()}, \code{prcomp()}, \code{dist()} \tab \link{cuda-multivariate}, \code{\link[=cuda_dist]{cuda_dist()}} \cr
+   Others \tab LU factors; stacks of matrices \tab \code{\link[=cuda_lu]{cuda_lu()}}, \code{\link[=cuda_batch_matmul]{cuda_batch_matmul()}} \cr
+}
+}
+\section{Types}{
+
+Work is in float if an argument is a float array and none is a double array, else in double.
+Complex matrices are refused. A default tolerance follows the type: where base R has
+\code{.Machine$double.eps}, floats have \code{2^-23}.
+}
+
+\section{Speed}{
+
+\code{t(x) \%*\% y} copies nothing. \code{crossprod(x)} and \code{tcrossprod(x)} compute one triangle, unless the
+result is so small that this would leave the GPU idle, and are exactly symmetric. \code{solve()}
+checks the condition number with a few extra solves, which \code{tol = 0} saves.
+}
+
+\section{Failures}{
+
+A matrix that is not positive definite, is singular or fails to converge raises
+\code{cuda_linalg_error}. Its \code{index} is the order of the minor or the position of the pivot, and for
+a matrix that is singular only by \code{tol} it is the smallest pivot's, and \code{rcond} has the estimate.
+The results of \code{svd()} and the symmetric \code{eigen()} are checked too, and \code{index} is \code{NA} if one
+is unsound.
+
+\code{NA} and \code{NaN} pass through products, \code{backsolve()}, \code{solve()}, \code{det()} and \code{norm()}, though the
+one may come out as the other. They and \code{Inf} make \code{chol()} fail, and \code{qr()}, \code{eigen()} and
+\code{svd()} refuse them. \code{chol()} does not pivot.
+}
+
 \examples{
 \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
-x <- cuda_array(as.matrix(trees))
+x <- cuda_array(cbind(1, as.matrix(trees[1:2])))
+solve(crossprod(x), crossprod(x, trees$Volume))
+
 r <- chol(crossprod(x))
-backsolve(r, backsolve(r, crossprod(x, trees$Volume), transpose = TRUE))
+chol2inv(r)
+det(r)
+
+tryCatch(chol(cuda_array(matrix(c(1, 2, 2, 1), 2))), cuda_linalg_error = function(e) e$index)
 }

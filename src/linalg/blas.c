@@ -1,31 +1,105 @@
-// cuBLAS. R has checked the shapes, and that no extent is zero.
+// Products and triangular systems.
 #include "linalg/entries.h"
-#include "linalg/library.h"
+#include "linalg/handles.h"
 
-static const double zero = 0, one = 1;
-
-static cublasOperation_t as_operation(SEXP transposed) {
-  return Rf_asLogical(transposed) ? CUBLAS_OP_T : CUBLAS_OP_N;
+// -1, 0 or 1 in the type of `like`.
+static const void *scalar(matrix like, int number) {
+  static const double doubles[] = {-1, 0, 1};
+  static const float floats[] = {-1, 0, 1};
+  return like.type == CUDA_R_64F ? (const void *)&doubles[number + 1] : &floats[number + 1];
 }
 
-SEXP r_blas_multiply(SEXP out, SEXP x, SEXP y, SEXP x_transposed) {
-  matrix a = matrix_read(x), b = matrix_read(y), c = matrix_write(out);
-  device_check_same(a.device, b.device);
-  cublasHandle_t library = blas_handle(c.device);
-  CUBLAS(c.device, cublasDgemm,
-         (library, as_operation(x_transposed), CUBLAS_OP_N, c.rows, c.columns, b.rows, &one, a.data,
-          a.rows, b.data, b.rows, &zero, c.data, c.rows));
+static cublasOperation_t operation(bool transposed) {
+  return transposed ? CUBLAS_OP_T : CUBLAS_OP_N;
+}
+
+// A single matrix serves every slice of the product.
+static long long stride(matrix x) {
+  return x.slices == 1 ? 0 : x.rows * x.columns;
+}
+
+// The factors' extents follow from those of `c` and from `k`, so a vector needs no `dim`.
+static void multiply(matrix c, matrix a, matrix b, int64_t k, bool turn_a, bool turn_b,
+                     bool subtracts) {
+  int64_t m = c.rows, n = c.columns, lda = turn_a ? k : m, ldb = turn_b ? n : k;
+  const void *alpha = scalar(c, subtracts ? -1 : 1), *beta = scalar(c, subtracts ? 1 : 0);
+  if (c.slices > 1)
+    BLAS(c, gemmStridedBatched, operation(turn_a), operation(turn_b), m, n, k, alpha, a.data, lda,
+         stride(a), b.data, ldb, stride(b), beta, c.data, m, stride(c), c.slices);
+  else if (n == 1 && m > 1)
+    BLAS(c, gemv, operation(turn_a), lda, turn_a ? m : k, alpha, a.data, lda, b.data, 1, beta,
+         c.data, 1);
+  else if (m == 1 && n > 1)
+    BLAS(c, gemv, operation(!turn_b), ldb, turn_b ? k : n, alpha, b.data, ldb, a.data, 1, beta,
+         c.data, 1);
+  else
+    BLAS(c, gemm, operation(turn_a), operation(turn_b), m, n, k, alpha, a.data, lda, b.data, ldb,
+         beta, c.data, m);
+}
+
+// Fills at least the lower triangle of `c` with a a', or with a' a if `turn`.
+static void multiply_self(matrix c, matrix a, int64_t k, bool turn) {
+  // The routine for one triangle shares a long sum poorly among multiprocessors.
+  if (c.rows < 1024 && k > 1024)
+    multiply(c, a, a, k, turn, !turn, false);
+  else
+    BLAS(c, syrk, CUBLAS_FILL_MODE_LOWER, operation(turn), c.rows, k, scalar(c, 1), a.data,
+         turn ? k : c.rows, scalar(c, 0), c.data, c.rows);
+}
+
+// Sets `out` to the product, or subtracts the product from it. `turns` says which factors to
+// transpose.
+SEXP r_blas_multiply(SEXP out, SEXP x, SEXP y, SEXP inner, SEXP turns, SEXP subtract) {
+  matrix c = matrix_write(out), a = matrix_read_like(x, c), b = matrix_read_like(y, c);
+  multiply(c, a, b, as_whole(inner, "inner", 1, MAX_LENGTH), LOGICAL(turns)[0], LOGICAL(turns)[1],
+           Rf_asLogical(subtract));
   return out;
 }
 
-// Overwrites `x` with the solution.
+SEXP r_blas_multiply_self(SEXP out, SEXP x, SEXP inner, SEXP turn) {
+  matrix c = matrix_write(out), a = matrix_read_like(x, c);
+  multiply_self(c, a, as_whole(inner, "inner", 1, MAX_LENGTH), Rf_asLogical(turn));
+  return out;
+}
+
+static bool is_plain(SEXP x) {
+  if (!matrix_is_real(x) || Rf_length(array_shape(x)) != 1)
+    return false;
+  const value *contents = value_of(value_source(array_value(x)));
+  return contents->kind == VALUE_STORED && contents->length > 0;
+}
+
+// The device waits while R checks arguments, so stored matrices with no names skip that. A NULL
+// `y` means `x`, as in multiply_self(). Returns NULL for any other case, errors included.
+SEXP r_blas_plain_product(SEXP x, SEXP y, SEXP turns) {
+  bool turn_a = LOGICAL(turns)[0], turn_b = LOGICAL(turns)[1];
+  bool is_self = Rf_isNull(y) && turn_a != turn_b;
+  if (!is_plain(x) || !(is_self || is_plain(y)))
+    return R_NilValue;
+  matrix a = matrix_read(x), b = is_self ? a : matrix_read(y);
+  int64_t m = turn_a ? a.columns : a.rows, k = turn_a ? a.rows : a.columns;
+  int64_t n = turn_b ? b.rows : b.columns;
+  if (a.device != b.device || a.type != b.type || k != (turn_b ? b.columns : b.rows) ||
+      m * n > MAX_LENGTH)
+    return R_NilValue;
+  SEXP out = PROTECT(matrix_new(a, m, n));
+  if (is_self)
+    multiply_self(matrix_write(out), a, k, turn_a);
+  else
+    multiply(matrix_write(out), a, b, k, turn_a, turn_b, false);
+  UNPROTECT(1);
+  return out;
+}
+
+// Overwrites `x` with the solution. The system is the corner of `r` with as many rows as `x`.
 SEXP r_blas_solve_triangular(SEXP r, SEXP x, SEXP upper, SEXP transposed) {
-  matrix b = matrix_write(x), a = matrix_read(r);
-  device_check_same(a.device, b.device);
-  cublasHandle_t library = blas_handle(a.device);
+  matrix b = matrix_write(x), a = matrix_read_like(r, b);
   cublasFillMode_t triangle = Rf_asLogical(upper) ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER;
-  CUBLAS(a.device, cublasDtrsm,
-         (library, CUBLAS_SIDE_LEFT, triangle, as_operation(transposed), CUBLAS_DIAG_NON_UNIT,
-          b.rows, b.columns, &one, a.data, a.rows, b.data, b.rows));
+  cublasOperation_t op = operation(Rf_asLogical(transposed));
+  if (b.columns == 1)
+    BLAS(b, trsv, triangle, op, CUBLAS_DIAG_NON_UNIT, b.rows, a.data, a.rows, b.data, 1);
+  else
+    BLAS(b, trsm, CUBLAS_SIDE_LEFT, triangle, op, CUBLAS_DIAG_NON_UNIT, b.rows, b.columns,
+         scalar(b, 1), a.data, a.rows, b.data, b.rows);
   return x;
 }

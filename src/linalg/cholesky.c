@@ -1,25 +1,33 @@
+// Both factor lower triangles in place. They return, unread, an array with the order of each
+// slice's first minor that is not positive definite, or 0.
 #include "linalg/entries.h"
-#include "linalg/library.h"
+#include "linalg/workspace.h"
 
-// Factors the lower triangle in place. Returns the order of the first minor that is not positive
-// definite, or 0.
 SEXP r_cholesky_lower(SEXP x) {
   matrix a = matrix_write(x);
-  device *dev = a.device;
-  cusolverDnHandle_t library = solver_handle(dev);
-  cusolverDnParams_t params = solver_params(dev);
-  size_t device_bytes = 0, host_bytes = 0;
-  CUSOLVER(dev, cusolverDnXpotrf_bufferSize,
-           (library, params, CUBLAS_FILL_MODE_LOWER, a.rows, CUDA_R_64F, a.data, a.rows, CUDA_R_64F,
-            &device_bytes, &host_bytes));
-  SEXP work = PROTECT(buffer_new(dev, device_bytes));
-  SEXP info = PROTECT(value_allocate(dev, TYPE_INTEGER, 1));
-  CUSOLVER(dev, cusolverDnXpotrf,
-           (library, params, CUBLAS_FILL_MODE_LOWER, a.rows, CUDA_R_64F, a.data, a.rows, CUDA_R_64F,
-            (void *)buffer_address(work), device_bytes, R_alloc(host_bytes + 1, 1), host_bytes,
-            (int *)value_address(info)));
-  handle_close(work);
-  SEXP result = value_download(info, TYPE_INTEGER, 0, 1);
+  solver s = solver_on(a.device, R_NilValue);
+  SEXP info = PROTECT(info_new(a.device, 1));
+  SOLVE(s, cusolverDnXpotrf, info, CUBLAS_FILL_MODE_LOWER, a.rows, MATRIX(a), a.type);
+  UNPROTECT(1);
+  return info;
+}
+
+SEXP r_cholesky_batch(SEXP x) {
+  matrix a = matrix_write(x);
+  solver s = solver_on(a.device, R_NilValue);
+  SEXP info = PROTECT(info_new(a.device, a.slices)), addresses = PROTECT(stack_addresses(a));
+  int n = (int)a.rows;
+  for (int64_t first = 0, step = stack_step(a); first < a.slices; first += step) {
+    void *slices = (void **)buffer_address(addresses) + first;
+    int *reports = info_address(info) + first, count = (int)smaller(step, a.slices - first);
+    if (a.type == CUDA_R_64F)
+      CUSOLVER(a.device, cusolverDnDpotrfBatched,
+               (s.handle, CUBLAS_FILL_MODE_LOWER, n, slices, n, reports, count));
+    else
+      CUSOLVER(a.device, cusolverDnSpotrfBatched,
+               (s.handle, CUBLAS_FILL_MODE_LOWER, n, slices, n, reports, count));
+  }
+  handle_close(addresses);
   UNPROTECT(2);
-  return result;
+  return info;
 }

@@ -12,7 +12,7 @@ template <class R> struct reduce {
   struct slot {
     double answers[answer_count];
     volatile int is_filled;
-  } *result;
+  } * result;
 
   template <class E> CUDAR_INLINE void operator()(const E &expression) const {
     R own = R::start();

@@ -1,0 +1,168 @@
+#' Covariances and principal components
+#'
+#' `cov()`, `cor()` and `prcomp()` take [arrays][cuda_array], with the arguments that stats gives
+#' them. `cov()` and `cor()` give an array, or an R number for two vectors. Every `use` and `method`
+#' works; Kendall's takes time in the square of the number of rows.
+#'
+#' `prcomp()` decomposes the centred data themselves, as stats does, so small components keep their
+#' digits. Its scores `x` stay on the device. The other parts are ordinary R values, so `summary()`,
+#' `plot()`, `predict()` and `biplot()` work. The signs of the components are arbitrary.
+#'
+#' @examples
+#' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
+#' x <- cuda_array(USArrests)
+#' cor(x)
+#'
+#' components <- prcomp(x, scale. = TRUE)
+#' summary(components)
+#' predict(components, x[1:2, ])
+#' biplot(components)
+#' @name cuda-multivariate
+#' @importFrom stats cov cor prcomp biplot
+#' @exportMethod cov cor
+#' @eval method_aliases(c("cov", "cor"))
+NULL
+
+association_method <- function(correlates) {
+  function(x, y = NULL, use = "everything", method = c("pearson", "kendall", "spearman")) {
+    association(x, y, use, method, correlates)
+  }
+}
+
+array_method("cov", association_method(correlates = FALSE), array_pairs)
+array_method("cor", association_method(correlates = TRUE), array_pairs)
+
+missing_rules <- c(
+  "everything", "all.obs", "complete.obs", "na.or.complete", "pairwise.complete.obs"
+)
+
+association <- function(x, y, use, method, correlates) {
+  use <- match_option(use, missing_rules)
+  method <- match_option(method, c("pearson", "kendall", "spearman"))
+  is_number <- length(dim(x)) != 2 && length(dim(y)) != 2
+  if (is_number && is.null(y)) {
+    stop_argument("Supply both `x` and `y`, or a matrix `x`.")
+  }
+  operands <- real_operands(x, y)
+  sets <- list(as_column_matrix(operands[[1]]))
+  if (!is.null(y)) {
+    sets[[2]] <- as_column_matrix(operands[[2]], "y")
+  }
+  x <- sets[[1]]
+  y <- sets[[length(sets)]]
+  if (nrow(x) != nrow(y)) {
+    stop_argument("incompatible dimensions: `x` has %d rows, and `y` has %d.", nrow(x), nrow(y))
+  }
+  shape <- matrix_shape(c(ncol(x), ncol(y)), colnames(x), colnames(y))
+  sets <- usable_rows(lapply(sets, unname), use)
+  is_pairwise <- use == "pairwise.complete.obs"
+  result <- if (nrow(sets[[1]]) < 2 || any(shape$dim == 0)) {
+    filled_like(x, NA, shape)
+  } else if (method == "kendall" || method == "spearman" && is_pairwise) {
+    rank_association(sets, method, is_pairwise, correlates)
+  } else if (is_pairwise) {
+    pairwise_association(x, y, correlates)
+  } else {
+    pearson_association(if (method == "spearman") lapply(sets, column_ranks) else sets, correlates)
+  }
+  if (is_number) c(cuda_collect(result)) else with_shape(result, shape)
+}
+
+# `sets` is a list of one matrix or two.
+usable_rows <- function(sets, use) {
+  if (use %in% c("everything", "pairwise.complete.obs") || !any(vapply(sets, anyNA, NA))) {
+    return(sets)
+  }
+  if (use == "all.obs") {
+    stop_argument("There are missing observations, and `use` is \"all.obs\".")
+  }
+  is_complete <- Reduce(`+`, lapply(sets, function(x) rowSums(is.na(x)))) == 0
+  if (use == "complete.obs" && !any(is_complete)) {
+    stop_argument("There are no complete rows.")
+  }
+  lapply(sets, function(x) x[is_complete, , drop = FALSE])
+}
+
+warn_constant <- function() {
+  warn("the standard deviation is zero", "cuda_constant_warning")
+}
+
+# The second pass corrects the means, so that a constant column has no variance at all.
+exact_column_means <- function(x) {
+  x <- convert(x, "double")
+  rough <- colMeans(x)
+  rough + colMeans(sweep(x, 2, rough))
+}
+
+pearson_association <- function(sets, correlates) {
+  type <- cuda_type(sets[[1]])
+  centred <- lapply(sets, function(x) sweep(convert(x, "double"), 2, exact_column_means(x)))
+  product <- function(sets) {
+    crossprod(convert(sets[[1]], type), if (length(sets) == 2) convert(sets[[2]], type))
+  }
+  if (!correlates) {
+    return(product(centred) / (nrow(sets[[1]]) - 1))
+  }
+  lengths <- lapply(centred, column_lengths)
+  if (any(unlist(lengths) == 0, na.rm = TRUE)) {
+    warn_constant()
+  }
+  units <- Map(function(x, size) sweep(x, 2, replace(size, size == 0, NA), "/"), centred, lengths)
+  result <- pmin(pmax(product(units), -1), 1)
+  if (length(sets) == 1) ifelse(diagonal_like(result, nrow(result)) == 1, 1, result) else result
+}
+
+pairwise_association <- function(x, y, correlates) {
+  out <- new_like(x, c(ncol(x), ncol(y)))
+  written <- typed_kernel("pairwise.cu", "pairwise_covariance", x)(
+    nrow(x), ncol(x), x, y, correlates, NA_real_, out, 0L, .grid = length(out), .block = 32L
+  )
+  if (written$has_constant == 1) {
+    warn_constant()
+  }
+  out
+}
+
+column_ranks <- function(x) {
+  ranks <- lapply(seq_len(ncol(x)), function(j) rank(x[, j], na.last = "keep"))
+  convert(do.call(cbind, ranks), cuda_type(x))
+}
+
+# One pair of columns at a time, since each pair has its own ranks.
+rank_association <- function(sets, method, is_pairwise, correlates) {
+  x <- sets[[1]]
+  y <- sets[[length(sets)]]
+  of_pair <- function(i, j) {
+    pair <- list(x[, i, drop = FALSE], y[, j, drop = FALSE])
+    pair <- usable_rows(pair, if (is_pairwise) "na.or.complete" else "everything")
+    if (nrow(pair[[1]]) < 2) {
+      return(NA_real_)
+    }
+    ranks <- lapply(pair, function(column) column_ranks(convert(column, "double")))
+    of_ranks <- if (method == "kendall") kendall else pearson_association
+    cuda_collect(of_ranks(ranks, correlates))
+  }
+  result <- outer(seq_len(ncol(x)), seq_len(ncol(y)), Vectorize(of_pair))
+  if (correlates && length(sets) == 1 && !is_pairwise) {
+    diag(result) <- 1
+  }
+  on_device(result, array_device(x), cuda_type(x))
+}
+
+# The sums over all pairs of rows are fused, so they take no memory.
+kendall <- function(ranks, correlates) {
+  signs <- function(k) {
+    column <- with_shape(ranks[[k]], list())
+    sign(outer(column, column, "-"))
+  }
+  agreement <- sum(signs(1) * signs(2))
+  if (!correlates) {
+    return(agreement)
+  }
+  untied <- c(sum(abs(signs(1))), sum(abs(signs(2))))
+  if (any(untied == 0, na.rm = TRUE)) {
+    warn_constant()
+    return(NA_real_)
+  }
+  agreement / sqrt(prod(untied))
+}

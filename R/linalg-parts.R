@@ -1,0 +1,70 @@
+# Copies and parts of matrices, for the libraries to overwrite or the user to keep.
+
+# Unlike a clone, this evaluates a pending `x` straight into the copy.
+working_copy <- function(x, shape = x@shape) {
+  fused("same", cuda_type(x), x, shape = shape)
+}
+
+new_like <- function(x, dim) {
+  new_array(dim, cuda_type(x), array_device(x))
+}
+
+filled_like <- function(x, value, shape) {
+  recycled(value, prod(shape$dim), cuda_type(x), shape, array_device(x))
+}
+
+# `value` on the diagonal, and zeros elsewhere.
+diagonal_like <- function(x, rows, columns = rows, value = 1) {
+  type <- cuda_type(x)
+  fused(
+    "linalg::on_diagonal", type, positions(as.double(rows) * columns, array_device(x)), rows, value,
+    as = c("int64", "int64", type), shape = matrix_shape(c(rows, columns))
+  )
+}
+
+# The top left corner of `x`, or one triangle of it: the upper with its diagonal, or the lower
+# without. The rest, and all that lies beyond `x`, has `diagonal` on the diagonal and else zeros.
+corner_of <- function(x, rows, columns, triangle = "both", diagonal = 0) {
+  rest <- diagonal_like(x, rows, columns, diagonal)
+  if (length(x) == 0) {
+    return(rest)
+  }
+  side <- switch(triangle, both = 0, upper = 1, lower = -1)
+  each <- positions(length(rest), array_device(x))
+  at <- fused("linalg::corner", "int64", each, rows, NROW(x), NCOL(x), side)
+  kept <- gather(x, position_by("or_first", at))
+  fused("index::or_else", cuda_type(x), at, kept, rest, as = NA, shape = rest@shape)
+}
+
+# Consecutive elements, after the first `skip`.
+run_of <- function(x, count, skip = 0, shape = list()) {
+  gather(x, position_line(count, array_device(x), start = skip), shape)
+}
+
+# Evaluated, so that the rest of `x` can be released.
+leading_columns <- function(x, count) {
+  if (count == ncol(x)) {
+    return(x)
+  }
+  cuda_compute(run_of(x, nrow(x) * as.double(count), shape = matrix_shape(c(nrow(x), count))))
+}
+
+# As an R vector.
+diagonal_values <- function(x, count = min(dim(x))) {
+  cuda_collect(gather(x, position_line(count, array_device(x), slope = nrow(x) + 1)))
+}
+
+typed_kernel <- function(file, name, x, ...) {
+  own_kernel(file, paste0(name, "<", paste(cuda_type(x), ..., sep = ", "), ">"))
+}
+
+# See inst/kernels/triangle.cu.
+flip_triangle <- function(x, out, from_upper, clear = FALSE, minors = NULL) {
+  dim <- x@shape$dim
+  tiles <- ceiling(dim[1] / 32)^2 * prod(dim[-(1:2)])
+  # Looking the kernel up by name would take longer than it runs.
+  key <- if (cuda_type(x) == "float") "flip floats" else "flip doubles"
+  kernel <- the[[key]] %||% remember(key, typed_kernel("triangle.cu", "flip_triangle", x))
+  kernel(dim[1], from_upper, clear, x, out, minors, .grid = tiles, .block = 256L)
+  out
+}

@@ -1,0 +1,43 @@
+#include "elements.h"
+
+CUDAR_INLINE double warp_sum(double x) {
+  for (int apart = 16; apart > 0; apart /= 2)
+    x += __shfl_xor_sync(0xffffffff, x, apart);
+  return x;
+}
+
+// The covariance or correlation of each of p columns of `x` with each column of `y`, over the rows
+// where both are present. A block is one warp, and takes one pair.
+template <class T>
+__global__ void pairwise_covariance(long long n, int p, const T *x, const T *y, bool correlates,
+                                    T na, T *out, int *has_constant) {
+  x += blockIdx.x % p * n;
+  y += blockIdx.x / p * n;
+  // The second pass corrects the means, so that a constant column has no variance at all.
+  double count = 0, mean_x = 0, mean_y = 0;
+  for (int pass = 0; pass < 2; pass++) {
+    double rows = 0, sum_x = 0, sum_y = 0;
+    for (long long i = threadIdx.x; i < n; i += 32)
+      if (!isnan(x[i]) && !isnan(y[i]))
+        rows++, sum_x += x[i] - mean_x, sum_y += y[i] - mean_y;
+    count = warp_sum(rows);
+    mean_x += warp_sum(sum_x) / count;
+    mean_y += warp_sum(sum_y) / count;
+  }
+  double xx = 0, xy = 0, yy = 0;
+  for (long long i = threadIdx.x; i < n; i += 32) {
+    double from_x = x[i] - mean_x, from_y = y[i] - mean_y;
+    if (!isnan(x[i]) && !isnan(y[i]))
+      xx += from_x * from_x, xy += from_x * from_y, yy += from_y * from_y;
+  }
+  xx = warp_sum(xx), xy = warp_sum(xy), yy = warp_sum(yy);
+  if (threadIdx.x != 0)
+    return;
+  bool is_constant = correlates && count > 1 && (xx == 0 || yy == 0);
+  if (is_constant)
+    *has_constant = 1;
+  double result = correlates ? xy / (sqrt(xx) * sqrt(yy)) : xy / (count - 1);
+  if (correlates && fabs(result) > 1)
+    result = copysign(1.0, result);
+  out[blockIdx.x] = count < 2 || is_constant ? na : (T)result;
+}

@@ -1,0 +1,21 @@
+// cuBLAS's and cuSOLVER's handles: the user's, and a cached set for each device.
+#pragma once
+
+#include "linalg/matrix.h"
+
+// Calls the double or the float routine, whichever suits the matrix `like`.
+#define BLAS(like, name, ...) \
+  ((like).type == CUDA_R_64F \
+       ? CUBLAS((like).device, cublasD##name, (blas_handle((like).device), __VA_ARGS__)) \
+       : CUBLAS((like).device, cublasS##name, (blas_handle((like).device), __VA_ARGS__)))
+
+typedef struct {
+  device *device;
+  cusolverDnHandle_t handle;
+  cusolverDnParams_t params;
+} solver;
+
+// Both are set to the current stream of the device, which must have been entered.
+cublasHandle_t blas_handle(device *dev);
+// `chosen` is NULL or a list with the user's `handle` and `params`. The cache fills the gaps.
+solver solver_on(device *dev, SEXP chosen);

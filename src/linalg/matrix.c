@@ -1,0 +1,108 @@
+#include "linalg/matrix.h"
+
+#include "core/transfer.h"
+#include "linalg/entries.h"
+
+#include <limits.h>
+
+// Some routines launch a row of blocks for each slice, and a grid has at most 65,535 rows.
+#define MAX_STACK_STEP 32768
+
+bool matrix_is_real(SEXP x) {
+  if (!is_array(x))
+    return false;
+  element_type type = value_of(array_value(x))->type;
+  return (type == TYPE_DOUBLE || type == TYPE_FLOAT) &&
+         Rf_length(list_get(array_shape(x), "dim")) == 2;
+}
+
+SEXP r_matrix_is_real(SEXP x) {
+  return Rf_ScalarLogical(matrix_is_real(x));
+}
+
+cudaDataType matrix_type(element_type type) {
+  if (type != TYPE_DOUBLE && type != TYPE_FLOAT)
+    raise_argument(text("Expected a double or float array, not %s.", element_name(type)));
+  return type == TYPE_DOUBLE ? CUDA_R_64F : CUDA_R_32F;
+}
+
+matrix matrix_read(SEXP x) {
+  void *data = (void *)array_read(x);
+  const value *contents = value_of(array_value(x));
+  matrix self = {
+      value_device(array_value(x)), matrix_type(contents->type), data, contents->length, 1, 1};
+  SEXP dim = list_get(array_shape(x), "dim");
+  if (Rf_length(dim) == 2 || Rf_length(dim) == 3) {
+    self.rows = INTEGER(dim)[0];
+    self.columns = INTEGER(dim)[1];
+    self.slices = Rf_length(dim) == 3 ? INTEGER(dim)[2] : 1;
+  }
+  return self;
+}
+
+matrix matrix_write(SEXP x) {
+  array_prepare_write(x);
+  return matrix_read(x);
+}
+
+matrix matrix_read_like(SEXP x, matrix first) {
+  device_check_same(first.device, value_device(array_value(x)));
+  matrix self = matrix_read(x);
+  if (self.type != first.type)
+    raise_argument("Expected arrays of one type, not a double and a float.");
+  return self;
+}
+
+SEXP matrix_new(matrix like, int64_t rows, int64_t columns) {
+  const char *names[] = {"dim", ""};
+  SEXP shape = PROTECT(Rf_mkNamed(VECSXP, names));
+  int *dim = INTEGER(SET_VECTOR_ELT(shape, 0, Rf_allocVector(INTSXP, 2)));
+  dim[0] = (int)rows;
+  dim[1] = (int)columns;
+  element_type type = like.type == CUDA_R_64F ? TYPE_DOUBLE : TYPE_FLOAT;
+  SEXP x = array_new(value_allocate(like.device, type, rows * columns), shape);
+  UNPROTECT(1);
+  return x;
+}
+
+static int64_t slice_bytes(matrix self) {
+  return self.rows * self.columns * (self.type == CUDA_R_64F ? 8 : 4);
+}
+
+void *matrix_slice(matrix self, int64_t index) {
+  return (char *)self.data + index * slice_bytes(self);
+}
+
+int64_t stack_step(matrix self) {
+  int64_t fitting = INT_MAX / slice_bytes(self);
+  return fitting == 0 ? 1 : smaller(smaller(fitting, MAX_STACK_STEP), self.slices);
+}
+
+SEXP stack_addresses(matrix self) {
+  void **addresses = (void **)R_alloc((size_t)self.slices, sizeof(void *));
+  for (int64_t i = 0; i < self.slices; i++)
+    addresses[i] = matrix_slice(self, i);
+  SEXP memory = PROTECT(buffer_new(self.device, (size_t)self.slices * sizeof(void *)));
+  CUdeviceptr to = buffer_address(memory);
+  transfer_up((transfer){self.device->stream, to, TYPE_UINT64, TYPE_UINT64, self.slices},
+              addresses);
+  UNPROTECT(1);
+  return memory;
+}
+
+SEXP info_new(device *dev, int64_t count) {
+  SEXP info = PROTECT(array_new(value_allocate(dev, TYPE_INTEGER, count), shape_none()));
+  CUdeviceptr address = array_read(info);
+  DRIVER(dev, cuMemsetD8Async, (address, 0, (size_t)count * sizeof(int), dev->stream->id));
+  UNPROTECT(1);
+  return info;
+}
+
+SEXP info_read(SEXP info) {
+  SEXP report = value_download(array_value(info), TYPE_INTEGER, 0, 1);
+  if (INTEGER(report)[0] < 0)
+    raise_failure((failure){.status_type = ENUM_cusolverStatus_t,
+                            .status = CUSOLVER_STATUS_INVALID_VALUE,
+                            .message = text("cuSOLVER refused argument %d.", -INTEGER(report)[0])});
+  return report;
+}
