@@ -76,11 +76,11 @@ SEXP r_nvrtc_compile(SEXP code, SEXP name, SEXP options, SEXP expressions, SEXP 
   const char **wanted = as_strings(expressions);
   for (int i = 0; i < LENGTH(expressions); i++)
     NVRTC(nvrtcAddNameExpression, (self->id, wanted[i]));
-  // The NVRTC of CUDA 12.4 leaves the process in the C locale.
-  const char *locale = text("%s", setlocale(LC_ALL, NULL));
+  // The NVRTC of CUDA 12.4 leaves this thread in the C locale, which setlocale() does not show.
+  locale_t locale = uselocale((locale_t)0);
   int status = TRY(&nvidia_backend, nvrtc, nvrtcCompileProgram,
                    (self->id, LENGTH(options), as_strings(options)));
-  setlocale(LC_ALL, locale);
+  uselocale(locale);
 
   const char *names[] = {"status", "log", "ptx", "binary", "symbols", ""};
   SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));

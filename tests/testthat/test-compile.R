@@ -119,9 +119,9 @@ test_that("code compiles with -std=c++11", {
 test_that("compiling leaves the locale as it was", {
   skip_without_library("NVRTC")
   result <- in_new_r(env = c(CUDAR_CACHE_DIR = withr::local_tempdir()), {
-    before <- Sys.getlocale()
+    before <- l10n_info()$codeset
     cuda_compile("__global__ void nothing() {}", arch = "sm_80")
-    c(before, Sys.getlocale())
+    c(before, l10n_info()$codeset)
   })
   expect_identical(result$value[2], result$value[1])
 })
