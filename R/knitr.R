@@ -57,11 +57,17 @@ run_chunk <- function(options) {
   tryCatch(define_kernels(options), cuda_error = function(e) paste("Error:", conditionMessage(e)))
 }
 
-define_kernels <- function(options) {
-  settings <- options$engine.opts
+chunk_settings <- function(given) {
   # knitr lets one list hold the settings of several engines.
-  settings <- if (is.list(settings)) settings[["cuda"]] %||% settings else settings
-  settings <- as.list(settings)[!names(settings) %in% names(knitr::knit_engines$get())]
+  settings <- as.list(if (is.list(given)) given[["cuda"]] %||% given else given)
+  if (sum(nzchar(names(settings))) < length(settings)) {
+    stop_argument("`engine.opts` must be a named list, such as list(options = \"-G\").")
+  }
+  settings[!names(settings) %in% names(knitr::knit_engines$get())]
+}
+
+define_kernels <- function(options) {
+  settings <- chunk_settings(options$engine.opts)
   folder <- knitr::opts_knit$get("root.dir") %||% knitr::opts_knit$get("output.dir") %||% "."
   input <- knitr::current_input(dir = TRUE)
   if (is.null(knitr::opts_knit$get("root.dir")) && is_string(input) && file.exists(input)) {
@@ -71,7 +77,7 @@ define_kernels <- function(options) {
   previous <- setwd(folder)
   on.exit(setwd(previous))
   settings$include <- c(".", settings$include)
-  module <- do.call("cuda_module", c(list(code = options$code), settings))
+  module <- do.call("cuda_module", c(list(code = options$code %||% ""), settings))
 
   kernels <- as.list(module)
   short <- sub("^(\\w+::)*(\\w+).*", "\\2", names(kernels))

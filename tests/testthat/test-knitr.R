@@ -63,3 +63,9 @@ test_that("cached chunks bring back their kernels and arrays in a new R", {
 test_that("loading cudar does not load knitr", {
   expect_false(in_new_r(isNamespaceLoaded("knitr"))$value)
 })
+
+test_that("an empty chunk defines nothing, and unnamed engine options are refused", {
+  expect_no_match(knitted(chunk("cuda, error = FALSE")), "Error")
+  output <- knitted(chunk("cuda, engine.opts = '-DSTEP=2', error = TRUE", count_code))
+  expect_match(output, "must be a named list")
+})
