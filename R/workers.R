@@ -74,7 +74,8 @@ cuda_workers <- function(cluster = NULL, devices = NULL) {
 # A function that calls another once in each worker, and lists the results.
 worker_caller <- function(cluster) {
   if (inherits(cluster, "cluster") && length(cluster) > 0) {
-    return(function(f, ...) parallel::clusterCall(cluster, f, ...))
+    lost <- function(e) abort(paste("A worker failed:", conditionMessage(e)), "cuda_unavailable")
+    return(function(f, ...) tryCatch(parallel::clusterCall(cluster, f, ...), error = lost))
   }
   if (!is.null(cluster) && !is_string(cluster)) {
     stop_argument("`cluster` must be a cluster or a mirai profile, not %s.", describe(cluster))

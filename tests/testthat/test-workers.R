@@ -75,3 +75,9 @@ test_that("bad arguments are refused", {
   expect_refused(cuda_workers(devices = "gpu"), "devices")
   expect_refused(cuda_workers(devices = c(0, -1)), "devices")
 })
+
+test_that("a cluster that has stopped is unavailable", {
+  cluster <- parallel::makeCluster(1)
+  parallel::stopCluster(cluster)
+  expect_error(cuda_workers(cluster, "emulator"), "A worker failed", class = "cuda_unavailable")
+})
