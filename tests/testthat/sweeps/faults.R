@@ -15,6 +15,9 @@ is_silent <- function(routine) {
   grepl("Destroy|Free|Unload|cuGetErrorString", routine)
 }
 
+# Here the routine is only asked for its size limit, and another does the work.
+mere_questions <- "cusolverDnXgesvdp_bufferSize in double.randomized"
+
 # These are called in NVIDIA's library even when the emulator is current.
 is_emulated <- function(routine) {
   !grepl("^nvrtc|^nvJitLink|GetProperty$|GeneratorHost$", routine)
@@ -62,8 +65,8 @@ has_leaked <- function(before) {
 fail_routine <- function(routine, status, workloads) {
   is_called <- routine %in% unlist(first_uses)
   problems <- lapply(names(workloads), function(name) {
-    # It runs a full collection, so it is a last resort.
-    if (name == "trim" && is_called) {
+    # A trim runs a full collection, so it is a last resort.
+    if (name == "trim" && is_called || paste(routine, "in", name) %in% mere_questions) {
       return(NULL)
     }
     failed <- with_fault(routine, status, workloads[[name]])
@@ -93,7 +96,10 @@ fail_library <- function(library) {
   } else if (library != "driver") {
     workloads$version <- function() .Call(C_library_info, library)
   }
-  results <- function() lapply(workloads, function(workload) cuda_collect(workload()))
+  results <- function() {
+    set.seed(1)
+    lapply(workloads, function(workload) cuda_collect(workload()))
+  }
   expected <- results()
   before <- resources(full = TRUE)
   later <- lapply(setdiff(routines, names(unreached)), function(routine) {

@@ -101,20 +101,41 @@ curand_workloads <- function() {
   )
 }
 
-# Each function of a positive definite matrix, in both precisions.
-on_both_types <- function(...) {
-  x <- matrix(c(4, 1, 1, 3), 2)
-  unlist(lapply(list(double = cuda_array(x), float = cuda_array(x, "float")), function(x) {
-    lapply(list(...), function(f) function() f(x))
+# Each function of a positive definite matrix and a stack of it, in each precision.
+on_matrices <- function(types, ...) {
+  values <- c(4, 1, 1, 3)
+  unlist(sapply(types, simplify = FALSE, function(type) {
+    x <- cuda_array(matrix(values, 2), type)
+    stack <- cuda_array(array(values, c(2, 2, 2)), type)
+    lapply(list(...), function(f) function() f(x, stack))
   }))
 }
 
 cublas_workloads <- function() {
-  on_both_types(product = function(x) x %*% x, triangular = function(x) backsolve(x, x))[1:2]
+  on_matrices(
+    c("double", "float"),
+    product = function(x, stack) list(x %*% x, x %*% c(1, 2), crossprod(x)),
+    triangular = function(x, stack) list(backsolve(x, x), backsolve(x, c(1, 2))),
+    batch = function(x, stack) list(cuda_batch_matmul(stack, x), cuda_batch_solve(stack, tol = 0))
+  )
 }
 
 cusolver_workloads <- function() {
-  on_both_types(chol = chol)[1]
+  c(
+    on_matrices(c("double", "float"), batch_chol = function(x, stack) cuda_batch_chol(stack)),
+    on_matrices(
+      "double",
+      chol = function(x, stack) chol(x),
+      solve = function(x, stack) solve(x, x),
+      qr = function(x, stack) qr.R(qr(x)),
+      eigen = function(x, stack) list(eigen(x), cuda_eigen(x, 1), eigen(x, symmetric = FALSE)),
+      batch_eigen = function(x, stack) cuda_batch_eigen(stack),
+      svd = function(x, stack) lapply(c("qr", "polar"), function(way) cuda_svd(x, method = way)),
+      randomized = function(x, stack) cuda_svd(rbind(x, x) %*% cbind(x, x), 1, "randomized", 1),
+      handle = function(x, stack) using(cusolver_handle(), function(h) utils::capture.output(h)),
+      params = function(x, stack) using(cusolver_params(algorithms = c(getrf = 1)))
+    )
+  )
 }
 
 workloads_of <- list(

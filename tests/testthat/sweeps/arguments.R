@@ -1,0 +1,149 @@
+# Calls each export with one argument at a time replaced by each odd value.
+# nolint start: object_usage_linter. It does not see the helper files.
+
+freed <- function(x) {
+  cuda_free(x)
+  x
+}
+
+odd_values <- function() {
+  list(
+    null = NULL, na = NA, na_string = NA_character_, nan = NaN, infinite = Inf, negative = -1,
+    zero = 0, fraction = 0.5, past_int = 2^31, past_length = 2^53, vast = 1e300, complex = 1i,
+    flag = TRUE, raw = as.raw(1), two = c(1, NA), named = c(a = 1), matrix = diag(2),
+    blank = "", word = "odd", words = c("odd", "odd"), not_utf8 = "\xff", long = strrep("x", 2e4),
+    no_number = numeric(), no_string = character(), no_bytes = raw(), no_list = list(),
+    list = list(a = list(), NULL), named_list = list(a = NULL), factor = factor("odd"),
+    frame = data.frame(a = "odd"), `function` = identity, environment = emptyenv(),
+    symbol = quote(odd), call = quote(odd()), enum = cuda_enum("CUlimit", 0),
+    array = cuda_array(1), empty_array = cuda_zeros(0), freed_array = freed(cuda_zeros(1)),
+    freed_stream = freed(cuda_stream()), freed_event = freed(cuda_event()),
+    freed_kernel = freed(cuda_kernel(saxpy_code)), freed_module = freed(cuda_module(saxpy_code)),
+    freed_graph = freed(cuda_graph(NULL)), freed_generator = freed(curand_generator()),
+    saved_stream = unserialize(serialize(cuda_stream(), NULL))
+  )
+}
+
+# Code for a good argument, by the parameter's name.
+usual_arguments <- alist(
+  x = square(), n = 2, dim = 2, from = square(), to = square(), device = "emulator", code = NULL,
+  status = 0, stream = cuda_stream(), on = cuda_stream(), event = recorded(), start = recorded(),
+  end = recorded(), kernel = saxpy, func = saxpy, mod = module, name = "total", value = 1,
+  gen = curand_generator(), seed = 1, offset = 1, lambda = 1, shape = 1, shape1 = 1, shape2 = 1,
+  df = 1, size = 1, prob = 0.5, numEls = 1, file = source_file, filename = source_file,
+  y = square(), a = square(), b = square(), r = square(), l = square(), m = square(), p = square(),
+  q = square(), X = square(), Y = square(), target = square(), current = square(), data = square(),
+  MARGIN = 1, STATS = 1, FUN = sum, bin = cuda_array(1L), test = square(), yes = 1, no = 0,
+  qr = qr(square())
+)
+
+# For the exports that those do not suit. An unnamed one goes to `...`.
+own_arguments <- list(
+  .cuda = alist(fun = saxpy, 0, 1, 1:2, cudaMalloc(1, 8), gridBy = 1, blockDim = 1),
+  copyFromDevice = alist(obj = copyToDevice(1)), copyToDevice = alist(obj = 1),
+  cuda_attributes = alist(x = saxpy), cuda_compile = alist(code = saxpy_code),
+  cuda_enum = alist(type = "CUresult"), cuda_enum_values = alist(type = "CUresult"),
+  cuda_kernel = alist(code = saxpy_code), cuda_module = alist(code = saxpy_code),
+  cuda_limit = alist(limit = "stack_size"), cuda_link = alist(piece),
+  cuda_batch_chol = alist(x = stack()), cuda_batch_eigen = alist(x = stack()),
+  cuda_batch_matmul = alist(x = stack()), cuda_batch_solve = alist(a = stack()),
+  cudaSetDevice = alist(device = 1), getFunction = alist(name = module, generic = "saxpy"),
+  order = alist(square()), pmin = alist(square(), 1), pmax = alist(square(), 1),
+  # An empty one is left out.
+  diag = alist(nrow = , ncol = ), var = alist(x = cuda_array(1:2), use = ),
+  which = alist(x = cuda_array(TRUE))
+)
+
+# The calls of these fail whatever the arguments.
+no_good_call <- c(cuda_workers = "it needs a cluster")
+
+new_fixtures <- function() {
+  code <- c(saxpy_code, "__device__ int total;")
+  writeLines(code, "saxpy.cu")
+  list2env(parent = environment(new_fixtures), list(
+    source_file = "saxpy.cu", module = cuda_module(code), saxpy = cuda_kernel(code),
+    piece = cuda_compile(code, options = "-rdc=true"),
+    square = function() cuda_array(diag(2)),
+    stack = function() cuda_array(array(diag(2), c(2, 2, 2))),
+    recorded = function() {
+      event <- cuda_event()
+      cuda_event_record(event)
+      event
+    }
+  ))
+}
+
+# Functions that are not exports, but that users call all the same.
+unexported_calls <- function(fixtures) {
+  launch <- function(a = 1, x = 1, y = 1, ...) fixtures$saxpy(0, a, x, y, ...)
+  list(
+    arguments = function(a = 1, x = 1, y = 1) launch(a, x, y, .n = 1),
+    threads = function(n = 1, block = 1) launch(.n = n, .block = block),
+    launch = function(grid = 1, shared = 0, stream = NULL, together = FALSE) {
+      launch(.grid = grid, .shared = shared, .stream = stream, .cooperative = together)
+    },
+    replay = function(stream = NULL) cuda_graph(NULL)(stream),
+    pick_kernel = function(i = 1) fixtures$module[[i]],
+    pick_kernels = function(i = 1) fixtures$module[i],
+    read_pointer = function(i = 1) copyToDevice(1:2)[i],
+    write_pointer = function(i = 1, value = 1) replace(copyToDevice(1:2), i, value)
+  )
+}
+
+is_empty <- function(arguments) {
+  vapply(arguments, function(x) identical(deparse(x), ""), NA)
+}
+
+good_arguments <- function(name, f) {
+  own <- own_arguments[[name]]
+  # A generic's first argument must be an array, even if it has a default.
+  needed <- c(if (isS4(f)) names(formals(f))[1], names(which(is_empty(formals(f)))))
+  needed <- intersect(setdiff(needed, names(own)), names(usual_arguments))
+  c(usual_arguments[needed], own[!is_empty(own)])
+}
+
+# These hand a call that has nothing of ours to R's own function, whose errors are its own.
+is_shared <- function(name) {
+  name %in% unlist(lapply(c("base", "stats", "methods"), getNamespaceExports))
+}
+
+error_of <- function(f, arguments) {
+  error <- catch(suppressWarnings(suppressMessages(do.call(f, arguments, quote = TRUE))))
+  if (inherits(error, "error")) error
+}
+
+abuse <- function(f, name, odd, fixtures) {
+  good <- good_arguments(name, f)
+  arguments <- function() lapply(good, eval, fixtures)
+  error <- error_of(f, arguments())
+  if (!is.null(error) && !name %in% names(no_good_call)) {
+    return(sprintf("%s() needs good arguments: %s", name, conditionMessage(error)))
+  }
+  unnamed <- which(!nzchar(names(good) %||% character(length(good))))
+  places <- c(as.list(setdiff(names(formals(f)), "...")), unnamed)
+  first_class <- if (is_shared(name)) class(arguments()[[1]])
+  try_value <- function(kind, place) {
+    given <- arguments()
+    given[place] <- odd[kind]
+    # What the user's own function raises is not ours to class.
+    is_theirs <- place == "FUN" && is.function(odd[[kind]]) ||
+      !is.null(first_class) && !inherits(given[[1]], first_class)
+    error <- if (!is_theirs) error_of(f, given)
+    if (!is.null(error) && !inherits(error, "cuda_error")) {
+      sprintf("%s(%s = %s): %.100s", name, place, kind, encodeString(conditionMessage(error)))
+    }
+  }
+  unlist(lapply(places, function(place) lapply(names(odd), try_value, place)))
+}
+
+# Returns a sentence for each error that has no class of ours.
+abuse_exports <- function() {
+  exports <- sort(getNamespaceExports("cudar"))
+  functions <- sapply(exports, getExportedValue, ns = "cudar")
+  functions <- Filter(function(f) is.function(f) && length(formals(f)) > 0, functions)
+  fixtures <- new_fixtures()
+  functions <- c(functions[!duplicated(functions)], unexported_calls(fixtures))
+  problems <- Map(abuse, functions, names(functions), list(odd_values()), list(fixtures))
+  as.character(unlist(problems))
+}
+# nolint end

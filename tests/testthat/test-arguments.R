@@ -1,0 +1,5 @@
+# A new export may need good arguments in sweeps/arguments.R.
+
+test_that("no export crashes or raises a plain error on an odd argument", {
+  expect_identical(run_sweep("arguments.R", quote(abuse_exports())), character())
+})
