@@ -22,6 +22,7 @@
 #' | **Parameter** | **Takes** |
 #' |---|---|
 #' | A number | One R number that the type can hold. Only rounding to float is allowed. |
+#' | `unsigned long long` | A number, or the 8 raw bytes of a [cuda_seed()]. |
 #' | A pointer | A [cuda_array] of that type, uncopied; an R vector, converted; or `NULL`. |
 #' | A struct | A raw vector of its size. An enum takes an integer. |
 #'

@@ -66,6 +66,7 @@ limit raises an error that names the limit.
 \tabular{ll}{
    \strong{Parameter} \tab \strong{Takes} \cr
    A number \tab One R number that the type can hold. Only rounding to float is allowed. \cr
+   \verb{unsigned long long} \tab A number, or the 8 raw bytes of a \code{\link[=cuda_seed]{cuda_seed()}}. \cr
    A pointer \tab A \link{cuda_array} of that type, uncopied; an R vector, converted; or \code{NULL}. \cr
    A struct \tab A raw vector of its size. An enum takes an integer. \cr
 }
