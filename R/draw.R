@@ -1,11 +1,16 @@
 # From a sampler's arguments to a pending array. inst/kernels/ops/random.h makes the draws.
 
 # `n` may be missing.
-draw_extent <- function(n, dim, name = "n") {
+draw_extent <- function(n, dim, name = "n", as_count = count_of_draws) {
   if (missing(n) == is.null(dim)) {
     stop_argument("Give `%s` or `dim`, and not both.", name)
   }
-  if (is.null(dim)) as_extent(n, name) else as_extent(dim)
+  as_extent(dim %||% as_count(n))
+}
+
+# As stats reads it, so that rnorm(x) has a draw for each element of x.
+count_of_draws <- function(n) {
+  if (is.null(n) || length(n) == 1) check_count(n) else length(n)
 }
 
 count_type <- function(parameter, most) {

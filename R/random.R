@@ -26,7 +26,7 @@
 #' As in stats, they give `NaN`, or `NA` for counts, and a warning, of class `cuda_na_warning`.
 #' There is no warning for a parameter that is an array, since that would mean waiting for it.
 #'
-#' @param n The number of draws. Unlike in stats, a longer `n` is taken as `dim`.
+#' @param n The number of draws, less any fraction. As in stats, a vector stands for its length.
 #' @param min,max,mean,sd,meanlog,sdlog,rate,shape,scale,shape1,shape2,df,ncp,size,prob,lambda As in
 #'   stats: R vectors or [arrays][cuda_array], which are recycled.
 #' @param type `"double"` or `"float"`, or for counts `"integer"` too. Counts are integers by

@@ -11,8 +11,7 @@
 #'
 #' @param x The elements to choose from, as an R vector of numbers or a [cuda_array]; their names
 #'   are dropped. As in `sample()`, one R number of at least 1 stands for `1:x`.
-#' @param size The number of draws; by default, that of the elements. A longer `size` is taken as
-#'   `dim`.
+#' @param size The number of draws, less any fraction; by default, that of the elements.
 #' @param replace Whether an element can be drawn again.
 #' @param prob A weight for each element, as an R vector or an array. To draw more than one element,
 #'   it needs `replace = TRUE`.
@@ -34,7 +33,8 @@
 cuda_sample <- function(x, size, replace = FALSE, prob = NULL, type = NULL, dim = NULL) {
   is_range <- !is_array(x) && is.numeric(x) && length(x) == 1 && is.finite(x) && x >= 1
   n <- if (is_range) check_whole(x) else length(x)
-  extent <- if (missing(size) && is.null(dim)) as_extent(n) else draw_extent(size, dim, "size")
+  is_whole_set <- missing(size) && is.null(dim)
+  extent <- if (is_whole_set) as_extent(n) else draw_extent(size, dim, "size", sample_size)
   rows <- c(extent$shape[["dim"]], extent$length)[1]
   check_sample(n, extent$length, rows, check_flag(replace), prob)
   device <- if (is_array(x) || is_array(prob)) device_of(x, prob) else cuda_device()
@@ -55,6 +55,13 @@ cuda_sample <- function(x, size, replace = FALSE, prob = NULL, type = NULL, dim 
     return(drawn)
   }
   with_cuda_device(device, cuda_array(drawn, type))
+}
+
+sample_size <- function(size) {
+  if (length(size) > 1) {
+    stop_argument("`size` must be one number. For a matrix or array of draws, give `dim`.")
+  }
+  check_count(size)
 }
 
 # Positions as subscripts, of the wanted type if that holds them all.

@@ -34,7 +34,7 @@ cuda_rbinom(n, size, prob, type = NULL, dim = NULL)
 cuda_rpois(n, lambda, type = NULL, dim = NULL)
 }
 \arguments{
-\item{n}{The number of draws. Unlike in stats, a longer \code{n} is taken as \code{dim}.}
+\item{n}{The number of draws, less any fraction. As in stats, a vector stands for its length.}
 
 \item{min, max, mean, sd, meanlog, sdlog, rate, shape, scale, shape1, shape2, df, ncp, size, prob, lambda}{As in
 stats: R vectors or \link[=cuda_array]{arrays}, which are recycled.}

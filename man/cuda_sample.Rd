@@ -10,8 +10,7 @@ cuda_sample(x, size, replace = FALSE, prob = NULL, type = NULL, dim = NULL)
 \item{x}{The elements to choose from, as an R vector of numbers or a \link{cuda_array}; their names
 are dropped. As in \code{sample()}, one R number of at least 1 stands for \code{1:x}.}
 
-\item{size}{The number of draws; by default, that of the elements. A longer \code{size} is taken as
-\code{dim}.}
+\item{size}{The number of draws, less any fraction; by default, that of the elements.}
 
 \item{replace}{Whether an element can be drawn again.}
 

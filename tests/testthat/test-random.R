@@ -104,9 +104,18 @@ test_that("a draw depends only on the seed and its position, in either precision
       expect_identical(draw(n = n), long[seq_len(n)])
     }
     expect_identical(draw(dim = c(50, 50)), matrix(long, 50))
-    expect_identical(draw(n = c(5, 2, 3)), array(long[1:30], c(5, 2, 3)))
+    expect_identical(draw(dim = c(5, 2, 3)), array(long[1:30], c(5, 2, 3)))
     expect_close(draw(n = 2500, type = "float"), long, 2e-5, floor = 1)
   }
+})
+
+test_that("`n` is read as stats reads it", {
+  for (n in list(2.9, 0.5, c(5, 7), precip, letters, numeric(), diag(2), iris)) {
+    expected <- seeded(cuda_rnorm(length(seeded(rnorm(n)))))
+    expect_identical(seeded(cuda_rnorm(n)), expected)
+    expect_identical(seeded(cuda_rnorm(n, 0, 1)), expected)
+  }
+  expect_length(cuda_runif(cuda_array(precip)), length(precip))
 })
 
 test_that("a GPU and the emulator give the same draws", {
@@ -224,9 +233,10 @@ test_that("counts are integers unless they may not fit", {
 })
 
 test_that("bad arguments are refused", {
-  for (n in list(-1, 2.5, NA, "3", 2^53, c(2, -1))) {
+  for (n in list(-1, NA, Inf, "3", 2^53, NULL)) {
     expect_refused(cuda_runif(n), "`n`")
   }
+  expect_refused(cuda_runif(dim = c(2, -1)), "`dim`")
   expect_refused(cuda_runif(), "`n` or `dim`")
   expect_refused(cuda_runif(4, dim = c(2, 2)), "not both")
   expect_refused(cuda_rnorm(1, type = "integer"), "`type`")

@@ -15,7 +15,9 @@ test_that("each column without replacement is a permutation, or the start of one
     x <- seeded(cuda_sample(n, dim = c(n, 3)))
     expect_identical(matrix(apply(x, 2, sort), n), matrix(seq_len(n), n, 3))
     expect_identical(seeded(cuda_sample(n)), x[, 1])
-    expect_identical(seeded(cuda_sample(n, c(n %/% 2, 3))), x[seq_len(n %/% 2), , drop = FALSE])
+    half <- n %/% 2
+    expect_identical(seeded(cuda_sample(n, dim = c(half, 3))), x[seq_len(half), , drop = FALSE])
+    expect_identical(seeded(cuda_sample(n, 0.8 * n)), x[seq_len(trunc(0.8 * n)), 1])
   }
   x <- seeded(cuda_sample(2^52, 5000))
   expect_false(anyDuplicated(x) > 0)
@@ -60,22 +62,23 @@ test_that("weights count, on the host or the device, and a weight of 0 never com
 })
 
 test_that("a vector or an array gives its own elements", {
-  at <- seeded(cuda_sample(4, c(3, 2)))
+  at <- seeded(cuda_sample(4, dim = c(3, 2)))
   elements <- c(2.5, NA, -1, 7)
-  expect_identical(seeded(cuda_sample(elements, c(3, 2))), matrix(elements[at], 3))
-  expect_identical(seeded(cuda_sample(cuda_array(elements), c(3, 2))), matrix(elements[at], 3))
+  for (x in list(elements, cuda_array(elements))) {
+    expect_identical(seeded(cuda_sample(x, dim = c(3, 2))), matrix(elements[at], 3))
+  }
   expect_identical(cuda_sample(0.5)[], 0.5)
   expect_identical(cuda_sample(cuda_array(5))[], 5)
   expect_identical(cuda_sample(numeric())[], numeric())
   expect_identical(cuda_sample(5, 0)[], integer())
-  expect_identical(seeded(cuda_sample(4, c(3, 2), type = "double")), at + 0)
+  expect_identical(seeded(cuda_sample(4, dim = c(3, 2), type = "double")), at + 0)
   expect_identical(cuda_type(cuda_sample(elements, type = "float")), "float")
 })
 
 test_that("the samples for a seed never change", {
   expect_identical(seeded(cuda_sample(100, 5, replace = TRUE)), c(19L, 96L, 86L, 40L, 64L))
   expect_identical(seeded(cuda_sample(6)), c(2L, 6L, 4L, 3L, 1L, 5L))
-  expect_identical(seeded(cuda_sample(1000, c(2, 2))), matrix(c(862L, 16L, 542L, 803L), 2))
+  expect_identical(seeded(cuda_sample(1000, dim = c(2, 2))), matrix(c(862L, 16L, 542L, 803L), 2))
   expect_identical(seeded(cuda_sample(8, 6, replace = TRUE, prob = 1:8)), c(4L, 8L, 8L, 5L, 7L, 7L))
 })
 
@@ -96,6 +99,7 @@ test_that("impossible samples are refused", {
   expect_refused(cuda_sample(2.5), "`x`")
   expect_refused(cuda_sample(letters))
   expect_refused(cuda_sample(3, -1), "`size`")
+  expect_refused(cuda_sample(3, c(2, 2)), "give `dim`")
   expect_refused(cuda_sample(3, replace = NA), "`replace`")
   expect_refused(cuda_sample(3, 2, prob = 1:3), "replace = TRUE")
   expect_refused(cuda_sample(3, 2, TRUE, prob = 1:2), "3 weights")
