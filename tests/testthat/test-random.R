@@ -31,6 +31,12 @@ test_that("draws fit their distribution at small, usual and huge parameters", {
   }
 })
 
+test_that("spelling out `ncp = 0` does not change the draws", {
+  expect_identical(seeded(cuda_rchisq(50, 3, ncp = 0)), seeded(cuda_rchisq(50, 3)))
+  expect_identical(seeded(cuda_rbeta(50, 2, 3, ncp = 0)), seeded(cuda_rbeta(50, 2, 3)))
+  expect_identical(seeded(cuda_rt(50, 3, ncp = 0)), seeded(cuda_rt(50, 3)))
+})
+
 test_that("a beta with tiny shapes is a coin with the right odds", {
   for (tiny in c(1e-5, 1e-310)) {
     x <- seeded(cuda_rbeta(1e4, tiny, 3 * tiny))

@@ -92,8 +92,11 @@ public:
   }
 
   __device__ double rpois(double lambda) {
-    return lambda >= 0 && isfinite(lambda) ? detail::poisson(source, lambda)
-                                           : detail::not_a_number();
+    // This takes no bits, so that an ncp of 0 gives the central distribution's draws.
+    if (lambda == 0)
+      return 0;
+    return lambda > 0 && isfinite(lambda) ? detail::poisson(source, lambda)
+                                          : detail::not_a_number();
   }
 
   __device__ double rbinom(double size, double prob) {
