@@ -80,6 +80,10 @@ test_that("the samples for a seed never change", {
   expect_identical(seeded(cuda_sample(6)), c(2L, 6L, 4L, 3L, 1L, 5L))
   expect_identical(seeded(cuda_sample(1000, dim = c(2, 2))), matrix(c(862L, 16L, 542L, 803L), 2))
   expect_identical(seeded(cuda_sample(8, 6, replace = TRUE, prob = 1:8)), c(4L, 8L, 8L, 5L, 7L, 7L))
+  # The method and its number of rounds depend on the number of elements.
+  last <- function(n) seeded(cuda_sample(n, dim = c(2, 2)))[4]
+  pinned <- c(27, 59, 4149, 162131, 831908637017784)
+  expect_identical(vapply(c(64, 65, 1e4, 1e6, 1e15), last, 0), pinned)
 })
 
 test_that("a bootstrap is one kernel, and stores no index", {
