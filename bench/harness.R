@@ -3,7 +3,7 @@
 rows <- new.env()
 
 # The median of the seconds that `run()` takes by the wall clock, device work included, after one
-# run to warm up. harness.py times the peers the same way. Results are freed outside the clock.
+# run to warm up. The peers are timed in the same way. Results are freed outside the clock.
 seconds_of <- function(run, times = 9) {
   gc()
   settled <- cuda_memory()[["used"]]

@@ -1,7 +1,7 @@
 # Runs each benchmark beside its peers, checks that the answers agree, and writes the table and the
 # chart of docs/performance.md.
 # Usage, from the project's root: Rscript bench/run.R [area...]
-# An area is bench/AREA.R for cudar, with AREA.py for CuPy and PyTorch and base/AREA.R for base R.
+# An area is AREA.R for cudar, with peers/AREA.py for CuPy and PyTorch and base/AREA.R for base R.
 
 library(cudar)
 source("bench/harness.R")
@@ -11,7 +11,7 @@ stopifnot("The benchmarks need a GPU." = cuda_available())
 all_areas <- c("core", "toolbox", "arrays", "random", "linalg", "scaling")
 areas <- Filter(nzchar, commandArgs(TRUE))
 areas <- if (length(areas) > 0) match.arg(areas, all_areas, several.ok = TRUE) else all_areas
-existing <- function(pattern) Filter(file.exists, sprintf(pattern, areas))
+areas_with <- function(pattern) areas[file.exists(sprintf(pattern, areas))]
 saved <- function(name) file.path(".build", "bench", name)
 dir.create(saved(""), recursive = TRUE, showWarnings = FALSE)
 
@@ -25,12 +25,12 @@ ours <- sapply(areas, simplify = FALSE, function(area) {
 # Base R needs no GPU and the others need one core, so they run side by side.
 threads <- max(length(parallel::mcaffinity()) - 2, 1)
 base_r <- callr::r_bg(
-  function(paths) for (path in c("bench/base/harness.R", paths)) source(path),
-  list(existing("bench/base/%s.R")),
+  function(names) for (name in names) source(sprintf("bench/base/%s.R", name)),
+  list(c("harness", areas_with("bench/base/%s.R"))),
   stdout = saved("base.tsv"), stderr = "", env = c(OPENBLAS_NUM_THREADS = threads)
 )
 # R's own libraries, and its path for them, must not reach Python.
-command <- c("-u", "LD_LIBRARY_PATH", "python3", "bench/harness.py", existing("bench/%s.py"))
+command <- c("-u LD_LIBRARY_PATH python3 -B -m bench.peers", areas_with("bench/peers/%s.py"))
 stopifnot("The peers failed." = system2("env", command, stdout = saved("python.tsv")) == 0)
 invisible(base_r$wait()$get_result())
 peers <- read.delim(

@@ -2,16 +2,12 @@ import math
 
 import cupy
 import torch
-from harness import report, seconds_of
+
+from .harness import release, report, seconds_of
 
 n = 2**27
 double = {"dtype": torch.float64, "device": "cuda"}
 generator = cupy.random.default_rng(1)
-
-
-def release():
-    cupy.get_default_memory_pool().free_all_blocks()
-    torch.cuda.empty_cache()
 
 
 def report_draws(name, peer, *ways):

@@ -1,14 +1,9 @@
 import cupy
 import numpy
-from harness import report, seconds_of
 
-saxpy = cupy.RawKernel(
-    """extern "C" __global__ void saxpy(int n, double a, const double *x, double *y) {
-      int i = blockIdx.x * blockDim.x + threadIdx.x;
-      if (i < n) y[i] += a * x[i];
-    }""",
-    "saxpy",
-)
+from .harness import report, seconds_of
+from .saxpy import saxpy
+
 x, y = cupy.ones(256), cupy.zeros(256)
 n, factors = numpy.int32(256), list(numpy.arange(1.0, 101.0))
 rounds = 200

@@ -1,9 +1,7 @@
 """Times the peers as harness.R times cudar, and prints a row for it to read."""
 
 import gc
-import runpy
 import statistics
-import sys
 import time
 
 import cupy
@@ -35,9 +33,3 @@ def seconds_of(run, times=9):
 
 def report(name, peer, seconds, check):
     print(name, peer, seconds, float(check), sep="\t", flush=True)
-
-
-if __name__ == "__main__":
-    for path in sys.argv[1:]:
-        runpy.run_path(path)
-        release()

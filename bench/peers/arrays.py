@@ -1,6 +1,7 @@
 import cupy
 import torch
-from harness import report, seconds_of
+
+from .harness import report, seconds_of
 
 n = 2**27
 

@@ -7,7 +7,8 @@ import cupy
 import cupyx.scipy.linalg
 import numpy
 import torch
-from harness import report, seconds_of
+
+from .harness import report, seconds_of
 
 
 def is_wanted(name):
