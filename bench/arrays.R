@@ -24,7 +24,7 @@ first_call <- in_new_r(quote({
   system.time(cuda_synchronize(exp(-0.5 * (x - y)^2) * 2 + y))[["elapsed"]]
 }))
 report_bound("Its first call in a new R, empty cache", first_call, "s", at_most = 0.6)
-report_bound("Its memory", held, "results", at_most = 1)
+report_bound("Its memory", held, "x the result", at_most = 1)
 rm(result)
 
 report("sum((x-y)^2), 2^27", seconds_of(function() sum((x - y)^2)), sum((x - y)^2), speedup = 2.7)

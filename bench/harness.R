@@ -2,6 +2,11 @@
 
 rows <- new.env()
 
+add_row <- function(kind, ...) {
+  place <- NROW(rows$timed) + NROW(rows$bounded) + 1
+  rows[[kind]] <- rbind(rows[[kind]], data.frame(place, ...))
+}
+
 # The median of the seconds that `run()` takes by the wall clock, device work included, after one
 # run to warm up. The peers are timed in the same way. Results are freed outside the clock.
 seconds_of <- function(run, times = 9) {
@@ -40,7 +45,7 @@ in_new_r <- function(code) {
 # that the peers must match within `tolerance`.
 report <- function(name, seconds, check, speedup = NA, tolerance = 1e-8) {
   message(name, ": ", format_seconds(seconds))
-  rows$timed <- rbind(rows$timed, data.frame(name, seconds, check, speedup, tolerance))
+  add_row("timed", name, seconds, check, speedup, tolerance)
 }
 
 # A target with no peer.
@@ -49,14 +54,15 @@ report_bound <- function(name, value, unit, at_most = NA, at_least = NA) {
   met <- !isTRUE(value > at_most) && !isTRUE(value < at_least)
   bound <- if (is.na(at_most)) paste("at least", at_least) else paste("at most", at_most)
   has_target <- !is.na(at_most) || !is.na(at_least)
-  rows$bounded <- rbind(rows$bounded, data.frame(
+  add_row(
+    "bounded",
     work = name, cudar = paste(signif(value, 3), unit), peers = "", speedup = NA,
     target = if (has_target) paste(bound, unit) else "", met = if (has_target) met else NA,
     agrees = TRUE
-  ))
+  )
 }
 
 format_seconds <- function(seconds) {
-  unit <- findInterval(seconds, c(1e-3, 1)) + 1
+  unit <- findInterval(signif(seconds, 3), c(1e-3, 1)) + 1
   paste(signif(seconds * c(1e6, 1e3, 1)[unit], 3), c("\u00b5s", "ms", "s")[unit])
 }

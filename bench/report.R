@@ -8,14 +8,15 @@ compare <- function(area, ours, peers) {
     # Targets are set against CuPy and eager PyTorch. Other peers are shown beside them.
     speedup <- min(theirs$seconds[theirs$peer %in% c("CuPy", "PyTorch")]) / row$seconds
     data.frame(
-      work = row$name, cudar = format_seconds(row$seconds),
+      place = row$place, work = row$name, cudar = format_seconds(row$seconds),
       peers = paste(theirs$peer, format_seconds(theirs$seconds), collapse = ", "),
       speedup = speedup, target = if (is.na(row$speedup)) "" else sprintf("%.2f", row$speedup),
       met = speedup >= row$speedup,
       agrees = all(abs(theirs$check - row$check) <= row$tolerance * pmax(abs(row$check), 1e-300))
     )
   })
-  cbind(area, do.call(rbind, c(compared, list(ours$bounded))))
+  compared <- do.call(rbind, c(compared, list(ours$bounded)))
+  cbind(area, compared[order(compared$place), ])
 }
 
 markdown_table <- function(results) {

@@ -23,7 +23,7 @@ ours <- sapply(areas, simplify = FALSE, function(area) {
 })
 
 # Base R needs no GPU and the others need one core, so they run side by side.
-threads <- max(length(parallel::mcaffinity()) - 2, 1)
+threads <- format(max(length(parallel::mcaffinity()) - 2, 1))
 base_r <- callr::r_bg(
   function(names) for (name in names) source(sprintf("bench/base/%s.R", name)),
   list(c("harness", areas_with("bench/base/%s.R"))),
