@@ -1,7 +1,7 @@
 #' Covariances and principal components
 #'
-#' `cov()`, `cor()` and `prcomp()` take [arrays][cuda_array], with the arguments that stats gives
-#' them. `cov()` and `cor()` give an array, or an R number for two vectors. Every `use` and `method`
+#' `var()`, `cov()`, `cor()` and `prcomp()` take [arrays][cuda_array], with the arguments that stats
+#' gives them. The first three give an array, or an R number for vectors. Every `use` and `method`
 #' works; Kendall's takes time in the square of the number of rows.
 #'
 #' `prcomp()` decomposes the centred data themselves, as stats does, so small components keep their
@@ -44,15 +44,16 @@ association <- function(x, y, use, method, correlates) {
     stop_argument("Supply both `x` and `y`, or a matrix `x`.")
   }
   operands <- real_operands(x, y)
-  sets <- list(as_column_matrix(operands[[1]]))
+  sets <- list(as_variables(operands[[1]], "x"))
   if (!is.null(y)) {
-    sets[[2]] <- as_column_matrix(operands[[2]], "y")
+    sets[[2]] <- as_variables(operands[[2]], "y")
   }
   x <- sets[[1]]
   y <- sets[[length(sets)]]
   if (nrow(x) != nrow(y)) {
     stop_argument("incompatible dimensions: `x` has %d rows, and `y` has %d.", nrow(x), nrow(y))
   }
+  check_observed(x, use)
   shape <- matrix_shape(c(ncol(x), ncol(y)), colnames(x), colnames(y))
   sets <- usable_rows(lapply(sets, unname), use)
   is_pairwise <- use == "pairwise.complete.obs"
@@ -66,6 +67,17 @@ association <- function(x, y, use, method, correlates) {
     pearson_association(if (method == "spearman") lapply(sets, column_ranks) else sets, correlates)
   }
   if (is_number) c(cuda_collect(result)) else with_shape(result, shape)
+}
+
+# In stats, any array that is not a matrix is one variable.
+as_variables <- function(x, name) {
+  as_column_matrix(if (length(dim(x)) > 2) flat(x) else x, name)
+}
+
+check_observed <- function(x, use) {
+  if (nrow(x) == 0 && !use %in% c("everything", "na.or.complete")) {
+    stop_argument("There are no observations, and `use` is \"%s\".", use)
+  }
 }
 
 # `sets` is a list of one matrix or two.

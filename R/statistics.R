@@ -43,6 +43,8 @@ array_method("var", signatures = array_pairs, function(x, y = NULL, na.rm = FALS
   if (is.null(y) && !is.matrix(x) && missing(use)) {
     return(variance(x, na.rm))
   }
+  # cov() refuses a vector on its own.
+  y <- y %||% if (!is.matrix(x)) x
   cov(x, y, if (!missing(use)) use else if (check_flag(na.rm)) "na.or.complete" else "everything")
 })
 

@@ -14,8 +14,8 @@
 \alias{cor,cuda_array,cuda_array-method}
 \title{Covariances and principal components}
 \description{
-\code{cov()}, \code{cor()} and \code{prcomp()} take \link[=cuda_array]{arrays}, with the arguments that stats gives
-them. \code{cov()} and \code{cor()} give an array, or an R number for two vectors. Every \code{use} and \code{method}
+\code{var()}, \code{cov()}, \code{cor()} and \code{prcomp()} take \link[=cuda_array]{arrays}, with the arguments that stats
+gives them. The first three give an array, or an R number for vectors. Every \code{use} and \code{method}
 works; Kendall's takes time in the square of the number of rows.
 }
 \details{

@@ -24,6 +24,17 @@ test_that("cov() and cor() agree with stats, for every `use` and `method`", {
   }
 })
 
+test_that("var() agrees with stats, for matrices, pairs and a vector with `use`", {
+  expect_as_base(var(cuda_array(cars)), var(cars))
+  expect_as_base(var(cuda_array(gaps), na.rm = TRUE), var(gaps, na.rm = TRUE))
+  expect_as_base(var(cars[, 1], cuda_array(cars)), var(cars[, 1], cars))
+  for (x in list(gaps[, 1], array(gaps, c(8, 4, 3)))) {
+    for (use in c("everything", "complete.obs", "pairwise")) {
+      expect_equal(var(cuda_array(x), use = use), var(x, use = use))
+    }
+  }
+})
+
 test_that("a large mean or scale costs no digits, and a correlation is never beyond 1", {
   x <- normal_matrix(50, 3)
   expect_as_base(cov(cuda_array(x + 2^30)), cov(x))
@@ -45,4 +56,8 @@ test_that("cov() refuses what stats does", {
   expect_refused(cov(cuda_array(gaps), use = "all.obs"), "missing")
   expect_refused(cov(cuda_array(cars * NA), use = "complete"), "no complete")
   expect_refused(cov(cuda_array(cars), use = "some"), "use")
+  for (use in c("all.obs", "complete.obs", "pairwise")) {
+    expect_refused(cov(cuda_array(cars[0, ]), use = use), "no observations")
+  }
+  expect_as_base(cov(cuda_array(cars[0, ])), cov(cars[0, ]))
 })
