@@ -6,6 +6,12 @@
 \alias{dist}
 \alias{dist,ANY-method}
 \alias{dist,cuda_array-method}
+\alias{Arith,ANY,cuda_distances-method}
+\alias{Arith,cuda_array,cuda_distances-method}
+\alias{Arith,cuda_distances,ANY-method}
+\alias{Arith,cuda_distances,cuda_array-method}
+\alias{Arith,cuda_distances,cuda_distances-method}
+\alias{Arith,cuda_distances,missing-method}
 \title{Distances between rows}
 \usage{
 cuda_dist(x, y = NULL, method = "euclidean", p = 2)
@@ -28,8 +34,9 @@ device. The methods, and their treatment of \code{NA} and \code{Inf}, are those 
 }
 \details{
 \code{dist()} of a \link{cuda_array} gives the distances below the diagonal, in the usual order, as an
-array of class \code{cuda_distances}. \code{as.matrix()} of that stays on the device. \code{as.dist()} downloads
-it as an ordinary \code{dist}, which is what \code{hclust()} and other packages need.
+array of class \code{cuda_distances}. Arithmetic, \code{exp()} and its kin, and \verb{[<-} keep the class.
+\code{as.matrix()} of it stays on the device. \code{as.dist()} downloads it as an ordinary \code{dist}, which is
+what \code{hclust()}, \code{cmdscale()} and other packages need.
 }
 \examples{
 \dontshow{if (!cuda_available()) cuda_set_device("emulator")}

@@ -33,3 +33,31 @@ test_that("dist() is an array of the lower triangle", {
     expect_as_base(as.matrix(ours), as.matrix(dist(x)))
   }
 })
+
+test_that("distances stay distances wherever base R's do", {
+  changes <- list(
+    function(d) d^2, function(d) exp(-d / 2), function(d) 1 / (d + d), function(d) round(d, 1),
+    function(d) replace(d, d > 1, NA), function(d) d * cuda_collect(d), function(d) log(d, 2),
+    function(d) d[seq_along(d), drop = FALSE] - d / 2
+  )
+  for (n in c(2, 3, 9)) {
+    x <- with_labels(normal_matrix(n, 2))
+    for (change in changes) {
+      ours <- change(dist(cuda_array(x)))
+      expect_as_base(as.matrix(ours), as.matrix(change(dist(x))))
+      expect_equal(as.dist(ours), structure(change(dist(x)), call = NULL))
+    }
+  }
+  expect_as_base(as.matrix(dist(cuda_array(x, "float"))^2), as.matrix(dist(x)^2), "float")
+  expect_as_base(as.matrix(dist(cuda_array(1))^2), as.matrix(dist(1)))
+  d <- dist(cuda_array(1:3))
+  for (plain in list(cumsum(d), d + 1:6, d * matrix(1:3), replace(d, 4, 0))) {
+    expect_false(inherits(plain, "cuda_distances"))
+  }
+})
+
+test_that("as.matrix() sees what a kernel wrote to the distances", {
+  d <- dist(cuda_array(1:3))
+  cuda_kernel("__global__ void set_first(double *x) { x[0] = 7; }")(d, .n = 1)
+  expect_as_base(as.matrix(d), as.matrix(replace(dist(1:3), 1, 7)))
+})
