@@ -110,6 +110,9 @@ cuda_batch_eigen <- function(x, only.values = FALSE) {
   if (length(x) == 0) {
     return(list(values = filled_like(x, 0, shape), vectors = if (vectors) working_copy(x)))
   }
+  # The upper triangles must not decide the scales. Their NA and Inf survive, to be refused.
+  along <- function(k) convert(positions_along(dim(x), k, array_device(x)), "integer")
+  x <- x * (along(1) >= along(2))
   sizes <- slice_maxima(abs(x), n^2)
   slice <- which(!is.finite(sizes))[1]
   if (!is.na(slice)) {

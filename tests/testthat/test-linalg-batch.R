@@ -83,6 +83,12 @@ test_that("NA in one slice spoils no other", {
   }
 })
 
+test_that("the upper triangle has no say in a slice's eigenvalues", {
+  x <- array(c(2e-10, 1e-10, 1e35, 2e-10), c(2, 2, 1))
+  expect_as_base(cuda_batch_eigen(cuda_array(x, "float"))$values * 1e10, matrix(c(3, 1)), "float")
+  expect_refused(cuda_batch_eigen(replace(x, 3, Inf)), "slice 1")
+})
+
 test_that("bad shapes are refused", {
   x <- definite_stack(2, 3)
   expect_refused(cuda_batch_matmul(x, x[, , 1:2]), "non-conformable")
