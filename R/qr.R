@@ -11,7 +11,8 @@
 #' A `cuda_qr` is a list. Its arrays `qr` and `qraux` are in LAPACK's form, `pivot` is the columns
 #' in order, and `dependent` is the first dependent column or `NA`. If there is one, `rank` counts
 #' the singular values above `tol` when each column has length 1. A row of R and its column of Q may
-#' have the opposite sign to base R's.
+#' have the opposite sign to base R's. It is not a base `qr`, so `qr.qy()`, `qr.qty()` and `qr.X()`
+#' refuse it: multiply by `qr.Q()` instead. Nor is a base `qr` solved on the device: give it `y[]`.
 #'
 #' @examples
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
@@ -103,7 +104,11 @@ array_method("qr.R", signatures = "cuda_qr", function(qr, complete = FALSE, ...)
   packed <- qr_operands(qr)$qr
   rows <- if (check_flag(complete)) nrow(packed) else min(dim(packed))
   r <- corner_of(packed, rows, ncol(packed), "upper")
-  with_shape(r, matrix_shape(dim(r), rownames(packed)[seq_len(rows)], colnames(packed)))
+  shape <- matrix_shape(dim(r), rownames(packed)[seq_len(rows)], colnames(packed))
+  if (!is.null(shape$dimnames)) {
+    names(shape$dimnames) <- names(dimnames(packed))
+  }
+  with_shape(r, shape)
 })
 
 # The columns of a wide matrix beyond its rank get `spare`.

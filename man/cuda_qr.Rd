@@ -39,7 +39,8 @@ column. Remove that column, or use \link[=cuda_svd]{svd()}.
 A \code{cuda_qr} is a list. Its arrays \code{qr} and \code{qraux} are in LAPACK's form, \code{pivot} is the columns
 in order, and \code{dependent} is the first dependent column or \code{NA}. If there is one, \code{rank} counts
 the singular values above \code{tol} when each column has length 1. A row of R and its column of Q may
-have the opposite sign to base R's.
+have the opposite sign to base R's. It is not a base \code{qr}, so \code{qr.qy()}, \code{qr.qty()} and \code{qr.X()}
+refuse it: multiply by \code{qr.Q()} instead. Nor is a base \code{qr} solved on the device: give it \code{y[]}.
 }
 \examples{
 \dontshow{if (!cuda_available()) cuda_set_device("emulator")}

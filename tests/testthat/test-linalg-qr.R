@@ -48,6 +48,12 @@ test_that("the other arguments are base R's", {
   expect_as_base(qr.solve(cuda_array(wide), 1:2), qr.solve(wide, 1:2))
 })
 
+test_that("R keeps the names of the dimnames", {
+  x <- matrix(c(2, 0, 0, 1, 3, 0), 3, dimnames = list(case = 1:3, variable = c("a", "b")))
+  expect_identical(dimnames(qr.R(qr(cuda_array(x)))), dimnames(qr.R(qr(x))))
+  expect_null(dimnames(qr.R(qr(cuda_array(unname(x))))))
+})
+
 test_that("triangular, ill-conditioned, huge, tiny and empty matrices factor", {
   x <- normal_matrix(40, 6)
   for (each in list(diag(3), matrix(0, 3, 2), hilbert_matrix(30), x * 1e200, x * 1e-200)) {
