@@ -62,7 +62,7 @@ association <- function(x, y, use, method, correlates) {
   } else if (method == "kendall" || method == "spearman" && is_pairwise) {
     rank_association(sets, method, is_pairwise, correlates)
   } else if (is_pairwise) {
-    pairwise_association(x, y, correlates)
+    pairwise_association(if (correlates) lapply(sets, unit_columns) else sets, correlates)
   } else {
     pearson_association(if (method == "spearman") lapply(sets, column_ranks) else sets, correlates)
   }
@@ -124,7 +124,16 @@ pearson_association <- function(sets, correlates) {
   if (length(sets) == 1) ifelse(diagonal_like(result, nrow(result)) == 1, 1, result) else result
 }
 
-pairwise_association <- function(x, y, correlates) {
+# Brings each column near 1, where its squares neither overflow nor vanish.
+unit_columns <- function(x) {
+  sizes <- cuda_collect(colMeans(abs(x), na.rm = TRUE))
+  scales <- unit_scale(x, replace(sizes, !is.finite(sizes), 1))
+  sweep(x, 2, on_device(scales, array_device(x), cuda_type(x)), "*")
+}
+
+pairwise_association <- function(sets, correlates) {
+  x <- sets[[1]]
+  y <- sets[[length(sets)]]
   out <- new_like(x, c(ncol(x), ncol(y)))
   written <- typed_kernel("pairwise.cu", "pairwise_covariance", x)(
     nrow(x), ncol(x), x, y, correlates, NA_real_, out, 0L, .grid = length(out), .block = 32L

@@ -39,6 +39,9 @@ test_that("a large mean or scale costs no digits, and a correlation is never bey
   x <- normal_matrix(50, 3)
   expect_as_base(cov(cuda_array(x + 2^30)), cov(x))
   expect_as_base(cor(cuda_array(sweep(x, 2, c(1e200, 1, 1e-200), "*"))), cor(x))
+  scaled <- cuda_array(sweep(gaps, 2, c(1e200, 1, 1e-200), "*"))
+  expect_as_base(cor(scaled, use = "pairwise"), cor(gaps, use = "pairwise"))
+  expect_as_base(cor(cuda_array(gaps, "float"), use = "pair"), cor(gaps, use = "pair"), "float")
   expect_lte(max(abs(cor(cuda_array(outer(x[, 1], 1:20 / 7)))[])), 1)
 })
 
