@@ -22,7 +22,7 @@
 #'   generator's own steps, of which a draw may take more than one.
 #' @param dimensions The number of coordinates of a quasi-random point, from 1 to 20000.
 #' @param ordering `"default"`, `"best"`, `"seeded"`, `"legacy"` or `"dynamic"`, or a
-#'   `curandOrdering` enum value. Not every type has every ordering.
+#'   `curandOrdering` enum value. Not every type has every ordering, and `"dynamic"` needs a GPU.
 #' @param host Whether to draw on the CPU, into ordinary R vectors. This needs the cuRAND library,
 #'   but no GPU.
 #' @param gen A generator.

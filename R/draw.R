@@ -43,10 +43,16 @@ are_valid <- function(sampler, parameters, n) {
     }
   }
   lengths <- lengths(parameters)
-  if (max(lengths) > 1) {
-    parameters <- lapply(parameters, rep_len, min(n, max(lengths)))
+  if (n > 0 && max(lengths) > 1) {
+    parameters <- lapply(parameters, rep_len, min(n, recycling_period(lengths)))
   }
   n == 0 || isTRUE(all(do.call(parameter_rules[[sampler]], parameters)))
+}
+
+# Lengths such as 2 and 3 make new pairs after the longest has ended. The cap bounds the memory.
+recycling_period <- function(lengths) {
+  longest <- max(lengths)
+  if (all(longest %% lengths == 0)) longest else max(longest, min(prod(lengths), 1e6))
 }
 
 draw <- function(sampler, extent, type, ...) {

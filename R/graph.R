@@ -31,7 +31,11 @@
 #' @export
 cuda_graph <- function(code) {
   handle <- capture_steps(code)
-  replayer(handle, .Call(C_graph_build, handle))
+  steps <- .Call(C_graph_build, handle)
+  if (steps == 0 && is.function(code)) {
+    stop_argument("`code` is a function, and ran nothing. Call it, as in cuda_graph(f()).")
+  }
+  replayer(handle, steps)
 }
 
 capture_steps <- function(code) {

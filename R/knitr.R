@@ -9,10 +9,12 @@
 #'
 #' @section Chunk options:
 #' * `engine.opts`: a list of `name`, `options`, `include` and `define`, as in [cuda_compile()].
-#'   Headers are also looked for beside the document.
+#'   Headers are also looked for in knitr's `root.dir`, and beside the document.
 #' * `output.var`: a name for the [module][cuda_module], as [cuda_global()] needs. It is also the
 #'   way to kernels that share a name.
 #' * `eval`, `echo`, `include`, `error`, `file` and `cache` work as for R.
+#'
+#' An option inside the chunk starts with `#|`, as for R. A line with `//|` is only a comment.
 #'
 #' @examplesIf requireNamespace("knitr", quietly = TRUE)
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
@@ -34,7 +36,7 @@ offer_knitr_engine <- function() {
   register <- function(...) {
     knitr::knit_engines$set(cuda = knitr_engine)
     # On a cache hit knitr calls this instead, and our own cache spares the compiler.
-    knitr::cache_engines$set(cuda = run_chunk)
+    knitr::cache_engines$set(cuda = cache_engine)
   }
   if (isNamespaceLoaded("knitr")) register() else setHook(packageEvent("knitr", "onLoad"), register)
 }
@@ -46,12 +48,26 @@ knitr_engine <- function(options) {
   knitr::engine_output(options, options$code, output)
 }
 
+# knitr changes to the chunks' folder for an engine, but not for a cache hit.
+cache_engine <- function(options) {
+  previous <- setwd(knitr::opts_knit$get("root.dir") %||% document_folder() %||% ".")
+  on.exit(setwd(previous))
+  run_chunk(options)
+}
+
+# NULL when knitting text.
+document_folder <- function() {
+  input <- knitr::current_input(dir = TRUE)
+  if (is_string(input) && file.exists(input)) dirname(input)
+}
+
 # Returns the text to show.
 run_chunk <- function(options) {
   if (isFALSE(options$eval)) {
     return("")
   }
-  if (!isTRUE(options$error)) {
+  # As for R, an error that would not be shown stops the knitting.
+  if (!isTRUE(options$error) || isFALSE(options$include)) {
     return(define_kernels(options))
   }
   tryCatch(define_kernels(options), cuda_error = function(e) paste("Error:", conditionMessage(e)))
@@ -68,15 +84,7 @@ chunk_settings <- function(given) {
 
 define_kernels <- function(options) {
   settings <- chunk_settings(options$engine.opts)
-  folder <- knitr::opts_knit$get("root.dir") %||% knitr::opts_knit$get("output.dir") %||% "."
-  input <- knitr::current_input(dir = TRUE)
-  if (is.null(knitr::opts_knit$get("root.dir")) && is_string(input) && file.exists(input)) {
-    folder <- dirname(input)
-  }
-  # knitr has changed to that folder for the engine, but not for a cache hit.
-  previous <- setwd(folder)
-  on.exit(setwd(previous))
-  settings$include <- c(".", settings$include)
+  settings$include <- c(".", document_folder(), settings$include)
   module <- do.call("cuda_module", c(list(code = options$code %||% ""), settings))
 
   kernels <- as.list(module)

@@ -172,12 +172,15 @@ link_images <- function(inputs, arch, options) {
 }
 
 checked_link <- function(result, inputs, arch, status_type) {
-  log <- joined_logs(result$errors, result$notes)
+  # nvJitLink leaves marks of severity, such as @E@, in some messages.
+  log <- gsub("@[A-Z]@", "", joined_logs(result$errors, result$notes))
   if (is.null(result$image)) {
     built_for <- unlist(lapply(inputs[image_formats(inputs) == "cubin"], attr, "arch"))
     other <- built_for[built_for != paste0("sm_", arch)]
     hint <- sprintf("The link is for sm_%s, and %s is for %s.", arch, names(other), other)
-    stop_link(log, cuda_enum(status_type, result$status), result$routine, hint)
+    # Some of nvJitLink's failures come with a status of success, which must not class an error.
+    status <- if (result$status != 0) cuda_enum(status_type, result$status)
+    stop_link(log, status, result$routine, hint)
   }
   list(image = result$image, log = log)
 }

@@ -27,22 +27,29 @@ send_argument <- function(x, parameter, real) {
 kernel_argument <- function(x, parameter) {
   passing <- passings[parameter$passing]
   if (is_pointer(x)) {
-    takes_type <- x@type == "" && endsWith(passing, "pointer") && nzchar(parameter$element)
-    check_pointer_type(x, parameter)
-    return(if (takes_type) pointer_array(x, parameter$element) else pointer_array(x))
+    is_typed <- endsWith(passing, "pointer") && nzchar(parameter$element)
+    return(if (is_typed) typed_pointer(x, parameter) else pointer_array(x))
   }
   is_number <- (is.numeric(x) || is.logical(x)) && !is.object(x) && length(x) == 1
   if (is_number && passing %in% c("unknown", "not_double")) untyped_number(x, parameter) else x
 }
 
-check_pointer_type <- function(x, parameter) {
-  reals <- c("float", "double")
-  if (x@type %in% reals && parameter$element %in% setdiff(reals, x@type)) {
+# Types that read the same memory. R has no unsigned integers, so scripts pass integers for them.
+kindred_types <- list(
+  c("integer", "logical", "uint32"), c("int64", "uint64"), c("raw", "int8", "bool"),
+  c("double", "pair"), c("complex", "pair")
+)
+
+typed_pointer <- function(x, parameter) {
+  wanted <- parameter$element
+  kin <- unlist(Filter(function(types) wanted %in% types, kindred_types))
+  if (!x@type %in% c("", wanted, kin)) {
     stop_argument(
-      "Cannot pass a pointer to %ss as `%s`. Make it with `elType = \"%s\"`.",
-      x@type, parameter$type, parameter$element
+      "Cannot pass a pointer to %s elements as `%s`. Make it with `elType = \"%s\"`.",
+      x@type, parameter$type, sub("pair", "double", wanted)
     )
   }
+  pointer_array(x, wanted)
 }
 
 # The parameter's size decides between a float and a double, and between integers' widths.

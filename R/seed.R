@@ -2,7 +2,9 @@
 #'
 #' `cuda_seed()` takes 64 bits from R's generator, so `set.seed()` reproduces whatever a kernel
 #' draws with them. Pass it to a parameter of type `unsigned long long`, and take a new one for
-#' each launch. A [graph][cuda_graph] replays the seed that it captured.
+#' each launch. A [graph][cuda_graph] replays the seed that it captured. For new draws in each
+#' replay, have the kernel read a [variable][cuda_global], and set it by
+#' `cuda_global(mod, "seed", "raw") <- cuda_seed()`.
 #'
 #' @section Samplers:
 #' `#include <cudar/random.h>` gives the class `cudar::rng`. `cudar::rng rng(seed, stream)` starts

@@ -4,7 +4,11 @@
 #include "core/entries.h"
 #include "core/jit.h"
 
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct {
   handle base;
@@ -84,7 +88,35 @@ SEXP r_link_by_driver(SEXP inputs, SEXP labels, SEXP types, SEXP given) {
       CALL(&nvidia_backend, LIBRARY_NVJITLINK, nvjitlink, nvJitLinkGet##product, (id, into)); \
   } while (0)
 
-static SEXP library_result(nvJitLinkHandle id, int status, const char *routine) {
+// When inputs clash, by a second definition or by another size or prototype, nvJitLink says so only
+// on the standard error, and links them all the same. Nothing may raise while we listen.
+typedef struct {
+  FILE *file;
+  int saved;
+} listener;
+
+static listener start_listening(void) {
+  fflush(NULL);
+  listener self = {tmpfile(), dup(STDERR_FILENO)};
+  if (self.file && self.saved >= 0)
+    dup2(fileno(self.file), STDERR_FILENO);
+  return self;
+}
+
+static void stop_listening(listener self, char heard[JIT_LOG_SIZE]) {
+  fflush(NULL);
+  if (self.saved >= 0) {
+    dup2(self.saved, STDERR_FILENO);
+    close(self.saved);
+  }
+  if (self.file) {
+    ssize_t size = pread(fileno(self.file), heard, JIT_LOG_SIZE - 1, 0);
+    heard[size > 0 ? size : 0] = '\0';
+    fclose(self.file);
+  }
+}
+
+static SEXP library_result(nvJitLinkHandle id, int status, const char *routine, const char *heard) {
   char *errors = "", *notes = "", *image = NULL;
   size_t size = 0;
   if (status == STATUS_MISSING)
@@ -93,30 +125,78 @@ static SEXP library_result(nvJitLinkHandle id, int status, const char *routine) 
     FETCH(ErrorLog, errors, size);
     FETCH(InfoLog, notes, size);
   }
-  if (status == NVJITLINK_SUCCESS && !strstr(errors, "Undefined reference"))
+  if (status == NVJITLINK_SUCCESS && !strstr(errors, "Undefined reference") &&
+      !strstr(heard, "error   :"))
     FETCH(LinkedCubin, image, size);
-  return link_result(status, routine, errors, notes, image, size);
+  return link_result(status, routine, text("%s%s", heard, errors), notes, image, size);
+}
+
+// All that a link needs, so that it runs with no call to R.
+typedef struct {
+  nvJitLinkHandle *id;
+  int option_count, input_count;
+  const char **options, **labels;
+  const int *types;
+  char **data;
+  size_t *sizes;
+  int status;
+  const char *routine;
+} library_job;
+
+static void *run_job(void *data) {
+  library_job *job = data;
+  job->routine = "nvJitLinkCreate";
+  job->status = TRY_LIBRARY(nvJitLinkCreate, (job->id, (uint32_t)job->option_count, job->options));
+  for (int i = 0; i < job->input_count && job->status == NVJITLINK_SUCCESS; i++) {
+    job->routine = "nvJitLinkAddData";
+    job->status = TRY_LIBRARY(nvJitLinkAddData, (*job->id, (nvJitLinkInputType)job->types[i],
+                                                 job->data[i], job->sizes[i], job->labels[i]));
+  }
+  if (job->status == NVJITLINK_SUCCESS) {
+    job->routine = "nvJitLinkComplete";
+    job->status = TRY_LIBRARY(nvJitLinkComplete, (*job->id));
+  }
+  return NULL;
+}
+
+// A link of LTO-IR leaves a stale message handler on its thread, and a clash in a later link there
+// crashes in it. So each link gets a new thread. R's signal handlers must not run on that.
+static void run_on_new_thread(library_job *job) {
+  sigset_t all, previous;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &previous);
+  pthread_t thread;
+  bool started = pthread_create(&thread, NULL, run_job, job) == 0;
+  pthread_sigmask(SIG_SETMASK, &previous, NULL);
+  if (started)
+    pthread_join(thread, NULL);
+  else
+    run_job(job);
 }
 
 // Here `options` are strings.
 SEXP r_link_by_library(SEXP inputs, SEXP labels, SEXP types, SEXP options) {
   backend_open(&nvidia_backend, LIBRARY_NVJITLINK);
   SEXP x = PROTECT(handle_new(&linker_kind, sizeof(linker), NULL));
-  nvJitLinkHandle *id = &((linker *)handle_get(x, &linker_kind))->in_library;
-  const char **names = as_strings(labels), *routine = "nvJitLinkCreate";
-  int status = TRY_LIBRARY(nvJitLinkCreate, (id, (uint32_t)LENGTH(options), as_strings(options)));
-  for (int i = 0; i < LENGTH(inputs) && status == NVJITLINK_SUCCESS; i++) {
+  linker *self = handle_get(x, &linker_kind);
+  int count = LENGTH(inputs);
+  library_job job = {.id = &self->in_library,
+                     .option_count = LENGTH(options),
+                     .input_count = count,
+                     .options = as_strings(options),
+                     .labels = as_strings(labels),
+                     .types = INTEGER(types),
+                     .data = (char **)R_alloc((size_t)count, sizeof(char *)),
+                     .sizes = (size_t *)R_alloc((size_t)count, sizeof(size_t))};
+  for (int i = 0; i < count; i++) {
     SEXP bytes = VECTOR_ELT(inputs, i);
-    nvJitLinkInputType type = (nvJitLinkInputType)INTEGER(types)[i];
-    size_t size = (size_t)XLENGTH(bytes) + (type == NVJITLINK_INPUT_PTX);
-    routine = "nvJitLinkAddData";
-    status = TRY_LIBRARY(nvJitLinkAddData, (*id, type, jit_terminated(bytes), size, names[i]));
+    job.data[i] = jit_terminated(bytes);
+    job.sizes[i] = (size_t)XLENGTH(bytes) + (job.types[i] == NVJITLINK_INPUT_PTX);
   }
-  if (status == NVJITLINK_SUCCESS) {
-    routine = "nvJitLinkComplete";
-    status = TRY_LIBRARY(nvJitLinkComplete, (*id));
-  }
-  SEXP result = library_result(*id, status, routine);
+  listener complaints = start_listening();
+  run_on_new_thread(&job);
+  stop_listening(complaints, self->options.errors);
+  SEXP result = library_result(self->in_library, job.status, job.routine, self->options.errors);
   handle_close(x);
   UNPROTECT(1);
   return result;

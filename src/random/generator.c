@@ -96,6 +96,13 @@ static void set_dimensions(generator *self, int dimensions) {
   self->dimensions = dimensions;
 }
 
+static void set_ordering(const generator *self, curandOrdering ordering) {
+  SET(self, curandSetGeneratorOrdering, ordering, CURAND_STATUS_OUT_OF_RANGE,
+      ordering == CURAND_ORDERING_PSEUDO_DYNAMIC
+          ? "The dynamic ordering needs a generator on a GPU, and not every type has it."
+          : "This type of generator does not have that ordering.");
+}
+
 SEXP r_generator_new(SEXP type, SEXP dimensions, SEXP ordering, SEXP host) {
   device *dev = Rf_asLogical(host) ? NULL : device_current();
   if (dev)
@@ -111,8 +118,7 @@ SEXP r_generator_new(SEXP type, SEXP dimensions, SEXP ordering, SEXP host) {
   if (!Rf_isNull(dimensions))
     set_dimensions(self, (int)as_whole(dimensions, "dimensions", 0, INT32_MAX));
   if (!Rf_isNull(ordering))
-    SET(self, curandSetGeneratorOrdering, (curandOrdering)Rf_asInteger(ordering),
-        CURAND_STATUS_OUT_OF_RANGE, "This type of generator does not have that ordering.");
+    set_ordering(self, (curandOrdering)Rf_asInteger(ordering));
   UNPROTECT(1);
   return x;
 }

@@ -158,6 +158,7 @@ test_that("failures are classed by cuRAND's status", {
   expect_status(curand_generator("sobol32", dimensions = 20001), "OUT_OF_RANGE", "20000")
   expect_status(curand_generator("sobol32", dimensions = 0), "OUT_OF_RANGE", "20000")
   expect_status(curand_generator("philox", ordering = "seeded"), "OUT_OF_RANGE", "ordering")
+  expect_status(curand_generator(ordering = "dynamic", host = TRUE), "OUT_OF_RANGE", "on a GPU")
   expect_status(curand_poisson(curand_generator(), 1, 1e6), "OUT_OF_RANGE", "400000")
 })
 

@@ -29,6 +29,13 @@ test_that("a graph with no work replays", {
   }
 })
 
+test_that("a function that was not called is refused", {
+  x <- cuda_zeros(1)
+  step <- function() add_to(x, x)
+  expect_refused(cuda_graph(step), "Call it")
+  expect_output(print(cuda_graph(step())), "1 step")
+})
+
 test_that("a graph keeps its arrays and kernels, until it is freed", {
   y <- cuda_zeros(1)
   before <- live_handles()

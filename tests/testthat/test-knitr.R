@@ -35,6 +35,31 @@ test_that("eval, echo and error work as for R", {
   )
 })
 
+test_that("an error that would not be shown stops the knitting", {
+  expect_error(
+    suppressMessages(knitted(chunk("cuda, error = TRUE, include = FALSE", "not code"))),
+    class = "cuda_compile_error"
+  )
+})
+
+test_that("headers are found in a relative root.dir and beside the document, cached or not", {
+  skip_if_not_installed("knitr")
+  withr::local_dir(withr::local_tempdir())
+  dir.create("root")
+  dir.create("text")
+  writeLines("#define BASE 2", "root/base.h")
+  writeLines("#define STEP (BASE + 1)", "text/step.h")
+  writeLines(con = "text/report.Rmd", c(
+    chunk("r", "knitr::opts_knit$set(root.dir = 'root')", "knitr::opts_chunk$set(dev = 'pdf')"),
+    chunk("cuda, cache = TRUE", "#include \"base.h\"", "#include \"step.h\"", count_code),
+    chunk("r", "count(integer(3), .block = 3)")
+  ))
+  for (run in 1:2) {
+    output <- readLines(knitr::knit("text/report.Rmd", quiet = TRUE, envir = new.env()))
+    expect_match(output, "[1] 0 3 6", fixed = TRUE, all = FALSE)
+  }
+})
+
 test_that("cached chunks bring back their kernels and arrays in a new R", {
   skip_if_not_installed("knitr")
   skip_if_not_installed("codetools")

@@ -128,6 +128,27 @@ test_that("LTO-IR links for a named architecture, with no GPU", {
   }
 })
 
+test_that("inputs that clash do not link, even after a link of LTO-IR", {
+  arch <- test_arch()
+  lto <- lapply(c(caller_code, callee_code), cuda_compile, arch = arch, output = "ltoir")
+  expect_cubin(cuda_link(lto, arch = arch))
+  expect_clash <- function(codes, pattern, output) {
+    parts <- lapply(codes, piece, arch = arch, output = output)
+    error <- expect_error(cuda_link(parts, arch = arch), pattern, class = "cuda_compile_error")
+    expect_false(inherits(error, "NVJITLINK_SUCCESS"))
+    expect_no_match(error$log, "@E@")
+  }
+  for (output in c("cubin", "ptx")) {
+    expect_clash(c(caller_code, callee_code, callee_code), "Multiple definition", output)
+    expect_clash(c(caller_code, sub("double shift", "float shift", callee_code)), "Size", output)
+  }
+  expect_error(
+    cuda_link(lto, piece(callee_code, arch = arch), arch = arch), "Multiple definition",
+    class = "cuda_compile_error"
+  )
+  expect_cubin(cuda_link(lapply(c(caller_code, callee_code), piece, arch = arch), arch = arch))
+})
+
 test_that("each of the five types that nvcc builds is linked", {
   arch <- test_arch()
   folder <- withr::local_tempdir()

@@ -227,6 +227,13 @@ test_that("invalid and limiting parameters give what stats gives", {
   expect_identical(x[], NaN)
 })
 
+test_that("a pair that only recycling makes invalid gets a warning", {
+  expect_no_warning(cuda_runif(3, c(0, 5), c(1, 6, 7)))
+  expect_warning(x <- cuda_runif(4, c(0, 5), c(1, 6, 7)), class = "cuda_na_warning")
+  expect_identical(is.nan(x[]), c(FALSE, FALSE, FALSE, TRUE))
+  expect_identical(cuda_runif(0, numeric(), 1:2)[], numeric())
+})
+
 test_that("counts are integers unless they may not fit", {
   expect_identical(cuda_type(cuda_rpois(1, 2e9)), "integer")
   expect_identical(cuda_type(cuda_rpois(1, cuda_array(3))), "integer")

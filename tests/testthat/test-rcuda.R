@@ -73,6 +73,16 @@ test_that("a known type wins over the float default", {
   expect_identical(cuda_type(cuda_array(0.1)), "double")
 })
 
+test_that("a pointer to integers serves for unsigned ones, and for no other type", {
+  mod <- cuda_module("
+    __global__ void step(unsigned *x) { x[threadIdx.x]++; }
+    __global__ void swap(double2 *x) { *x = make_double2(x->y, x->x); }")
+  expect_identical(.cuda(mod$step, copyToDevice(1:2), blockDim = 2, outputs = 1), 2:3)
+  expect_identical(.cuda(mod$swap, copyToDevice(1i), blockDim = 1, outputs = 1), 1 + 0i)
+  expect_refused(.cuda(mod$step, copyToDevice(1), blockDim = 1), "elType = \"uint32\"")
+  expect_refused(.cuda(mod$swap, copyToDevice(1:4), blockDim = 1), "elType = \"double\"")
+})
+
 test_that("with no types, doubles go as floats unless asked", {
   source <- old_source()
   for (output in if (on_gpu()) c("cubin", "ptx") else "cubin") {
