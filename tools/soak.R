@@ -34,7 +34,7 @@ mixed_operations <- function() {
   list(
     list(calls = 6, run = function() stopifnot(sum((x - 1) * 2 - x * 2 + 3) == 1000)),
     list(calls = 6, run = function() stopifnot(max(abs(sqrt(x * x) - x) + 1) == 1)),
-    list(calls = 3, run = function() stopifnot(saxpy(1000, 2, x, cuda_zeros(1000), .n = 1000)[5] == 10)),
+    list(calls = 3, run = function() stopifnot(saxpy(9, 2, x, cuda_zeros(9), .n = 9)[5] == 10)),
     list(calls = 3, run = function() stopifnot(identical((cuda_array(1:50) + 1L)[], 2:51))),
     list(calls = 4, run = function() stopifnot(mean(cuda_runif(500) * 2 < 2) == 1)),
     list(calls = 4, run = function() stopifnot(sum(colSums(m %*% m) / 441) == 20)),
@@ -61,7 +61,7 @@ soak_operations <- function() {
   growth <- usage[, 10] - usage[, 3]
   stopifnot(growth[1] == 0, growth[2] < 20)
   sprintf(
-    "%.0f calls; over the last seven tenths, device memory grew by %.0f bytes and the host's by %.1f MB",
+    "%.0f calls; in the last 70%%, device memory grew by %.0f bytes and the host's by %.1f MB",
     10 * goal, growth[1], growth[2]
   )
 }

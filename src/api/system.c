@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -175,4 +176,40 @@ void system_restore_output(int saved) {
   fflush(NULL);
   dup2(saved, STDOUT_FILENO);
   close(saved);
+}
+
+system_listener system_listen_to_errors(void) {
+  fflush(NULL);
+  system_listener listener = {tmpfile(), dup(STDERR_FILENO)};
+  if (listener.file && listener.saved >= 0)
+    dup2(fileno(listener.file), STDERR_FILENO);
+  return listener;
+}
+
+void system_stop_listening(system_listener listener, char *heard, size_t size) {
+  fflush(NULL);
+  if (listener.saved >= 0) {
+    dup2(listener.saved, STDERR_FILENO);
+    close(listener.saved);
+  }
+  ssize_t count = 0;
+  if (listener.file) {
+    count = pread(fileno(listener.file), heard, size - 1, 0);
+    fclose(listener.file);
+  }
+  heard[count > 0 ? count : 0] = '\0';
+}
+
+void system_run_on_new_thread(void *(*work)(void *data), void *data) {
+  // The thread inherits this mask, so that R's signal handlers never run on it.
+  sigset_t all, previous;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &previous);
+  pthread_t thread;
+  bool started = pthread_create(&thread, NULL, work, data) == 0;
+  pthread_sigmask(SIG_SETMASK, &previous, NULL);
+  if (started)
+    pthread_join(thread, NULL);
+  else
+    work(data);
 }

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 
 bool system_file_exists(const char *path);
 
@@ -35,3 +36,15 @@ void system_unmap_guarded(void *start, size_t bytes, size_t guard);
 // Sends the process's standard output to a file. Returns what restores it, or -1.
 int system_redirect_output(const char *path);
 void system_restore_output(int saved);
+
+// Collects the process's standard error. Nothing may raise an R error before the listening stops.
+typedef struct {
+  FILE *file;
+  int saved;
+} system_listener;
+
+system_listener system_listen_to_errors(void);
+void system_stop_listening(system_listener listener, char *heard, size_t size);
+
+// Waits for `work`, which must not call R. It runs on this thread if no other can be had.
+void system_run_on_new_thread(void *(*work)(void *data), void *data);

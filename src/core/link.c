@@ -1,14 +1,11 @@
 // One run of the driver's linker, or of nvJitLink. A refusal is a result, with its status and log:
 // R words the message.
+#include "api/system.h"
 #include "core/device.h"
 #include "core/entries.h"
 #include "core/jit.h"
 
-#include <pthread.h>
-#include <signal.h>
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct {
   handle base;
@@ -88,34 +85,6 @@ SEXP r_link_by_driver(SEXP inputs, SEXP labels, SEXP types, SEXP given) {
       CALL(&nvidia_backend, LIBRARY_NVJITLINK, nvjitlink, nvJitLinkGet##product, (id, into)); \
   } while (0)
 
-// When inputs clash, by a second definition or by another size or prototype, nvJitLink says so only
-// on the standard error, and links them all the same. Nothing may raise while we listen.
-typedef struct {
-  FILE *file;
-  int saved;
-} listener;
-
-static listener start_listening(void) {
-  fflush(NULL);
-  listener self = {tmpfile(), dup(STDERR_FILENO)};
-  if (self.file && self.saved >= 0)
-    dup2(fileno(self.file), STDERR_FILENO);
-  return self;
-}
-
-static void stop_listening(listener self, char heard[JIT_LOG_SIZE]) {
-  fflush(NULL);
-  if (self.saved >= 0) {
-    dup2(self.saved, STDERR_FILENO);
-    close(self.saved);
-  }
-  if (self.file) {
-    ssize_t size = pread(fileno(self.file), heard, JIT_LOG_SIZE - 1, 0);
-    heard[size > 0 ? size : 0] = '\0';
-    fclose(self.file);
-  }
-}
-
 static SEXP library_result(nvJitLinkHandle id, int status, const char *routine, const char *heard) {
   char *errors = "", *notes = "", *image = NULL;
   size_t size = 0;
@@ -159,21 +128,6 @@ static void *run_job(void *data) {
   return NULL;
 }
 
-// A link of LTO-IR leaves a stale message handler on its thread, and a clash in a later link there
-// crashes in it. So each link gets a new thread. R's signal handlers must not run on that.
-static void run_on_new_thread(library_job *job) {
-  sigset_t all, previous;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &previous);
-  pthread_t thread;
-  bool started = pthread_create(&thread, NULL, run_job, job) == 0;
-  pthread_sigmask(SIG_SETMASK, &previous, NULL);
-  if (started)
-    pthread_join(thread, NULL);
-  else
-    run_job(job);
-}
-
 // Here `options` are strings.
 SEXP r_link_by_library(SEXP inputs, SEXP labels, SEXP types, SEXP options) {
   backend_open(&nvidia_backend, LIBRARY_NVJITLINK);
@@ -193,9 +147,11 @@ SEXP r_link_by_library(SEXP inputs, SEXP labels, SEXP types, SEXP options) {
     job.data[i] = jit_terminated(bytes);
     job.sizes[i] = (size_t)XLENGTH(bytes) + (job.types[i] == NVJITLINK_INPUT_PTX);
   }
-  listener complaints = start_listening();
-  run_on_new_thread(&job);
-  stop_listening(complaints, self->options.errors);
+  // When inputs clash, nvJitLink says so only on the standard error, and links them all the same.
+  system_listener complaints = system_listen_to_errors();
+  // A link of LTO-IR leaves a stale message handler on its thread, which a later clash would call.
+  system_run_on_new_thread(run_job, &job);
+  system_stop_listening(complaints, self->options.errors, JIT_LOG_SIZE);
   SEXP result = library_result(self->in_library, job.status, job.routine, self->options.errors);
   handle_close(x);
   UNPROTECT(1);
