@@ -154,9 +154,7 @@ link_images <- function(inputs, arch, options) {
   result <- if (is_emulated) {
     emulator_link(inputs)
   } else if (by_library) {
-    types <- match(formats, nvjitlink_inputs)
-    flags <- nvjitlink_options(options, arch, is_lto)
-    run <- .Call(C_link_by_library, inputs, names(inputs), types, flags)
+    run <- run_nvjitlink(inputs, nvjitlink_options(options, arch, is_lto))
     checked_link(run, inputs, arch, "nvJitLinkResult")
   } else {
     types <- match(formats, driver_inputs) - 1L
@@ -169,6 +167,23 @@ link_images <- function(inputs, arch, options) {
     merged("kernels"), result$log, merged("variables")
   )
   structure(image, time = seconds_since(start))
+}
+
+run_nvjitlink <- function(inputs, flags) {
+  files <- tempfile(c("errors", "notes", "image"), tempdir(check = TRUE))
+  on.exit(unlink(files))
+  file.create(files)
+  types <- match(image_formats(inputs), nvjitlink_inputs)
+  run <- .Call(C_link_by_library, inputs, names(inputs), types, flags, files)
+  if (is.null(run)) {
+    stop_link("nvJitLink's process failed. An input may be damaged, or memory or disk full.", NULL)
+  }
+  products <- lapply(files, read_bytes)
+  logs <- vapply(products[1:2], function(bytes) rawToChar(bytes[bytes != 0]), "")
+  # It links in spite of these.
+  has_clash <- grepl("Undefined reference|error   :", logs[1], useBytes = TRUE)
+  image <- if (run$status == 0 && !has_clash) products[[3]]
+  c(run, list(errors = logs[1], notes = logs[2], image = image))
 }
 
 checked_link <- function(result, inputs, arch, status_type) {

@@ -30,7 +30,7 @@ generator's own steps, of which a draw may take more than one.}
 \item{dimensions}{The number of coordinates of a quasi-random point, from 1 to 20000.}
 
 \item{ordering}{\code{"default"}, \code{"best"}, \code{"seeded"}, \code{"legacy"} or \code{"dynamic"}, or a
-\code{curandOrdering} enum value. Not every type has every ordering.}
+\code{curandOrdering} enum value. Not every type has every ordering, and \code{"dynamic"} needs a GPU.}
 
 \item{host}{Whether to draw on the CPU, into ordinary R vectors. This needs the cuRAND library,
 but no GPU.}

@@ -9,7 +9,6 @@ typedef struct nvJitLink *nvJitLinkHandle;
 #define NVJITLINK_FUNCTIONS(X) \
   X(nvJitLinkVersion, , (unsigned *major, unsigned *minor)) \
   X(nvJitLinkCreate, , (nvJitLinkHandle *link, uint32_t count, const char **options)) \
-  X(nvJitLinkDestroy, , (nvJitLinkHandle *link)) \
   X(nvJitLinkAddData, , (nvJitLinkHandle link, nvJitLinkInputType type, const void *data, \
                          size_t size, const char *name)) \
   X(nvJitLinkComplete, , (nvJitLinkHandle link)) \

@@ -1,6 +1,7 @@
 #include "api/system.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
@@ -10,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -178,38 +180,42 @@ void system_restore_output(int saved) {
   close(saved);
 }
 
-system_listener system_listen_to_errors(void) {
-  fflush(NULL);
-  system_listener listener = {tmpfile(), dup(STDERR_FILENO)};
-  if (listener.file && listener.saved >= 0)
-    dup2(fileno(listener.file), STDERR_FILENO);
-  return listener;
+void system_redirect_errors(const char *path) {
+  int file = open(path, O_WRONLY | O_CREAT | O_APPEND, 0600);
+  if (file < 0)
+    return;
+  dup2(file, STDERR_FILENO);
+  close(file);
 }
 
-void system_stop_listening(system_listener listener, char *heard, size_t size) {
+bool system_run_in_child(bool (*work)(void *data), void *data, size_t size) {
+  char *shared = system_map_shared(size + 1);
+  if (!shared)
+    return false;
   fflush(NULL);
-  if (listener.saved >= 0) {
-    dup2(listener.saved, STDERR_FILENO);
-    close(listener.saved);
-  }
-  ssize_t count = 0;
-  if (listener.file) {
-    count = pread(fileno(listener.file), heard, size - 1, 0);
-    fclose(listener.file);
-  }
-  heard[count > 0 ? count : 0] = '\0';
-}
-
-void system_run_on_new_thread(void *(*work)(void *data), void *data) {
-  // The thread inherits this mask, so that R's signal handlers never run on it.
+  // The child inherits this mask, so that a crash ends it without R's signal handlers.
   sigset_t all, previous;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &previous);
-  pthread_t thread;
-  bool started = pthread_create(&thread, NULL, work, data) == 0;
+  pid_t child = fork();
+  if (child == 0) {
+    bool done = work(data);
+    memcpy(shared, data, size);
+    shared[size] = (char)done;
+    // Exiting would run the parent's clean-up.
+    raise(SIGKILL);
+  }
   pthread_sigmask(SIG_SETMASK, &previous, NULL);
-  if (started)
-    pthread_join(thread, NULL);
-  else
-    work(data);
+  while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
+    continue;
+  bool done = shared[size];
+  if (done)
+    memcpy(data, shared, size);
+  munmap(shared, size + 1);
+  return done;
+}
+
+void *system_map_shared(size_t bytes) {
+  void *start = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  return start == MAP_FAILED ? NULL : start;
 }

@@ -3,7 +3,6 @@
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <stdio.h>
 
 bool system_file_exists(const char *path);
 
@@ -36,15 +35,11 @@ void system_unmap_guarded(void *start, size_t bytes, size_t guard);
 // Sends the process's standard output to a file. Returns what restores it, or -1.
 int system_redirect_output(const char *path);
 void system_restore_output(int saved);
+// Appends the standard error to a file, for good.
+void system_redirect_errors(const char *path);
 
-// Collects the process's standard error. Nothing may raise an R error before the listening stops.
-typedef struct {
-  FILE *file;
-  int saved;
-} system_listener;
-
-system_listener system_listen_to_errors(void);
-void system_stop_listening(system_listener listener, char *heard, size_t size);
-
-// Waits for `work`, which must not call R. It runs on this thread if no other can be had.
-void system_run_on_new_thread(void *(*work)(void *data), void *data);
+// Runs `work`, which must not call R, in a forked child, and copies back its `size` bytes of
+// `data`. False if the child could not start, crashed, or returned false.
+bool system_run_in_child(bool (*work)(void *data), void *data, size_t size);
+// Zeroed memory that forked children share, or NULL.
+void *system_map_shared(size_t bytes);

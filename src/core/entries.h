@@ -51,7 +51,7 @@
   X(handle_count, 0) \
   X(library_info, 1) \
   X(link_by_driver, 4) \
-  X(link_by_library, 4) \
+  X(link_by_library, 5) \
   X(fault_clear, 0) \
   X(fault_inject, 3) \
   X(fault_routines, 0) \

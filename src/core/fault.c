@@ -1,4 +1,5 @@
 // Lets tests make the tables' functions fail.
+#include "api/system.h"
 #include "core/device.h"
 #include "core/entries.h"
 
@@ -10,12 +11,13 @@ static struct {
   int index;
   api_entry original;
   int status;
-  int calls;
+  // Shared, since nvJitLink runs in a child process.
+  int *calls;
 } fault;
 
 // Stands in for any function: in every ABI that R runs on, the caller removes the arguments.
 static int fail(void) {
-  fault.calls++;
+  ++*fault.calls;
   return fault.status;
 }
 
@@ -24,13 +26,17 @@ SEXP r_fault_clear(void) {
   if (fault.backend)
     tables_set(&fault.backend->tables, fault.library, fault.index, fault.original);
   fault.backend = NULL;
-  return Rf_ScalarInteger(fault.calls);
+  return Rf_ScalarInteger(fault.calls ? *fault.calls : 0);
 }
 
 // Makes one function return `status`; NULL removes the function. `emulated` chooses the back end,
 // which need not have started; NULL means that of the current device.
 SEXP r_fault_inject(SEXP routine, SEXP status, SEXP emulated) {
   r_fault_clear();
+  if (!fault.calls)
+    fault.calls = system_map_shared(sizeof *fault.calls);
+  if (!fault.calls)
+    raise_argument("There is no memory to count the calls in.");
   backend *back_end = Rf_isNull(emulated)             ? device_current()->backend
                       : as_flag(emulated, "emulated") ? &emulator_backend
                                                       : &nvidia_backend;
@@ -43,7 +49,7 @@ SEXP r_fault_inject(SEXP routine, SEXP status, SEXP emulated) {
       fault.backend = back_end;
       fault.index = i;
       fault.status = Rf_asInteger(status);
-      fault.calls = 0;
+      *fault.calls = 0;
       tables_set(&back_end->tables, fault.library, i, Rf_isNull(status) ? NULL : (api_entry)fail);
       return R_NilValue;
     }

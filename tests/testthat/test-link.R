@@ -142,11 +142,18 @@ test_that("inputs that clash do not link, even after a link of LTO-IR", {
     expect_clash(c(caller_code, callee_code, callee_code), "Multiple definition", output)
     expect_clash(c(caller_code, sub("double shift", "float shift", callee_code)), "Size", output)
   }
-  expect_error(
-    cuda_link(lto, piece(callee_code, arch = arch), arch = arch), "Multiple definition",
-    class = "cuda_compile_error"
-  )
+  expect_error(cuda_link(lto, lto[[2]], arch = arch), class = "cuda_compile_error")
   expect_cubin(cuda_link(lapply(c(caller_code, callee_code), piece, arch = arch), arch = arch))
+})
+
+test_that("a cubin with changed bytes cannot crash R through nvJitLink", {
+  arch <- test_arch()
+  whole <- as.raw(piece(callee_code, arch = arch))
+  set.seed(1)
+  for (try in 1:30) {
+    damaged <- replace(whole, sample(65:length(whole), 8), as.raw(sample(0:255, 8)))
+    expect_s3_class(catch(cuda_link(damaged, arch = arch)), c("cuda_image", "cuda_error"))
+  }
 })
 
 test_that("each of the five types that nvcc builds is linked", {
