@@ -24,6 +24,12 @@
 #' x
 #' cuda_type(cuda_array(1:3, "float"))
 #' cuda_zeros(c(2, 3), "integer")[]
+#'
+#' # A stored value, and a copy that can change in place without it
+#' heights <- cuda_compute(x[1:3] - 100)
+#' scratch <- cuda_clone(heights)
+#' cuda_copy(c(7, 8, 9), scratch)
+#' heights[]
 #' @export
 cuda_array <- function(x, type = NULL) {
   if (is_array(x)) {

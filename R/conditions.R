@@ -1,8 +1,9 @@
 #' CUDA failures as conditions
 #'
 #' Every failure is an error that inherits `cuda_error`. One with a CUDA status is classed first by
-#' the status's symbolic name, then by the runtime API's name for the same number, then by its
-#' group: for example `CUDA_ERROR_OUT_OF_MEMORY`, `cudaErrorMemoryAllocation`, `cuda_error`.
+#' the status's symbolic name, then, if it is the driver's, by the runtime API's name for the same
+#' number, then by its group: for example `CUDA_ERROR_OUT_OF_MEMORY`, `cudaErrorMemoryAllocation`,
+#' `cuda_error`.
 #'
 #' @section Groups:
 #' * `cuda_unavailable`: no driver, device or library. A missing driver is

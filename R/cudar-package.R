@@ -1,3 +1,6 @@
+#' @seealso `vignette("cudar")` to get started, and [cuda_sitrep()] to check this machine. Then
+#'   [cuda_kernel()], [cuda_array()], [cuda-verbs], [cuda_runif()], [cuda-linalg] and [cuda_error].
+#'
 #' @section Options:
 #' * `cudar.download_notice`: the size in bytes above which `as.matrix()` and its kin signal a
 #'   `cuda_download` message. The default is `1e6`.

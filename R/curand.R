@@ -15,6 +15,8 @@
 #' `CURAND_STATUS_OUT_OF_RANGE`. As in C, a new seed rewinds only the Mersenne Twisters: for the
 #' others, set the offset too. On the host, `"mt19937"` takes some seconds over its first draw.
 #'
+#' A generator cannot be saved, cached by knitr or sent to a worker. Make it where it is used.
+#'
 #' @param type A name from the table, or a `curandRngType` [enum value][cuda_enum].
 #' @param seed,offset A whole number from 0 to 2^64 - 1; both start at 0. R's numbers are rounded
 #'   above 2^53, so to give every bit use a string of decimal or `0x` digits, an `integer64`, or 8

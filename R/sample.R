@@ -10,7 +10,8 @@
 #' 12 to 28 rounds of Philox. So `cuda_sample(1e15, 10)` is as cheap as it looks.
 #'
 #' @param x The elements to choose from, as an R vector of numbers or a [cuda_array]; their names
-#'   are dropped. As in `sample()`, one R number of at least 1 stands for `1:x`.
+#'   and class are dropped. As in `sample()`, one R number of at least 1 stands for `1:x`, but it
+#'   must be whole.
 #' @param size The number of draws, less any fraction; by default, that of the elements.
 #' @param replace Whether an element can be drawn again.
 #' @param prob A weight for each element, as an R vector or an array. To draw more than one element,

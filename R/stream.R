@@ -30,6 +30,12 @@
 #' cuda_event_record(filled, stream)
 #' cuda_synchronize(filled)
 #' cuda_is_done(stream)
+#'
+#' other <- cuda_stream()
+#' cuda_stream_wait(other, filled)
+#' later <- cuda_event()
+#' cuda_event_record(later, other)
+#' cuda_event_elapsed(filled, later)
 #' @export
 cuda_stream <- function(priority = 0) {
   new_handle(.Call(C_stream_new, priority), "cuda_stream")

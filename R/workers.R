@@ -3,7 +3,7 @@
 #' To use several GPUs or machines, start workers with parallel or mirai, and call `cuda_workers()`
 #' once. It attaches cudar in each worker, and deals out each machine's GPUs in turn to the workers
 #' there. Then send work as usual: arrays travel with their data and kernels with their source or
-#' image, to a worker and back. Streams, events and graphs stay in their process.
+#' image, to a worker and back. Streams, events, graphs and generators stay in their process.
 #'
 #' Workers must be new R processes, as `makeCluster()` and `daemons()` start them. CUDA does not
 #' survive a fork, so `mclapply()` and `makeForkCluster()` fail once this process has used it.

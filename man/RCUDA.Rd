@@ -223,8 +223,9 @@ milliseconds. Write new code with the functions on the right.
 
 A vector is uploaded, one number goes by value, and \code{NULL} is a null pointer. Where the type of a
 parameter is known, the argument is converted to it, and a device pointer of another type is an
-error. It is known for source, for what \code{nvcc()} has built in this session, for C++ kernels, and
-for the numbers that PTX takes by value. Otherwise doubles go as floats.
+error, though integers serve for \verb{unsigned int *}. It is known for source, for what \code{nvcc()} has
+built in this session, for C++ kernels, and for the numbers that PTX takes by value. Otherwise
+doubles go as floats.
 
 With no \code{outputs}, the uploaded vectors come back: one bare, several in a list. If there are
 none, the status does. With \code{.async}, the result is the list of their device copies.

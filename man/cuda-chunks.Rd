@@ -16,11 +16,13 @@ cached only if the chunk assigns it, as in \code{y <- saxpy(n, a, x, y, .n = n)}
 
 \itemize{
 \item \code{engine.opts}: a list of \code{name}, \code{options}, \code{include} and \code{define}, as in \code{\link[=cuda_compile]{cuda_compile()}}.
-Headers are also looked for beside the document.
+Headers are also looked for in knitr's \code{root.dir}, and beside the document.
 \item \code{output.var}: a name for the \link[=cuda_module]{module}, as \code{\link[=cuda_global]{cuda_global()}} needs. It is also the
 way to kernels that share a name.
 \item \code{eval}, \code{echo}, \code{include}, \code{error}, \code{file} and \code{cache} work as for R.
 }
+
+An option inside the chunk starts with \verb{#|}, as for R. A line with \verb{//|} is only a comment.
 }
 
 \examples{

@@ -22,7 +22,8 @@ small kernels one by one.
 The R code runs only once, so its loops, conditions and numbers are fixed. What can change is the
 contents of the arrays: set them in place, with \code{\link[=cuda_copy]{cuda_copy()}} or a kernel. A graph keeps its
 arrays and kernels alive, and treats the arrays as a launch does. So it waits for work on them on
-other streams, and never changes an array that was computed from them earlier.
+other streams, and never changes an array that was computed from them earlier. \code{x[i] <- value}
+is not in place: it makes \code{x} a new array, and the graph goes on using the old one.
 
 The arrays must exist already, on one device; \code{\link[=cuda_compute]{cuda_compute()}} evaluates one that is pending.
 Inside \code{code}, it is an error of class \code{CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED} to allocate,

@@ -8,7 +8,8 @@ cuda_sample(x, size, replace = FALSE, prob = NULL, type = NULL, dim = NULL)
 }
 \arguments{
 \item{x}{The elements to choose from, as an R vector of numbers or a \link{cuda_array}; their names
-are dropped. As in \code{sample()}, one R number of at least 1 stands for \code{1:x}.}
+and class are dropped. As in \code{sample()}, one R number of at least 1 stands for \code{1:x}, but it
+must be whole.}
 
 \item{size}{The number of draws, less any fraction; by default, that of the elements.}
 

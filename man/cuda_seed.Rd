@@ -12,7 +12,9 @@ cuda_seed()
 \description{
 \code{cuda_seed()} takes 64 bits from R's generator, so \code{set.seed()} reproduces whatever a kernel
 draws with them. Pass it to a parameter of type \verb{unsigned long long}, and take a new one for
-each launch. A \link[=cuda_graph]{graph} replays the seed that it captured.
+each launch. A \link[=cuda_graph]{graph} replays the seed that it captured. For new draws in each
+replay, have the kernel read a \link[=cuda_global]{variable}, and set it by
+\code{cuda_global(mod, "seed", "raw") <- cuda_seed()}.
 }
 \section{Samplers}{
 

@@ -21,8 +21,9 @@ cuda_stop_for_status(status)
 }
 \description{
 Every failure is an error that inherits \code{cuda_error}. One with a CUDA status is classed first by
-the status's symbolic name, then by the runtime API's name for the same number, then by its
-group: for example \code{CUDA_ERROR_OUT_OF_MEMORY}, \code{cudaErrorMemoryAllocation}, \code{cuda_error}.
+the status's symbolic name, then, if it is the driver's, by the runtime API's name for the same
+number, then by its group: for example \code{CUDA_ERROR_OUT_OF_MEMORY}, \code{cudaErrorMemoryAllocation},
+\code{cuda_error}.
 }
 \section{Groups}{
 

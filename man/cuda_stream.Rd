@@ -68,6 +68,12 @@ filled <- cuda_event()
 cuda_event_record(filled, stream)
 cuda_synchronize(filled)
 cuda_is_done(stream)
+
+other <- cuda_stream()
+cuda_stream_wait(other, filled)
+later <- cuda_event()
+cuda_event_record(later, other)
+cuda_event_elapsed(filled, later)
 }
 \seealso{
 \code{\link[=cuda_time]{cuda_time()}}

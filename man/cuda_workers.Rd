@@ -20,7 +20,7 @@ A data frame with each worker's \code{host}, process \code{pid} and \code{device
 To use several GPUs or machines, start workers with parallel or mirai, and call \code{cuda_workers()}
 once. It attaches cudar in each worker, and deals out each machine's GPUs in turn to the workers
 there. Then send work as usual: arrays travel with their data and kernels with their source or
-image, to a worker and back. Streams, events and graphs stay in their process.
+image, to a worker and back. Streams, events, graphs and generators stay in their process.
 }
 \details{
 Workers must be new R processes, as \code{makeCluster()} and \code{daemons()} start them. CUDA does not

@@ -30,7 +30,7 @@ generator's own steps, of which a draw may take more than one.}
 \item{dimensions}{The number of coordinates of a quasi-random point, from 1 to 20000.}
 
 \item{ordering}{\code{"default"}, \code{"best"}, \code{"seeded"}, \code{"legacy"} or \code{"dynamic"}, or a
-\code{curandOrdering} enum value. Not every type has every ordering.}
+\code{curandOrdering} enum value. Not every type has every ordering, and \code{"dynamic"} needs a GPU.}
 
 \item{host}{Whether to draw on the CPU, into ordinary R vectors. This needs the cuRAND library,
 but no GPU.}
@@ -59,6 +59,8 @@ kin follow \code{set.seed()}, have more distributions, and need no memory.
 A setting that the type lacks raises \code{CURAND_STATUS_TYPE_ERROR}, and one that is out of range
 \code{CURAND_STATUS_OUT_OF_RANGE}. As in C, a new seed rewinds only the Mersenne Twisters: for the
 others, set the offset too. On the host, \code{"mt19937"} takes some seconds over its first draw.
+
+A generator cannot be saved, cached by knitr or sent to a worker. Make it where it is used.
 }
 \examples{
 \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
