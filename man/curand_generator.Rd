@@ -59,6 +59,8 @@ kin follow \code{set.seed()}, have more distributions, and need no memory.
 A setting that the type lacks raises \code{CURAND_STATUS_TYPE_ERROR}, and one that is out of range
 \code{CURAND_STATUS_OUT_OF_RANGE}. As in C, a new seed rewinds only the Mersenne Twisters: for the
 others, set the offset too. On the host, \code{"mt19937"} takes some seconds over its first draw.
+
+A generator cannot be saved, cached by knitr or sent to a worker. Make it where it is used.
 }
 \examples{
 \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
