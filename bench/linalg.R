@@ -14,7 +14,6 @@ noise <- function(rows, columns) {
 }
 
 # `run()` gives an array, and `check()` the number to compare from that.
-# nolint start: object_usage_linter. The harness is loaded first.
 measure <- function(name, run, check, speedup = NA, times = 9, tolerance = 1e-8) {
   if (!is_wanted(name)) {
     return(NA)
@@ -23,7 +22,6 @@ measure <- function(name, run, check, speedup = NA, times = 9, tolerance = 1e-8)
   report(name, seconds, check(run()), speedup, tolerance)
   seconds
 }
-# nolint end
 
 magnitude <- function(x) sum(abs(x))
 

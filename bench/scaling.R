@@ -9,7 +9,7 @@ cost <- function(work, n, times) {
   cuda_memory_trim()
   result <- work(x)
   cuda_synchronize(if (inherits(result, "cuda_array")) result)
-  c(bytes = pool_bytes(), seconds = seconds_of(function() work(x), times)) # nolint: object_usage_linter.
+  c(bytes = pool_bytes(), seconds = seconds_of(function() work(x), times))
 }
 
 steps <- function(x) {

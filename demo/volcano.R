@@ -74,7 +74,8 @@ png("volcano.png", 1200, 420, type = "cairo")
 par(mfrow = c(1, 3), mar = c(1, 1, 3, 1), cex.main = 1.8)
 draw <- function(heights, title) {
   heights <- matrix(heights, nrow(volcano))
-  image(1:87, 1:61, heights, zlim = c(85, 200), col = terrain.colors(64), axes = FALSE, main = title)
+  colours <- terrain.colors(64)
+  image(1:87, 1:61, heights, zlim = c(85, 200), col = colours, axes = FALSE, main = title)
   contour(1:87, 1:61, heights, add = TRUE, drawlabels = FALSE, col = "grey30")
 }
 draw(volcano, "volcano, and the 1,000 points seen")

@@ -8,7 +8,7 @@ for (source in if (length(names) > 0) paste0(names, ".Rmd.orig") else dir(patter
   name <- sub("\\.Rmd\\.orig$", "", source)
   knitr::opts_chunk$set(
     collapse = TRUE, comment = "#>", error = FALSE, fig.path = paste0("figures/", name, "-"),
-    fig.width = 7, fig.height = 3.6, dpi = 80
+    fig.width = 7, fig.height = 3.6, dpi = 80, fig.cap = ""
   )
   knitr::knit(source, paste0(name, ".Rmd"), quiet = TRUE, envir = new.env())
 }

@@ -116,7 +116,8 @@ soak_interrupts <- function() {
 soak_reloading <- function() {
   x <- cuda_array(1:10) + 1L
   for (round in 1:5) {
-    dropped <- list(cuda_zeros(10), cuda_stream(), cuda_kernel(saxpy_code)) # nolint: object_usage_linter.
+    # nolint next: object_usage_linter. They must outlive the library.
+    dropped <- list(cuda_zeros(10), cuda_stream(), cuda_kernel(saxpy_code))
     path <- system.file(package = "cudar")
     detach("package:cudar", unload = TRUE)
     library.dynam.unload("cudar", path)

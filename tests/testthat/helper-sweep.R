@@ -4,7 +4,7 @@ run_sweep <- function(files, call) {
   files <- normalizePath(c("helper.R", file.path("sweeps", files)))
   folder <- withr::local_tempdir()
   env <- c(CUDAR_DEVICE = "emulator", CUDAR_DRIVER = "no driver", CUDAR_EMULATOR_MEMORY = 2^25)
-  in_new_r(env = env, { # nolint: object_usage_linter. It does not see the helper files.
+  in_new_r(env = env, {
     setwd(.(folder))
     set.seed(1)
     sweep <- new.env(parent = asNamespace("cudar"))

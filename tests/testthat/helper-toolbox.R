@@ -6,7 +6,6 @@ expect_uncapturable <- function(code) {
   testthat::expect_error(cuda_graph(code), class = "CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED")
 }
 
-# nolint start: object_usage_linter. It does not see the helper files.
 saxpy_kernel <- function() {
   remember("test saxpy", cuda_kernel(saxpy_code))
 }
@@ -19,4 +18,3 @@ built_by_nvcc <- function(code, flags, path) {
   testthat::expect_identical(status, 0L)
   path
 }
-# nolint end

@@ -30,7 +30,7 @@ kernels_compiled <- function(code) {
 }
 
 used_bytes <- function() {
-  live_handles() # nolint: object_usage_linter. It does not see the other helper files.
+  live_handles()
   cuda_memory()[["used"]]
 }
 

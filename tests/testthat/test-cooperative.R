@@ -14,12 +14,10 @@ rotate_code <- "
     if (tile.thread_rank() == 0) sums[i / 4] = mirrored;
   }"
 
-# nolint start: object_usage_linter. It does not see the helper files.
 rotate_kernel <- function() {
   if (on_gpu()) toolkit_file("include", "cooperative_groups.h")
   remember("test rotate", cuda_kernel(rotate_code))
 }
-# nolint end
 
 test_that("a cooperative launch fills the device, and its grid can wait", {
   rotate <- rotate_kernel()

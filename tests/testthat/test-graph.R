@@ -1,8 +1,6 @@
-# nolint start: object_usage_linter. It does not see the helper files.
 add_to <- function(y, x, a = 1, ...) {
   saxpy_kernel()(length(y), a, x, y, .n = length(y), ...)
 }
-# nolint end
 
 test_that("capturing runs nothing, and each replay runs all in order", {
   x <- cuda_array(c(1, 2))

@@ -16,7 +16,6 @@ expect_links <- function(image) {
   testthat::expect_identical(cuda_module(image = image)$apply_twice(1:2, .block = 2), c(2.5, 4.5))
 }
 
-# nolint start: object_usage_linter. It does not see the helper files.
 # Where there is no GPU, nvJitLink still links for one.
 test_arch <- function() {
   skip_without_library("nvJitLink")
@@ -28,7 +27,6 @@ expect_cubin <- function(image) {
   testthat::expect_false(is_relocatable(image))
   if (on_gpu()) expect_links(image)
 }
-# nolint end
 
 test_that("linked code keeps its signatures and variables, and can be saved", {
   image <- cuda_link(piece(caller_code), piece(callee_code))

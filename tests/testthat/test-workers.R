@@ -27,7 +27,6 @@ expect_doubled <- function(results) {
   testthat::expect_identical(results[[2]]$kernel(1, 2, 3, 4, .n = 1), 10)
 }
 
-# nolint start: object_usage_linter. It does not see the helper files.
 expect_crashed <- function(outcome) {
   class <- if (on_gpu()) "cuda_fatal_error" else "cuda_error"
   error <- testthat::expect_error(stop(outcome), class = class)
@@ -35,7 +34,6 @@ expect_crashed <- function(outcome) {
   testthat::expect_identical(error$status, cuda_enum("CUresult", 700))
   testthat::expect_identical(saxpy_kernel()(1, 2, 3, 4, .n = 1), 10)
 }
-# nolint end
 
 parts <- function() {
   list(cuda_array(c(a = 1, b = 2)), cuda_array(c(2, 3)) + 1)

@@ -1,5 +1,4 @@
 # Calls each export with one argument at a time replaced by each odd value.
-# nolint start: object_usage_linter. It does not see the helper files.
 
 freed <- function(x) {
   cuda_free(x)
@@ -146,4 +145,3 @@ abuse_exports <- function() {
   problems <- Map(abuse, functions, names(functions), list(odd_values()), list(fixtures))
   as.character(unlist(problems))
 }
-# nolint end

@@ -1,5 +1,4 @@
 # Feeds cut images and malformed saved arrays.
-# nolint start: object_usage_linter. It does not see the helper files.
 
 # A sentence, unless `code` raises an error of this class.
 unless_raises <- function(code, class, what) {
@@ -71,7 +70,8 @@ wrong_slots <- list(
   cell = list(NULL, 1, new("externalptr"), cuda_stream()),
   shape = list(
     NULL, 1, identity, list(dim = 5L), list(dim = c(2, 2)), list(dim = c(-2L, -2L)),
-    list(dim = c(NA, 4L)), list(dim = integer()), list(dim = "4"), list(dim = c(2L, 2000000000L, 2000000000L)),
+    list(dim = c(NA, 4L)), list(dim = integer()), list(dim = "4"),
+    list(dim = c(2L, 2000000000L, 2000000000L)),
     list(names = letters), list(names = identity),
     list(dimnames = list(letters[1:4])), list(dim = c(2L, 2L), dimnames = "a"),
     list(dim = c(2L, 2L), dimnames = list(letters, NULL)),
@@ -86,7 +86,8 @@ use_damaged <- function(saved, what) {
     clone = cuda_clone, launch = function(x) fill(x, 1)
   )
   unlist(lapply(names(uses), function(use) {
-    unless_raises(uses[[use]](unserialize(saved)), "cuda_handle_error", paste0(use, ", ", what, ":"))
+    label <- paste0(use, ", ", what, ":")
+    unless_raises(uses[[use]](unserialize(saved)), "cuda_handle_error", label)
   }))
 }
 
@@ -107,4 +108,3 @@ damage_saved_arrays <- function() {
     lapply(seq_along(whole) - 1, cut)
   )))
 }
-# nolint end

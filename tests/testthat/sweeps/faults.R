@@ -1,5 +1,4 @@
 # Makes each entry of a table fail in turn, under every workload that calls it.
-# nolint start: object_usage_linter. It does not see the helper files.
 
 unreached <- c(
   cuDeviceGetCount = "only GPUs are counted",
@@ -111,4 +110,3 @@ fail_library <- function(library) {
   changed <- names(workloads)[!mapply(identical, results(), expected)]
   c(character(), unlist(early), unlist(later), sprintf("%s has another result afterwards", changed))
 }
-# nolint end

@@ -1,6 +1,5 @@
 # Small jobs that between them call every entry of the tables. Each gives the same result every
 # time. Their operands are made ahead, so that a fault reaches past the first upload.
-# nolint start: object_usage_linter. It does not see the helper files.
 
 first_workloads <- list(
   driver = function() cuda_array(1)[],
@@ -142,4 +141,3 @@ workloads_of <- list(
   driver = driver_workloads, NVRTC = nvrtc_workloads, nvJitLink = nvjitlink_workloads,
   cuRAND = curand_workloads, cuBLAS = cublas_workloads, cuSOLVER = cusolver_workloads
 )
-# nolint end
