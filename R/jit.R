@@ -73,11 +73,14 @@ nvjitlink_options <- function(options, arch, is_lto) {
   level <- given("optimization_level")
   c(
     paste0("-arch=sm_", arch), if (is_lto) "-lto",
+    # The cache calls cuInit(), which fails in a forked child. CUDA 12.4 then refuses to link, and
+    # it knows this option only with two dashes.
+    "--no-cache",
     sprintf("-maxrregcount=%d", given("max_registers")),
     # It has two levels.
     sprintf("-O%d", 3L * (level > 0)),
     if (is_set("generate_debug_info")) "-g",
     if (is_set("generate_line_info")) "-lineinfo",
-    if (is_set("log_verbose")) c("-verbose", "-Xptxas=-v", "-no-cache")
+    if (is_set("log_verbose")) c("-verbose", "-Xptxas=-v")
   )
 }

@@ -126,6 +126,13 @@ test_that("LTO-IR links for a named architecture, with no GPU", {
   }
 })
 
+test_that("nvJitLink's child process leaves the driver's cache alone", {
+  for (options in list(integer(), c(log_verbose = 1L))) {
+    flags <- nvjitlink_options(options, "90", is_lto = FALSE)
+    expect_identical(grep("cache", flags, value = TRUE), "--no-cache")
+  }
+})
+
 test_that("inputs that clash do not link, even after a link of LTO-IR", {
   arch <- test_arch()
   lto <- lapply(c(caller_code, callee_code), cuda_compile, arch = arch, output = "ltoir")
