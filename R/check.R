@@ -15,6 +15,9 @@ check_strings <- function(x, name = deparse(substitute(x))) {
   if (!is.null(x) && (!is.character(x) || anyNA(x))) {
     stop_argument("`%s` must be a character vector with no NA, not %s.", name, describe(x))
   }
+  if (!all(validEnc(as.character(x)))) {
+    stop_argument("`%s` is not valid UTF-8.", name)
+  }
   as.character(x)
 }
 

@@ -19,7 +19,6 @@
 #'
 #' @import methods
 #' @useDynLib cudar, .registration = TRUE, .fixes = "C_"
-#' @keywords internal
 "_PACKAGE"
 
 .onLoad <- function(libname, pkgname) {

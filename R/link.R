@@ -148,6 +148,9 @@ link_images <- function(inputs, arch, options) {
   if (!is_emulated && "emulator" %in% formats) {
     stop_image("An input was built for the emulator. Compile it again for the GPU.")
   }
+  if (is_lto && !is_emulated && !any(formats %in% c("ltoir", "fatbin", "object", "library"))) {
+    stop_argument("`lto` needs an input of LTO-IR. Compile one with `output = \"ltoir\"`.")
+  }
   by_library <- !is.null(arch) || is_lto
   arch <- if (!is_emulated) arch %||% target %||% device_info(cuda_device())$capability
   start <- Sys.time()

@@ -139,10 +139,13 @@ array_method("rank", function(x, na.last = TRUE,
   if (!identical(na.last, "keep") && is.na(check_na_last(na.last))) {
     return(ranks)
   }
+  if (length(x) > .Machine$integer.max) {
+    ranks <- convert(ranks, "double")
+  }
   result <- if (identical(na.last, "keep")) {
     recycled(NA_integer_, length(x), device = array_device(x))
   } else {
-    cumsum(is_absent) + if (na.last) length(ranks) else 0L
+    convert(running(is_absent, "total") + if (na.last) length(ranks) else 0, cuda_type(ranks))
   }
   result[!is_absent] <- if (isFALSE(na.last)) ranks + sum(is_absent) else ranks
   with_shape(result, new_shape(names = names(x)))

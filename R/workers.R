@@ -65,7 +65,8 @@ cuda_workers <- function(cluster = NULL, devices = NULL) {
   taken <- on_workers(take_device, workers, devices)
   for (outcome in Filter(function(x) inherits(x, "error"), taken)) {
     outcome$call <- user_call()
-    outcome$message <- paste("In a worker:", outcome$message)
+    message <- sub("cuda_set_device(", "cuda_workers(devices = ", outcome$message, fixed = TRUE)
+    outcome$message <- paste("In a worker:", message)
     stop(outcome)
   }
   invisible(do.call(rbind, taken))

@@ -45,4 +45,3 @@ Authors:
 }
 
 }
-\keyword{internal}

@@ -1,17 +1,14 @@
 #include "api/system.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -178,41 +175,6 @@ void system_restore_output(int saved) {
   fflush(NULL);
   dup2(saved, STDOUT_FILENO);
   close(saved);
-}
-
-void system_redirect_errors(const char *path) {
-  int file = open(path, O_WRONLY | O_CREAT | O_APPEND, 0600);
-  if (file < 0)
-    return;
-  dup2(file, STDERR_FILENO);
-  close(file);
-}
-
-bool system_run_in_child(bool (*work)(void *data), void *data, size_t size) {
-  char *shared = system_map_shared(size + 1);
-  if (!shared)
-    return false;
-  fflush(NULL);
-  // The child inherits this mask, so that a crash ends it without R's signal handlers.
-  sigset_t all, previous;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &previous);
-  pid_t child = fork();
-  if (child == 0) {
-    bool done = work(data);
-    memcpy(shared, data, size);
-    shared[size] = (char)done;
-    // Exiting would run the parent's clean-up.
-    raise(SIGKILL);
-  }
-  pthread_sigmask(SIG_SETMASK, &previous, NULL);
-  while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
-    continue;
-  bool done = shared[size];
-  if (done)
-    memcpy(data, shared, size);
-  munmap(shared, size + 1);
-  return done;
 }
 
 void *system_map_shared(size_t bytes) {

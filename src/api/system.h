@@ -1,4 +1,4 @@
-// Everything that depends on the operating system.
+// What depends on the operating system, apart from the processes of child.h.
 #pragma once
 
 #include <stdbool.h>
@@ -35,11 +35,6 @@ void system_unmap_guarded(void *start, size_t bytes, size_t guard);
 // Sends the process's standard output to a file. Returns what restores it, or -1.
 int system_redirect_output(const char *path);
 void system_restore_output(int saved);
-// Appends the standard error to a file, for good.
-void system_redirect_errors(const char *path);
 
-// Runs `work`, which must not call R, in a forked child, and copies back its `size` bytes of
-// `data`. False if the child could not start, crashed, or returned false.
-bool system_run_in_child(bool (*work)(void *data), void *data, size_t size);
 // Zeroed memory that forked children share, or NULL.
 void *system_map_shared(size_t bytes);

@@ -1,10 +1,13 @@
 // One run of nvJitLink, in a child process, because a link can spoil the library for later ones:
 // after LTO-IR a clash of symbols crashes it, and a cubin for another GPU leaves it locked.
+#include "api/child.h"
 #include "api/system.h"
+#include "core/condition.h"
 #include "core/device.h"
 #include "core/entries.h"
 #include "core/jit.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,7 +63,7 @@ static bool append(const char *path, const char *bytes, size_t size) {
 static bool run_link(void *data) {
   link_job *job = data;
   // When inputs clash, nvJitLink says so only on the standard error, and links them all the same.
-  system_redirect_errors(job->files[FILE_ERRORS]);
+  child_redirect_errors(job->files[FILE_ERRORS]);
   nvJitLinkHandle id = NULL;
   bool is_sound = STEP(nvJitLinkCreate, (&id, (uint32_t)job->option_count, job->options));
   for (int i = 0; i < job->input_count && is_sound; i++)
@@ -74,6 +77,18 @@ static bool run_link(void *data) {
   if (is_sound)
     SAVE(LinkedCubin, FILE_IMAGE);
   return true;
+}
+
+static SEXP wait_for(void *process) {
+  while (!child_has_ended(process)) {
+    R_CheckUserInterrupt();
+    system_sleep(0.001);
+  }
+  return R_NilValue;
+}
+
+static void finish(void *process) {
+  child_finish(process);
 }
 
 // `inputs` is a list of raw vectors, and `labels` names them in the log. The errors, notes and
@@ -95,7 +110,12 @@ SEXP r_link_by_library(SEXP inputs, SEXP labels, SEXP types, SEXP options, SEXP 
     job.data[i] = jit_terminated(bytes);
     job.sizes[i] = (size_t)XLENGTH(bytes) + (job.types[i] == NVJITLINK_INPUT_PTX);
   }
-  if (!system_run_in_child(run_link, &job, sizeof job))
+  child process;
+  if (!child_start(&process, run_link, &job, sizeof job))
+    raise_failure(
+        (failure){.message = text("nvJitLink's process cannot start: %s.", strerror(errno))});
+  R_ExecWithCleanup(wait_for, &process, finish, &process);
+  if (!process.succeeded)
     return R_NilValue;
   // A refusal of the inputs is a result, which R words from the log.
   if (job.status == STATUS_MISSING || strstr(job.routine, "nvJitLinkGet"))

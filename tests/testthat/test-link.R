@@ -118,6 +118,8 @@ test_that("LTO-IR links for a named architecture, with no GPU", {
   expect_s3_class(error, "cuda_compile_error")
   expect_true("twice(double)" %in% error$symbols)
   expect_error(cuda_link(piece(callee_code, arch = 80), arch = 90), "input 1 is for sm_80")
+  plain <- piece(callee_code, arch = arch)
+  expect_refused(cuda_link(plain, arch = arch, options = list(lto = TRUE)), "needs an input of LTO")
   expect_error(cuda_link(parts, arch = "sm_11"), class = "cuda_compile_error")
   if (on_gpu()) {
     expect_links(cuda_link(parts))
@@ -149,6 +151,24 @@ test_that("inputs that clash do not link, even after a link of LTO-IR", {
   }
   expect_error(cuda_link(lto, lto[[2]], arch = arch), class = "cuda_compile_error")
   expect_cubin(cuda_link(lapply(c(caller_code, callee_code), piece, arch = arch), arch = arch))
+})
+
+test_that("Ctrl-C ends a link, and leaves no process or file", {
+  arch <- test_arch()
+  run <- in_new_r({
+    parts <- lapply(.(c(caller_code, callee_code)), cuda_compile, arch = .(arch), output = "ltoir")
+    link <- function() cuda_link(parts, arch = .(arch))
+    link()
+    before <- dir(tempdir())
+    for (round in 1:5) {
+      tryCatch(interrupt = identity, {
+        system(sprintf("sleep 0.1 && kill -INT %d", Sys.getpid()), wait = FALSE)
+        repeat link()
+      })
+    }
+    list(length(ps::ps_children()), setdiff(dir(tempdir()), before), class(link()))
+  })
+  expect_identical(run$value, list(0L, character(), "cuda_image"))
 })
 
 test_that("a cubin with changed bytes cannot crash R through nvJitLink", {

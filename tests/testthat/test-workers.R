@@ -39,6 +39,11 @@ parts <- function() {
   list(cuda_array(c(a = 1, b = 2)), cuda_array(c(2, 3)) + 1)
 }
 
+test_that("workers with no GPU are pointed to the emulator", {
+  withr::local_envvar(CUDAR_DRIVER = "no driver")
+  expect_error(cuda_workers(local_cluster(1)), 'devices = "emulator"', class = "cuda_unavailable")
+})
+
 test_that("a parallel cluster gets devices, arrays and kernels, and its crash stays there", {
   cluster <- local_cluster(2)
   workers <- cuda_workers(cluster, if (!on_gpu()) "emulator")
