@@ -22,6 +22,7 @@ compare <- function(area, ours, peers) {
 markdown_table <- function(results) {
   verdict <- ifelse(is.na(results$met), "", ifelse(results$met, "met", "**missed**"))
   verdict[!results$agrees %in% TRUE] <- "**WRONG ANSWER**"
+  results$work <- gsub("*", "\\*", results$work, fixed = TRUE)
   results$speedup <- ifelse(is.na(results$speedup), "", sprintf("%.2f", results$speedup))
   c(
     "| Work | cudar | Peers | Speed-up | Target | |", "|---|---|---|---|---|---|",
