@@ -50,7 +50,7 @@ cuda_batch_chol <- function(x) {
   if (length(x) == 0) {
     return(working_copy(x))
   }
-  found <- cholesky_upper(x, C_cholesky_batch)
+  found <- cholesky_upper(x, is_batch = TRUE)
   check_slices(found$minors, "the leading minor of order %d is not positive definite")
   found$factor
 }

@@ -6,7 +6,7 @@ chol.cuda_array <- function(x, pivot = FALSE, ...) {
   if (check_flag(pivot)) {
     stop_argument("chol() of a cuda_array cannot pivot.")
   }
-  found <- cholesky_upper(check_square(real_matrix(x)), C_cholesky_lower)
+  found <- cholesky_upper(check_square(real_matrix(x)))
   if (found$minors != 0) {
     message <- sprintf("The leading minor of order %d is not positive definite.", found$minors)
     stop_linalg(message, found$minors)
@@ -15,11 +15,11 @@ chol.cuda_array <- function(x, pivot = FALSE, ...) {
 }
 
 # Gives the factor of each slice, and the order of its first bad minor or 0.
-cholesky_upper <- function(x, routine) {
+cholesky_upper <- function(x, is_batch = FALSE) {
   factor <- .Call(C_array_allocate, length(x), cuda_type(x), x@shape, array_device(x), FALSE)
   # cuSOLVER is much faster on the lower triangle.
   flip_triangle(x, factor, from_upper = TRUE)
-  minors <- .Call(routine, factor)
+  minors <- if (is_batch) .Call(C_cholesky_batch, factor) else .Call(C_cholesky_lower, factor)
   # cuSOLVER lets NaN pass, so the way back checks the diagonal too.
   flip_triangle(factor, factor, from_upper = FALSE, clear = TRUE, minors = minors)
   list(factor = factor, minors = cuda_collect(minors))

@@ -90,9 +90,10 @@ define_kernels <- function(options) {
   kernels <- as.list(module)
   short <- sub("^(\\w+::)*(\\w+).*", "\\2", names(kernels))
   is_unique <- !short %in% short[duplicated(short)]
-  list2env(stats::setNames(kernels, short)[is_unique], knitr::knit_global())
+  defined <- stats::setNames(kernels, short)[is_unique]
   if (!is.null(options$output.var)) {
-    assign(check_string(options$output.var, "output.var"), module, knitr::knit_global())
+    defined[[check_string(options$output.var, "output.var")]] <- module
   }
+  list2env(defined, knitr::knit_global())
   ""
 }

@@ -90,7 +90,13 @@ last_greatest <- function(m) {
   ncol(m) + 1 - reduce_matrix(mirrored, 1, "first_greatest")
 }
 
-array_method("max.col", function(m, ties.method = c("random", "first", "last")) {
+# Without the dots, R CMD check takes the generic for a faulty method of max().
+max.col <- function(m, ties.method = c("random", "first", "last"), ...) {
+  base::max.col(m, ties.method, ...)
+}
+
+array_method("max.col", function(m, ties.method = c("random", "first", "last"), ...) {
+  check_dots_empty(...)
   common_type(m)
   m <- with_shape(m, new_shape(if (is.matrix(m)) dim(m) else c(length(m), 1)))
   greatest <- reduce_matrix(m, 1, "extremes", 1)

@@ -27,7 +27,7 @@ matrix_norm <- function(x, type, ...) {
   if (length(x) == 0) {
     return(0)
   }
-  switch(letter,
+  switch(EXPR = letter,
     I = largest_sum(x, rowSums),
     M = largest_magnitude(x),
     F = ,

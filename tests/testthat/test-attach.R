@@ -12,6 +12,7 @@ test_that("ordinary objects keep base R's laziness, missing arguments and lookup
   expect_identical(sweep(matrix(1), 1, 1, "twice"), matrix(3))
   expect_identical(order(c("b", "a"), decreasing = TRUE), 1:2)
   expect_identical(pmin(as.Date("2020-01-01"), as.Date("2019-01-01")), as.Date("2019-01-01"))
+  expect_identical(c(max.col(diag(2)), max.col(matrix(1, 1, 3), "last")), 1:3)
   expect_identical(var(1:3, use = "complete.obs"), 1)
 })
 
