@@ -4,12 +4,16 @@ chunk <- function(header, ...) {
 
 count_code <- "__global__ void count(int *x) { x[threadIdx.x] = threadIdx.x * STEP; }"
 
-knitted <- function(...) {
+knit_quietly <- function(...) {
   testthat::skip_if_not_installed("knitr")
   # The default device for figures warns on a machine with no X11 libraries.
   previous <- knitr::opts_chunk$set(dev = "pdf")
   on.exit(knitr::opts_chunk$set(previous))
-  knitr::knit(text = c(...), quiet = TRUE, envir = new.env())
+  knitr::knit(..., quiet = TRUE, envir = new.env())
+}
+
+knitted <- function(...) {
+  knit_quietly(text = c(...))
 }
 
 test_that("a chunk is shown as C++, and defines its kernels", {
@@ -50,12 +54,12 @@ test_that("headers are found in a relative root.dir and beside the document, cac
   writeLines("#define BASE 2", "root/base.h")
   writeLines("#define STEP (BASE + 1)", "text/step.h")
   writeLines(con = "text/report.Rmd", c(
-    chunk("r", "knitr::opts_knit$set(root.dir = 'root')", "knitr::opts_chunk$set(dev = 'pdf')"),
+    chunk("r", "knitr::opts_knit$set(root.dir = 'root')"),
     chunk("cuda, cache = TRUE", "#include \"base.h\"", "#include \"step.h\"", count_code),
     chunk("r", "count(integer(3), .block = 3)")
   ))
   for (run in 1:2) {
-    output <- readLines(knitr::knit("text/report.Rmd", quiet = TRUE, envir = new.env()))
+    output <- readLines(knit_quietly("text/report.Rmd"))
     expect_match(output, "[1] 0 3 6", fixed = TRUE, all = FALSE)
   }
 })

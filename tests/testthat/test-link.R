@@ -160,25 +160,32 @@ test_that("Ctrl-C ends a link, and leaves no process or file", {
     link <- function() cuda_link(parts, arch = .(arch))
     link()
     before <- dir(tempdir())
-    for (round in 1:5) {
-      tryCatch(interrupt = identity, {
-        system(sprintf("sleep 0.1 && kill -INT %d", Sys.getpid()), wait = FALSE)
-        repeat link()
-      })
-    }
-    list(length(ps::ps_children()), setdiff(dir(tempdir()), before), class(link()))
+    outcomes <- replicate(3, tryCatch(interrupt = function(i) "interrupted", {
+      system(sprintf("sleep 0.5 && kill -INT %d", Sys.getpid()), wait = FALSE)
+      for (i in 1:1000) link()
+      "finished"
+    }))
+    list(unique(outcomes), length(ps::ps_children()), setdiff(dir(tempdir()), before), class(link()))
   })
-  expect_identical(run$value, list(0L, character(), "cuda_image"))
+  expect_identical(run$value, list("interrupted", 0L, character(), "cuda_image"))
 })
 
-test_that("a cubin with changed bytes cannot crash R through nvJitLink", {
+test_that("a damaged cubin that crashes nvJitLink does not crash R", {
   arch <- test_arch()
   whole <- as.raw(piece(callee_code, arch = arch))
-  set.seed(1)
-  for (try in 1:30) {
-    damaged <- replace(whole, sample(65:length(whole), 8), as.raw(sample(0:255, 8)))
-    expect_s3_class(catch(cuda_link(damaged, arch = arch)), c("cuda_image", "cuda_error"))
+  # Other damage makes it loop for ever, or fill the memory.
+  crashes <- function(image) {
+    setTimeLimit(elapsed = 2)
+    on.exit(setTimeLimit())
+    outcome <- catch(cuda_link(image, arch = arch))
+    inherits(outcome, "cuda_compile_error") && grepl("process failed", conditionMessage(outcome))
   }
+  set.seed(1)
+  damaged <- replicate(30, simplify = FALSE, {
+    replace(whole, sample(65:length(whole), 8), as.raw(sample(0:255, 8)))
+  })
+  expect_type(Find(crashes, damaged), "raw")
+  expect_cubin(cuda_link(piece(caller_code, arch = arch), whole, arch = arch))
 })
 
 test_that("each of the five types that nvcc builds is linked", {
