@@ -165,7 +165,8 @@ test_that("Ctrl-C ends a link, and leaves no process or file", {
       for (i in 1:1000) link()
       "finished"
     }))
-    list(unique(outcomes), length(ps::ps_children()), setdiff(dir(tempdir()), before), class(link()))
+    left <- setdiff(dir(tempdir()), before)
+    list(unique(outcomes), length(ps::ps_children()), left, class(link()))
   })
   expect_identical(run$value, list("interrupted", 0L, character(), "cuda_image"))
 })
