@@ -177,8 +177,11 @@ test_that("a damaged cubin that crashes nvJitLink does not crash R", {
   # Other damage makes it loop for ever, or fill the memory.
   crashes <- function(image) {
     setTimeLimit(elapsed = 2)
-    on.exit(setTimeLimit())
     outcome <- catch(cuda_link(image, arch = arch))
+    setTimeLimit()
+    if (!inherits(outcome, "error") || !grepl("elapsed time limit", conditionMessage(outcome))) {
+      expect_s3_class(outcome, c("cuda_image", "cuda_error"))
+    }
     inherits(outcome, "cuda_compile_error") && grepl("process failed", conditionMessage(outcome))
   }
   set.seed(1)
