@@ -23,6 +23,9 @@
 
 .onLoad <- function(libname, pkgname) {
   namespace <- topenv()
+  # The enums extend integer, for which R would next turn on S4 dispatch for all of Ops. The arrays'
+  # methods do that already, and doing it twice is a tenth of the time of library().
+  namespace[[".requireCachedGenerics"]] <- NULL # nolint: object_name_linter. R's own name.
   .Call(C_package_init, namespace)
   list2env(list(CUresultValues = cuda_enum_values("CUresult")), namespace)
   offer_knitr_engine()

@@ -90,16 +90,23 @@ distance_pairs <- list(
   c("cuda_array", "cuda_distances"), c("cuda_distances", "ANY"), c("ANY", "cuda_distances")
 )
 
-for (pair in distance_pairs) {
-  setMethod("Arith", pair, function(e1, e2) {
-    values <- baseenv()[[.Generic]](without_distances(e1), without_distances(e2))
-    distances_like(values, if (inherits(e1, "cuda_distances")) e1 else e2)
-  })
+distance_arithmetic <- function(e1, e2) {
+  values <- baseenv()[[.Generic]](without_distances(e1), without_distances(e2))
+  distances_like(values, if (inherits(e1, "cuda_distances")) e1 else e2)
 }
 
-setMethod("Arith", c("cuda_distances", "missing"), function(e1, e2) {
-  distances_like(baseenv()[[.Generic]](without_distances(e1)), e1)
-})
+# A method on the group would make library() go through all of its operators a second time.
+for (operator in getGroupMembers("Arith")) {
+  for (pair in distance_pairs) {
+    setMethod(operator, pair, distance_arithmetic)
+  }
+}
+
+for (operator in c("+", "-")) {
+  setMethod(operator, c("cuda_distances", "missing"), function(e1, e2) {
+    distances_like(baseenv()[[.Generic]](without_distances(e1)), e1)
+  })
+}
 
 #' @export
 Math.cuda_distances <- function(x, ...) {

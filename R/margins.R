@@ -9,7 +9,7 @@ lane_bits <- function(results, count, by_row) {
   if (by_row) {
     return(8 - min(bits_for(results), if (count < 64) 8 else 6))
   }
-  min(max(bits_for(count / 16), bits_for(min(count / 8, 4))), 8)
+  min(max(bits_for(count / 16), bits_for(min(count / 4, 4))), 8)
 }
 
 # A double for each row or column of `x`, taken as `rows` by `columns`. `answer` picks one of the
@@ -27,7 +27,9 @@ reduce_margin <- function(x, rows, columns, by_row, reducer, answer = 0, na.rm =
   out <- .Call(C_array_allocate, results, "double", list(), device, FALSE)
   scratch <- if (splits > 1) zeros_on(device, groups + results * splits * reducer_words, "double")
   fields <- list(out, results, rows, columns, by_row, bits, na.rm, answer, starts, runs, scratch)
-  consume(paste0("margins<", reducer, ">"), list(x), fields, c(groups, splits))
+  in_pairs <- !by_row && is.null(starts) && rows %% 2 == 0
+  consumer <- sprintf("margins<%s, %s>", reducer, tolower(in_pairs))
+  consume(consumer, list(x), fields, c(groups, splits))
   if (splits > 1) {
     .Call(C_array_free, scratch)
   }

@@ -79,15 +79,9 @@ static const double *reduce(SEXP array, const char *consumer, bool skip_missing)
   return result->answers;
 }
 
-static bool as_na_rm(SEXP x) {
-  if (TYPEOF(x) != LGLSXP || XLENGTH(x) != 1 || LOGICAL(x)[0] == NA_LOGICAL)
-    raise_argument(text("`na.rm` must be TRUE or FALSE, not %s.", text_describe(x)));
-  return LOGICAL(x)[0];
-}
-
 SEXP r_reduce(SEXP x, SEXP consumer, SEXP na_rm) {
   SEXP answers = PROTECT(Rf_allocVector(REALSXP, ANSWERS));
-  memcpy(REAL(answers), reduce(x, as_string(consumer, "consumer"), as_na_rm(na_rm)),
+  memcpy(REAL(answers), reduce(x, as_string(consumer, "consumer"), as_flag(na_rm, "na.rm")),
          sizeof(double) * ANSWERS);
   UNPROTECT(1);
   return answers;
@@ -96,7 +90,7 @@ SEXP r_reduce(SEXP x, SEXP consumer, SEXP na_rm) {
 // As in base R, a sum of integers is an integer if it fits in one.
 SEXP r_reduce_sum(SEXP x, SEXP na_rm) {
   bool is_whole = number_type(x) >= TYPE_INTEGER;
-  double sum = reduce(x, "reduce<total>", as_na_rm(na_rm))[0];
+  double sum = reduce(x, "reduce<total>", as_flag(na_rm, "na.rm"))[0];
   if (!is_whole || fabs(sum) > INT_MAX)
     return Rf_ScalarReal(sum);
   return Rf_ScalarInteger(isnan(sum) ? NA_INTEGER : (int)sum);
