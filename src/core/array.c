@@ -137,7 +137,9 @@ static void move_snapshot(SEXP x) {
 void array_prepare_write(SEXP x) {
   value *current = value_of(array_value(x));
   if (current->kind == VALUE_VIEW) {
-    cell_set(array_cell(x), value_copy(array_value(x)));
+    SEXP copy = PROTECT(value_copy(array_value(x)));
+    cell_set(array_cell(x), copy);
+    UNPROTECT(1);
     return;
   }
   value_buffer(array_value(x));

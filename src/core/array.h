@@ -4,6 +4,7 @@
 #include "core/shape.h"
 #include "core/value.h"
 
+// This may run R, as for a subclass or a saved array, and so may all that take an array.
 bool is_array(SEXP x);
 SEXP array_new(SEXP held, SEXP shape);
 // Raises if `x` is not an array, or has been freed.

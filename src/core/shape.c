@@ -5,14 +5,10 @@
 
 #include <R_ext/Altrep.h>
 
+static SEXP empty_shape;
+
 SEXP shape_none(void) {
-  static SEXP none;
-  if (!none) {
-    none = Rf_allocVector(VECSXP, 0);
-    R_PreserveObject(none);
-    MARK_NOT_MUTABLE(none);
-  }
-  return none;
+  return empty_shape;
 }
 
 SEXP shape_of_vector(SEXP x) {
@@ -72,6 +68,11 @@ static void *blank_data(SEXP x, Rboolean writable) {
 }
 
 void shape_register(DllInfo *dll) {
+  if (!empty_shape) {
+    empty_shape = Rf_allocVector(VECSXP, 0);
+    R_PreserveObject(empty_shape);
+    MARK_NOT_MUTABLE(empty_shape);
+  }
   blank_class = R_make_altreal_class("blank", "cudar", dll);
   R_set_altrep_Length_method(blank_class, blank_length);
   R_set_altrep_Duplicate_method(blank_class, blank_duplicate);

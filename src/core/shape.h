@@ -6,6 +6,7 @@
 #include <R_ext/Rdynload.h>
 
 void shape_register(DllInfo *dll);
+// It allocates nothing, so an unprotected value is safe beside it.
 SEXP shape_none(void);
 SEXP shape_of_vector(SEXP x);
 void shape_apply(SEXP x, SEXP shape);

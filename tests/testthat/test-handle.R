@@ -21,6 +21,32 @@ test_that("arrays, streams, events and launches survive the collector", {
   expect_identical(results, list(c(a = 3, b = 6), c(1, 2), c(a = 3, b = 6), cbind(2)))
 })
 
+test_that("the first array of a process survives the collector", {
+  run <- in_new_r({
+    cuda_synchronize()
+    entry <- cudar:::C_expression_positions
+    gctorture(TRUE)
+    x <- .Call(entry, 3, NULL)
+    gctorture(FALSE)
+    list(length(x), cuda_type(x))
+  })
+  expect_identical(run$value, list(3L, "int64"))
+})
+
+test_that("a write to a reshaped array of a subclass survives the collector", {
+  run <- in_new_r({
+    setClass("tagged", contains = "cuda_array", where = globalenv())
+    x <- new("tagged", cudar:::with_shape(cuda_array(c(1, 2)), list()))
+    entry <- cudar:::C_copy_into
+    before <- x[]
+    gctorture(TRUE)
+    .Call(entry, c(5, 6), x)
+    gctorture(FALSE)
+    list(before, x[])
+  })
+  expect_identical(run$value, list(c(1, 2), c(5, 6)))
+})
+
 test_that("a condition survives the collector", {
   expect_identical(names(tortured(catch(cuda_zeros(1e13)))$status), "CUDA_ERROR_OUT_OF_MEMORY")
 })
