@@ -21,7 +21,7 @@ static void release_generator(handle *base, bool usable) {
     handle_drop(&self->stream->base);
 }
 
-const handle_kind generator_kind = {"generator", release_generator};
+static const handle_kind generator_kind = {"generator", release_generator};
 
 generator *generator_enter(SEXP x) {
   generator *self = handle_get(x, &generator_kind);
@@ -34,7 +34,7 @@ generator *generator_enter(SEXP x) {
     return self;
   if (previous)
     stream_follow(dev->stream, previous);
-  CURAND(self, curandSetStream, (self->id, dev->stream->id));
+  CALL(self->backend, LIBRARY_CURAND, curand, curandSetStream, (self->id, dev->stream->id));
   self->stream = dev->stream;
   handle_retain(&self->stream->base);
   if (previous)

@@ -15,11 +15,6 @@ typedef struct {
   stream *stream;
 } generator;
 
-extern const handle_kind generator_kind;
-
-#define CURAND(generator, name, arguments) \
-  CALL((generator)->backend, LIBRARY_CURAND, curand, name, arguments)
-
 // Comes before any call on a generator. It enters the device and follows its current stream.
 generator *generator_enter(SEXP x);
 // Raises a failed status, with `reason` if the status is `expected`.
