@@ -65,11 +65,18 @@ cuda_workers <- function(cluster = NULL, devices = NULL) {
   taken <- on_workers(take_device, workers, devices)
   for (outcome in Filter(function(x) inherits(x, "error"), taken)) {
     outcome$call <- user_call()
-    message <- sub("cuda_set_device(", "cuda_workers(devices = ", outcome$message, fixed = TRUE)
-    outcome$message <- paste("In a worker:", message)
+    outcome$message <- paste0("In a worker: ", outcome$message, worker_advice(outcome, devices))
     stop(outcome)
   }
   invisible(do.call(rbind, taken))
+}
+
+# These errors point to cuda_set_device(), which would not reach the workers.
+worker_advice <- function(error, devices) {
+  lacks_gpu <- inherits(error, c("cuda_unavailable", "cuda_fatal_error"))
+  if (lacks_gpu && !identical(devices, "emulator")) {
+    "\nTo give the workers the emulator, call cuda_workers(devices = \"emulator\") instead."
+  }
 }
 
 # A function that calls another once in each worker, and lists the results.

@@ -44,6 +44,21 @@ test_that("workers with no GPU are pointed to the emulator", {
   expect_error(cuda_workers(local_cluster(1)), 'devices = "emulator"', class = "cuda_unavailable")
 })
 
+test_that("that advice follows from the error's class, whatever its words", {
+  fail_with <- function(class, devices = NULL) {
+    outcome <- errorCondition("No luck.", class = c(class, "cuda_error"))
+    worker <- data.frame(host = "here", pid = 1L, has_cudar = TRUE)
+    on_workers <- function(f, ...) list(if (identical(f, take_device)) outcome else worker)
+    deal <- cuda_workers
+    environment(deal) <- list2env(list(worker_caller = function(cluster) on_workers))
+    conditionMessage(expect_error(deal(devices = devices), class = class))
+  }
+  expect_match(fail_with("cuda_unavailable"), 'No luck.*devices = "emulator"')
+  expect_match(fail_with("cuda_fatal_error"), 'No luck.*devices = "emulator"')
+  expect_identical(fail_with("cuda_argument_error"), "In a worker: No luck.")
+  expect_identical(fail_with("cuda_unavailable", "emulator"), "In a worker: No luck.")
+})
+
 test_that("a parallel cluster gets devices, arrays and kernels, and its crash stays there", {
   cluster <- local_cluster(2)
   workers <- cuda_workers(cluster, if (!on_gpu()) "emulator")
