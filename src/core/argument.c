@@ -155,6 +155,9 @@ static void convert_unknown(SEXP x, int i, argument *self, const parameter *want
 void arguments_prepare(argument *arguments, int count) {
   bool changed = false;
   for (argument *each = arguments; each < arguments + count; each++) {
+    // An array given twice may have had its value replaced.
+    if (each->is_array && changed)
+      each->value = array_value(each->given);
     if (each->is_array && each->is_output && needs_preparing(each->value)) {
       array_prepare_write(each->given);
       changed = true;
