@@ -37,5 +37,5 @@ array_method("tabulate", function(bin, nbins = max(1L, bin, na.rm = TRUE)) {
   n <- length(bin)
   counts <- zeros_on(array_device(bin), bins, "int64")
   consume("tabulate", list(convert(bin, "integer")), list(counts, n, bins), min(n / 16384, 1024))
-  convert(counts, if (n > .Machine$integer.max) "double" else "integer")
+  convert(counts, index_type(n))
 })

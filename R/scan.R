@@ -48,10 +48,14 @@ where <- function(x) {
   scan_into(new_array(total(ones)[1], "int64", array_device(x)), ones, "total", "ones", 0)
 }
 
+# R's type for indices and counts in something of this length.
+index_type <- function(length) {
+  if (length > .Machine$integer.max) "double" else "integer"
+}
+
 # R's indices for positions in something of this length.
 as_indices <- function(at, length) {
-  type <- if (length > .Machine$integer.max) "double" else "integer"
-  bounded(convert(position_by("to_subscript", at), type), length)
+  bounded(convert(position_by("to_subscript", at), index_type(length)), length)
 }
 
 array_method("which", function(x, arr.ind = FALSE, useNames = TRUE) { # nolint: object_name_linter.

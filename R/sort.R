@@ -108,6 +108,10 @@ starts_run <- function(sorted) {
   fused("index::or_else", "logical", before, differs, TRUE, as = NA)
 }
 
+rank_type <- function(n, ties) {
+  if (ties == "average") "double" else index_type(n)
+}
+
 # For an array with nothing missing.
 ranks_of <- function(x, ties) {
   n <- length(x)
@@ -124,7 +128,7 @@ ranks_of <- function(x, ties) {
       average = (lowest + highest) / 2, min = lowest, max = highest, last = lowest + highest - first
     )
   }
-  scatter(new_array(n, if (ties == "average") "double" else cuda_type(first), device), at, ranks)
+  scatter(new_array(n, rank_type(n, ties), device), at, ranks)
 }
 
 array_method("rank", function(x, na.last = TRUE,
@@ -139,9 +143,7 @@ array_method("rank", function(x, na.last = TRUE,
   if (!identical(na.last, "keep") && is.na(check_na_last(na.last))) {
     return(ranks)
   }
-  if (length(x) > .Machine$integer.max) {
-    ranks <- convert(ranks, "double")
-  }
+  ranks <- convert(ranks, rank_type(length(x), ties))
   result <- if (identical(na.last, "keep")) {
     recycled(NA_integer_, length(x), device = array_device(x))
   } else {
