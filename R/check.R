@@ -15,10 +15,12 @@ check_strings <- function(x, name = deparse(substitute(x))) {
   if (!is.null(x) && (!is.character(x) || anyNA(x))) {
     stop_argument("`%s` must be a character vector with no NA, not %s.", name, describe(x))
   }
-  if (!all(validEnc(as.character(x)))) {
+  text <- as.character(x)
+  # validEnc() passes any string that is marked as bytes, and enc2utf8() hides a bad native one.
+  if (!all(validEnc(text) & validUTF8(enc2utf8(text)))) {
     stop_argument("`%s` is not valid UTF-8.", name)
   }
-  as.character(x)
+  text
 }
 
 check_flag <- function(x, name = deparse(substitute(x))) {

@@ -30,10 +30,7 @@ existing_folders <- function(include) {
 }
 
 code_text <- function(code) {
-  code <- enc2utf8(paste(check_strings(code), collapse = "\n"))
-  if (!validUTF8(code)) {
-    stop_argument("`code` is not valid UTF-8.")
-  }
+  code <- paste(enc2utf8(check_strings(code)), collapse = "\n")
   if (grepl("^[^\n;{}#]+\\.(cu|cuh|ptx|cubin|fatbin)$", code)) {
     stop_argument("`code` looks like a path. Give it as `file = %s`.", quoted(code))
   }

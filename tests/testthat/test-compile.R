@@ -86,6 +86,16 @@ test_that("bad input is refused with its cause", {
   )
 })
 
+test_that("text that is not UTF-8 is refused in any argument, even if it is marked as bytes", {
+  text <- rawToChar(as.raw(c(0x61, 0xff)))
+  for (encoding in c("UTF-8", "bytes")) {
+    Encoding(text) <- encoding
+    expect_refused(cuda_compile(text), "`code` is not valid UTF-8")
+    expect_refused(cuda_compile("", name = text), "`name` is not valid UTF-8")
+    expect_refused(cuda_compile("", include = text), "`include` is not valid UTF-8")
+  }
+})
+
 test_that("the standard headers go with the toolkit's, in either order", {
   toolkit_file("include", "cooperative_groups.h")
   headers <- c("stdint.h", "limits.h", "float.h", "math.h", "cuda/std/cstdint", "cuda/std/cmath")
