@@ -17,6 +17,11 @@ is_ptx <- function(text) {
   grepl("^\\s*\\.version\\s+[0-9]", without_comments(text), useBytes = TRUE)
 }
 
+# Where text may also be a path.
+is_ptx_lines <- function(x) {
+  is.character(x) && is_ptx(paste(x, collapse = "\n"))
+}
+
 # NULL if the bytes are no compiled code.
 image_format <- function(bytes) {
   starts_with <- function(prefix) starts_with_bytes(bytes, prefix)

@@ -139,7 +139,7 @@ NULL
 #' @rdname RCUDA
 #' @export
 loadModule <- function(filename) {
-  if (is.character(filename) && is_ptx(paste(filename, collapse = "\n"))) {
+  if (is_ptx_lines(filename)) {
     return(cuda_module(code = filename))
   }
   bytes <- if (is.raw(filename)) filename else read_bytes(existing_file(filename))
