@@ -43,12 +43,12 @@ differences <- function(target, current, tolerance, scale, count_equal) {
   if (cuda_type(target) == "logical") {
     return(sprintf("%.0f element mismatch%s", count, if (count > 1) "es" else ""))
   }
-  count <- if (count_equal) length(target) else count
   mean_of <- function(x) sum(choose_by(unequal, abs(x), 0, 0)) / count
   target <- convert(target, "double")
-  size <- check_number(scale %||% 1)
-  if (is.null(scale)) {
-    size <- if (count_equal) mean(abs(target)) else mean_of(target)
+  size <- if (is.null(scale)) mean_of(target) else check_scale(scale)
+  if (is.null(scale) && count_equal && count < length(target)) {
+    # Base R adds the mean size of the other elements, and one NA among them makes it NA.
+    size <- size + sum(choose_by(unequal, 0, abs(target))) / (length(target) - count)
   }
   if (is.null(scale) && !(is.finite(size) && size > tolerance)) {
     scale <- size <- 1
@@ -58,6 +58,13 @@ differences <- function(target, current, tolerance, scale, count_equal) {
     kind <- if (is.null(scale)) "relative" else if (size == 1) "absolute" else "scaled"
     paste("Mean", kind, "difference:", format(difference))
   }
+}
+
+check_scale <- function(scale) {
+  if (check_number(scale) <= 0) {
+    stop_argument("`scale` must be above 0, not %s.", describe(scale))
+  }
+  as.double(scale)
 }
 
 array_method("all.equal", signatures = array_pairs, function(target, current, ...) {

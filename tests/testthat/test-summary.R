@@ -81,6 +81,16 @@ test_that("all.equal() has base R's verdicts", {
   )
 })
 
+test_that("all.equal() counts equal elements as base R does, and needs a positive scale", {
+  data <- list(x = c(2, 5, 1), y = c(3, 5, 1))
+  expect_like_base(
+    data, all.equal(x, y, countEQ = TRUE), all.equal(x, y, countEQ = TRUE, scale = 2),
+    all.equal(c(x, NA), c(y, NA), countEQ = TRUE), all.equal(x, x + 1, countEQ = TRUE)
+  )
+  expect_refused(all.equal(cuda_array(data$x), data$y, scale = -1), "`scale` must be above 0")
+  expect_refused(all.equal(cuda_array(data$x), data$y, scale = 1:3), "`scale` must be one number")
+})
+
 test_that("str() shows the first few elements", {
   expect_output(
     str(list(x = cuda_array(1:9))), "\\$ x: <cuda_array> integer \\[9\\] .* 1 2 3 4 5 \\.\\.\\."
