@@ -27,7 +27,10 @@ cuda_collect <- function(x) {
     return(x)
   }
   collected <- lapply(unclass(x), cuda_collect)
-  attributes(collected) <- attributes(x)
+  kept <- attributes(x)
+  # attributes() spells out automatic row names, which as.matrix() would then keep.
+  kept[["row.names"]] <- .row_names_info(x, 0L)
+  attributes(collected) <- kept
   if (isS4(x)) asS4(collected) else collected
 }
 

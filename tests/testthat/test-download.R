@@ -5,6 +5,10 @@ test_that("cuda_collect() goes through lists and keeps the rest", {
   expect_identical(cuda_collect(list()), list())
 })
 
+test_that("cuda_collect() leaves a data frame's row names automatic", {
+  expect_identical(as.matrix(cuda_collect(trees)), as.matrix(trees))
+})
+
 test_that("base R's conversions work", {
   x <- matrix(c(0, 1, 2, 3), 2)
   conversions <- list(
