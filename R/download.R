@@ -111,7 +111,9 @@ as.list.cuda_array <- function(x, ...) {
 #' @export
 as.data.frame.cuda_array <- function(x, ..., nm = deparse1(substitute(x))) {
   force(nm)
-  as.data.frame(download_with_notice(x), ..., nm = nm)
+  values <- download_with_notice(x)
+  # The method for arrays ignores `nm`.
+  as.data.frame(if (length(dim(x)) == 1) c(values) else values, ..., nm = nm)
 }
 
 #' @export

@@ -20,6 +20,13 @@ test_that("base R's conversions work", {
   }
 })
 
+test_that("a data frame's column is named after a vector or an array of one dimension", {
+  expect_like_base(
+    list(x = c(2, 1), counts = array(2:1, 2, list(c("a", "b")))),
+    as.data.frame(x), as.data.frame(counts), data.frame(x, counts)
+  )
+})
+
 test_that("a large conversion names its caller, and x[] is quiet", {
   withr::local_options(cudar.download_notice = 100)
   x <- cuda_zeros(20)
