@@ -2,9 +2,11 @@
 #'
 #' `x[]` and `cuda_collect()` download quietly. `as.vector()`, `as.matrix()`, `as.array()`,
 #' `as.double()` and their kin download too, so that `plot()` and other packages' code work. So do
-#' `format()`, `hist()`, `barplot()`, `boxplot()`, `image()` and `contour()`. Above
+#' `as.ts()`, `format()`, `hist()`, `barplot()`, `boxplot()`, `image()` and `contour()`. Above
 #' `getOption("cudar.download_notice", 1e6)` bytes they all signal a message of class
 #' `cuda_download` that names their caller, because that code is about to run on the CPU.
+#'
+#' `ts()` is not generic, and makes an empty series of an array, with no error. Write `ts(x[])`.
 #'
 #' Floats and unsigned integers come back as doubles, and `"int64"` as an `integer64` of the bit64
 #' package. Rounding a 64-bit integer to a double gives a warning of class `cuda_rounding_warning`.
@@ -114,6 +116,11 @@ as.data.frame.cuda_array <- function(x, ..., nm = deparse1(substitute(x))) {
   values <- download_with_notice(x)
   # The method for arrays ignores `nm`.
   as.data.frame(if (length(dim(x)) == 1) c(values) else values, ..., nm = nm)
+}
+
+#' @exportS3Method stats::as.ts
+as.ts.cuda_array <- function(x, ...) {
+  stats::as.ts(download_with_notice(x), ...)
 }
 
 #' @export
