@@ -81,6 +81,10 @@ length.cuda_array <- function(x) {
 
 #' @export
 dim.cuda_array <- function(x) {
+  # write.csv() copies the class to an ordinary vector, which this refuses with the cause.
+  if (!isS4(x)) {
+    cuda_type(x)
+  }
   x@shape[["dim"]]
 }
 

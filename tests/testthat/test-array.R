@@ -114,4 +114,5 @@ test_that("printing shows a corner", {
 
 test_that("an ordinary object that was given the class is refused, with the cause", {
   expect_refused(proportions(cuda_array(diag(2)), 1), "copied its class")
+  expect_refused(write.csv(cuda_array(diag(2)), withr::local_tempfile()), "copied its class")
 })
