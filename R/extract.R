@@ -164,6 +164,21 @@ na.omit.cuda_array <- function(object, ...) {
 #' @exportS3Method stats::na.exclude
 na.exclude.cuda_array <- na.omit.cuda_array
 
+# The default method would take a matrix for a vector.
+#' @export
+subset.cuda_array <- function(x, subset = TRUE, select = TRUE, drop = FALSE, ...) {
+  if (type_of(subset) != "logical") {
+    stop_argument("`subset` must be logical, not %s.", describe(subset))
+  }
+  is_kept <- subset & !is.na(subset)
+  if (!is.matrix(x)) {
+    return(x[is_kept])
+  }
+  numbers <- as.list(stats::setNames(seq_len(ncol(x)), colnames(x)))
+  columns <- eval(substitute(select), numbers, parent.frame())
+  x[is_kept, columns, drop = drop]
+}
+
 #' @export
 rev.cuda_array <- function(x) {
   shape <- picked_shape(x, length(x), rev(names(x)))

@@ -113,3 +113,13 @@ test_that("na.omit() drops elements and rows", {
   data <- list(x = c(a = 2, b = NA, c = NaN), m = cbind(u = c(1, NA, 3), v = 4:6))
   expect_like_base(data, na.omit(x)[TRUE], na.exclude(x)[TRUE], na.omit(m)[, , drop = FALSE])
 })
+
+test_that("subset() picks elements of a vector, and rows and columns of a matrix", {
+  data <- list(x = c(a = 2, b = NA, c = 5), m = labelled_matrix(3, 3))
+  last <- 3
+  expect_like_base(
+    data, subset(m, c(TRUE, NA, TRUE)), subset(x, x > 2), subset(m, x > 2, B:last),
+    subset(m, select = -A), subset(unname(m), x > 0, 2, drop = TRUE)
+  )
+  expect_refused(subset(cuda_array(data$x), 1), "must be logical")
+})
