@@ -197,6 +197,9 @@ rep.cuda_array <- function(x, times = 1, length.out = NA, each = 1, ...) {
   }
   n <- if (has_length) length.out else length(x) * each * check_count(cuda_collect(times), "times")
   n <- check_count(n, if (has_length) "length.out" else "times")
+  if (each == 0 && n > 0 && length(x) > 0) {
+    stop_argument("`each` is 0, so nothing can fill a `length.out` of %.0f.", n)
+  }
   if (length(x) * each == 0) {
     return(take(x, position_line(n, device, -1, 0), has_na = TRUE))
   }

@@ -21,6 +21,7 @@ test_that("rearranging keeps base R's names", {
     rep_len(i, 8), rep(x, 0), head(x, 2), head(i, -2), tail(x, 1), tail(i, -4), head(m, 2),
     tail(square, 2), head(a, c(1, 2, 1))
   )
+  expect_refused(rep(cuda_array(1:2), each = 0, length.out = 2), "`each` is 0")
   expect_refused(t(cuda_array(shapes$a)), "must be a matrix")
   expect_refused(aperm(cuda_array(shapes$a), 1:2), "all dimensions")
 })
