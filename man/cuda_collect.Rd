@@ -16,11 +16,13 @@ cuda_collect(x)
 \description{
 \code{x[]} and \code{cuda_collect()} download quietly. \code{as.vector()}, \code{as.matrix()}, \code{as.array()},
 \code{as.double()} and their kin download too, so that \code{plot()} and other packages' code work. So do
-\code{format()}, \code{hist()}, \code{barplot()}, \code{boxplot()}, \code{image()} and \code{contour()}. Above
+\code{as.ts()}, \code{format()}, \code{hist()}, \code{barplot()}, \code{boxplot()}, \code{image()} and \code{contour()}. Above
 \code{getOption("cudar.download_notice", 1e6)} bytes they all signal a message of class
 \code{cuda_download} that names their caller, because that code is about to run on the CPU.
 }
 \details{
+\code{ts()} is not generic, and makes an empty series of an array, with no error. Write \code{ts(x[])}.
+
 Floats and unsigned integers come back as doubles, and \code{"int64"} as an \code{integer64} of the bit64
 package. Rounding a 64-bit integer to a double gives a warning of class \code{cuda_rounding_warning}.
 \code{bit64::as.integer64()} gives all 64 bits, of a \code{"uint64"} array too.
