@@ -164,6 +164,21 @@ na.omit.cuda_array <- function(object, ...) {
 #' @exportS3Method stats::na.exclude
 na.exclude.cuda_array <- na.omit.cuda_array
 
+# The default method would take a matrix for a vector.
+#' @export
+subset.cuda_array <- function(x, subset = TRUE, select = TRUE, drop = FALSE, ...) {
+  if (type_of(subset) != "logical") {
+    stop_argument("`subset` must be logical, not %s.", describe(subset))
+  }
+  is_kept <- subset & !is.na(subset)
+  if (!is.matrix(x)) {
+    return(x[is_kept])
+  }
+  numbers <- as.list(stats::setNames(seq_len(ncol(x)), colnames(x)))
+  columns <- eval(substitute(select), numbers, parent.frame())
+  x[is_kept, columns, drop = drop]
+}
+
 #' @export
 rev.cuda_array <- function(x) {
   shape <- picked_shape(x, length(x), rev(names(x)))
@@ -182,6 +197,9 @@ rep.cuda_array <- function(x, times = 1, length.out = NA, each = 1, ...) {
   }
   n <- if (has_length) length.out else length(x) * each * check_count(cuda_collect(times), "times")
   n <- check_count(n, if (has_length) "length.out" else "times")
+  if (each == 0 && n > 0 && length(x) > 0) {
+    stop_argument("`each` is 0, so nothing can fill a `length.out` of %.0f.", n)
+  }
   if (length(x) * each == 0) {
     return(take(x, position_line(n, device, -1, 0), has_na = TRUE))
   }

@@ -5,6 +5,10 @@ test_that("cuda_collect() goes through lists and keeps the rest", {
   expect_identical(cuda_collect(list()), list())
 })
 
+test_that("cuda_collect() leaves a data frame's row names automatic", {
+  expect_identical(as.matrix(cuda_collect(trees)), as.matrix(trees))
+})
+
 test_that("base R's conversions work", {
   x <- matrix(c(0, 1, 2, 3), 2)
   conversions <- list(
@@ -14,6 +18,20 @@ test_that("base R's conversions work", {
   for (convert in conversions) {
     expect_identical(expect_silent(convert(cuda_array(x))), convert(x))
   }
+})
+
+test_that("a data frame's column is named after a vector or an array of one dimension", {
+  expect_like_base(
+    list(x = c(2, 1), counts = array(2:1, 2, list(c("a", "b")))),
+    as.data.frame(x), as.data.frame(counts), data.frame(x, counts)
+  )
+})
+
+test_that("as.ts() downloads, so that functions of time series work", {
+  expect_like_base(
+    list(x = c(3, 1, 4, 1), m = labelled_matrix(3, 2)),
+    as.ts(x), as.ts(m), acf(x, plot = FALSE)$acf, stats::filter(x, c(0.5, 0.5))
+  )
 })
 
 test_that("a large conversion names its caller, and x[] is quiet", {
