@@ -57,6 +57,12 @@ check_choice <- function(x, choices, name = deparse(substitute(x))) {
   x
 }
 
+# One of the choices or, as base R allows, the start of one.
+match_option <- function(x, choices, name = deparse(substitute(x))) {
+  found <- if (is_string(x)) choices[pmatch(x, choices)] else NA
+  if (is.na(found)) check_choice(x, choices, name) else found
+}
+
 check_dots_empty <- function(...) {
   if (...length() > 0) {
     name <- c(...names(), "")[1]

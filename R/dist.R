@@ -52,12 +52,6 @@ cuda_dist <- function(x, y = NULL, method = "euclidean", p = 2) {
 distance_methods <- c("euclidean", "maximum", "manhattan", "canberra", "binary", "minkowski")
 columns_per_thread <- 8
 
-# One of the choices or, as base R allows, the start of one.
-match_option <- function(x, choices, name = deparse(substitute(x))) {
-  found <- if (is_string(x)) choices[pmatch(x, choices)] else NA
-  if (is.na(found)) check_choice(x, choices, name) else found
-}
-
 # `about` has the attributes of an ordinary dist. As dist() makes them, the elements are a pending
 # gather from the matrix `full`, so they take no memory until they are used. Otherwise that is NULL.
 setClass("cuda_distances", contains = "cuda_array", slots = c(full = "ANY", about = "list"))

@@ -75,9 +75,6 @@ cuda_kernel <- function(code = NULL, name = NULL, file = NULL, image = NULL, ...
                         signature = NULL) {
   template <- if (!is.null(name) && endsWith(check_string(name), ">")) name
   declared <- if (!is.null(signature)) check_strings(signature)
-  if (!all(validEnc(as.character(declared)))) {
-    stop_argument("`signature` is not valid text.")
-  }
   new_kernel(new_module(code, file, image, name = template, ...), name, declared, cuda_device())
 }
 

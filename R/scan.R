@@ -43,7 +43,7 @@ cumulate <- function(x, generic) {
 
 # The positions of the TRUE elements.
 where <- function(x) {
-  ones <- cuda_compute(fused("logic::is_true", "raw", x))
+  ones <- cuda_compute(fused("logic::is_true", "raw", x, as = "logical"))
   on.exit(cuda_free(ones))
   scan_into(new_array(total(ones)[1], "int64", array_device(x)), ones, "total", "ones", 0)
 }

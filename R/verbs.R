@@ -19,7 +19,7 @@
 #'   `rowsum()`, `tabulate()`, and `apply()` on a matrix with `sum`, `mean`, `var`, `sd`, `min`,
 #'   `max`, `which.min`, `which.max` or `median`.
 #' * **Indexing**: `[`, `[<-`, `[[` and `[[<-` by positive, negative, logical, name and matrix
-#'   subscripts, on the host or the device; `head()`, `tail()`.
+#'   subscripts, on the host or the device; `head()`, `tail()`, `subset()`.
 #' * **Shape**: `dim<-`, `names<-`, `dimnames<-`, `drop()`, `matrix()`, `array()`, `t()`, `aperm()`,
 #'   `c()`, `cbind()`, `rbind()`, `rep()`, `rev()`, `row()`, `col()`, `upper.tri()`, `lower.tri()`,
 #'   `diag()`, `diag<-`, [cuda_diag()], `outer()`, `%o%`, `sweep()`, `scale()`, `is.numeric()`,
@@ -45,8 +45,8 @@
 #' * An array of one element is still an array. For `if`, `&&`, `isTRUE()` and `stopifnot()`, use
 #'   `all(x > 0)`, `x[1]` or `drop(x)`.
 #' * Code that looks inside its argument needs `x[]`: `for`, `cat()`, `sprintf()`, `match()`,
-#'   `%in%`, a model's formula, and the like. Most of it raises an error, but `sprintf()` sees only
-#'   the first element.
+#'   `%in%`, `write.csv()`, `mahalanobis()`, `lm.fit()`, a model's formula, and the like. Most of it
+#'   raises an error, but `sprintf()` sees only the first element, and `ts()` none.
 #' * `x[]` downloads. `as.integer()` and its kin download too: see [cuda_collect()].
 #' * `identical()` compares handles, not values. Use `all.equal()`, or compare `x[]`.
 #' * `typeof()`, `is.double()` and `is.logical()` do not see inside an array. Use [cuda_type()].

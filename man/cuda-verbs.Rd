@@ -97,28 +97,65 @@
 \alias{which.min,ANY-method}
 \alias{which.min,cuda_array-method}
 \alias{+,ANY,cuda_array-method}
+\alias{+,ANY,cuda_distances-method}
 \alias{+,cuda_array,ANY-method}
 \alias{+,cuda_array,cuda_array-method}
+\alias{+,cuda_array,cuda_distances-method}
 \alias{+,cuda_array,missing-method}
+\alias{+,cuda_distances,ANY-method}
+\alias{+,cuda_distances,cuda_array-method}
+\alias{+,cuda_distances,cuda_distances-method}
+\alias{+,cuda_distances,missing-method}
 \alias{-,ANY,cuda_array-method}
+\alias{-,ANY,cuda_distances-method}
 \alias{-,cuda_array,ANY-method}
 \alias{-,cuda_array,cuda_array-method}
+\alias{-,cuda_array,cuda_distances-method}
 \alias{-,cuda_array,missing-method}
+\alias{-,cuda_distances,ANY-method}
+\alias{-,cuda_distances,cuda_array-method}
+\alias{-,cuda_distances,cuda_distances-method}
+\alias{-,cuda_distances,missing-method}
 \alias{*,ANY,cuda_array-method}
+\alias{*,ANY,cuda_distances-method}
 \alias{*,cuda_array,ANY-method}
 \alias{*,cuda_array,cuda_array-method}
+\alias{*,cuda_array,cuda_distances-method}
+\alias{*,cuda_distances,ANY-method}
+\alias{*,cuda_distances,cuda_array-method}
+\alias{*,cuda_distances,cuda_distances-method}
 \alias{/,ANY,cuda_array-method}
+\alias{/,ANY,cuda_distances-method}
 \alias{/,cuda_array,ANY-method}
 \alias{/,cuda_array,cuda_array-method}
+\alias{/,cuda_array,cuda_distances-method}
+\alias{/,cuda_distances,ANY-method}
+\alias{/,cuda_distances,cuda_array-method}
+\alias{/,cuda_distances,cuda_distances-method}
 \alias{^,ANY,cuda_array-method}
+\alias{^,ANY,cuda_distances-method}
 \alias{^,cuda_array,ANY-method}
 \alias{^,cuda_array,cuda_array-method}
+\alias{^,cuda_array,cuda_distances-method}
+\alias{^,cuda_distances,ANY-method}
+\alias{^,cuda_distances,cuda_array-method}
+\alias{^,cuda_distances,cuda_distances-method}
 \alias{\%\%,ANY,cuda_array-method}
+\alias{\%\%,ANY,cuda_distances-method}
 \alias{\%\%,cuda_array,ANY-method}
 \alias{\%\%,cuda_array,cuda_array-method}
+\alias{\%\%,cuda_array,cuda_distances-method}
+\alias{\%\%,cuda_distances,ANY-method}
+\alias{\%\%,cuda_distances,cuda_array-method}
+\alias{\%\%,cuda_distances,cuda_distances-method}
 \alias{\%/\%,ANY,cuda_array-method}
+\alias{\%/\%,ANY,cuda_distances-method}
 \alias{\%/\%,cuda_array,ANY-method}
 \alias{\%/\%,cuda_array,cuda_array-method}
+\alias{\%/\%,cuda_array,cuda_distances-method}
+\alias{\%/\%,cuda_distances,ANY-method}
+\alias{\%/\%,cuda_distances,cuda_array-method}
+\alias{\%/\%,cuda_distances,cuda_distances-method}
 \alias{==,ANY,cuda_array-method}
 \alias{==,cuda_array,ANY-method}
 \alias{==,cuda_array,cuda_array-method}
@@ -166,7 +203,7 @@ element.
 \code{rowsum()}, \code{tabulate()}, and \code{apply()} on a matrix with \code{sum}, \code{mean}, \code{var}, \code{sd}, \code{min},
 \code{max}, \code{which.min}, \code{which.max} or \code{median}.
 \item \strong{Indexing}: \code{[}, \verb{[<-}, \code{[[} and \verb{[[<-} by positive, negative, logical, name and matrix
-subscripts, on the host or the device; \code{head()}, \code{tail()}.
+subscripts, on the host or the device; \code{head()}, \code{tail()}, \code{subset()}.
 \item \strong{Shape}: \verb{dim<-}, \verb{names<-}, \verb{dimnames<-}, \code{drop()}, \code{matrix()}, \code{array()}, \code{t()}, \code{aperm()},
 \code{c()}, \code{cbind()}, \code{rbind()}, \code{rep()}, \code{rev()}, \code{row()}, \code{col()}, \code{upper.tri()}, \code{lower.tri()},
 \code{diag()}, \verb{diag<-}, \code{\link[=cuda_diag]{cuda_diag()}}, \code{outer()}, \code{\%o\%}, \code{sweep()}, \code{scale()}, \code{is.numeric()},
@@ -198,8 +235,8 @@ makes of arrays.
 \item An array of one element is still an array. For \code{if}, \code{&&}, \code{isTRUE()} and \code{stopifnot()}, use
 \code{all(x > 0)}, \code{x[1]} or \code{drop(x)}.
 \item Code that looks inside its argument needs \code{x[]}: \code{for}, \code{cat()}, \code{sprintf()}, \code{match()},
-\code{\%in\%}, a model's formula, and the like. Most of it raises an error, but \code{sprintf()} sees only
-the first element.
+\code{\%in\%}, \code{write.csv()}, \code{mahalanobis()}, \code{lm.fit()}, a model's formula, and the like. Most of it
+raises an error, but \code{sprintf()} sees only the first element, and \code{ts()} none.
 \item \code{x[]} downloads. \code{as.integer()} and its kin download too: see \code{\link[=cuda_collect]{cuda_collect()}}.
 \item \code{identical()} compares handles, not values. Use \code{all.equal()}, or compare \code{x[]}.
 \item \code{typeof()}, \code{is.double()} and \code{is.logical()} do not see inside an array. Use \code{\link[=cuda_type]{cuda_type()}}.

@@ -6,12 +6,6 @@
 \alias{dist}
 \alias{dist,ANY-method}
 \alias{dist,cuda_array-method}
-\alias{Arith,ANY,cuda_distances-method}
-\alias{Arith,cuda_array,cuda_distances-method}
-\alias{Arith,cuda_distances,ANY-method}
-\alias{Arith,cuda_distances,cuda_array-method}
-\alias{Arith,cuda_distances,cuda_distances-method}
-\alias{Arith,cuda_distances,missing-method}
 \title{Distances between rows}
 \usage{
 cuda_dist(x, y = NULL, method = "euclidean", p = 2)

@@ -10,6 +10,15 @@ test_that("row and column totals are base R's for every shape", {
   }
 })
 
+test_that("a column of even length gives each element once, at its own position", {
+  withr::local_seed(1)
+  for (rows in c(2, 6, 16, 18, 100)) {
+    x <- matrix(as.double(sample(rows * 7)), rows)
+    x[rows, 2] <- NA
+    expect_like_base(list(x = x), colSums(x), colSums(x, na.rm = TRUE), apply(x, 2, which.max))
+  }
+})
+
 test_that("totals keep names, and can skip missing values", {
   a <- array(1:24, 2:4, list(c("a", "b"), NULL, LETTERS[1:4]))
   expect_like_base(
