@@ -42,9 +42,18 @@ cuda_array <- function(x, type = NULL) {
     x <- cuda_collect(x)
   }
   if (is.data.frame(x)) {
-    x <- as.matrix(x)
+    x <- matrix_of_columns(x)
   }
   .Call(C_array_upload, x, type, NULL)
+}
+
+matrix_of_columns <- function(frame) {
+  values <- as.matrix(frame)
+  others <- Filter(function(column) !is.numeric(column) && !is.logical(column), frame)
+  if (is.character(values) && length(others) > 0) {
+    stop_argument("The columns of `x` must be numbers. Leave out %s.", quoted(names(others)))
+  }
+  values
 }
 
 #' @rdname cuda_array

@@ -68,6 +68,9 @@ stop_compile <- function(log, status = "NVRTC_ERROR_COMPILATION", routine = NULL
   if (length(lines) > 20) {
     lines <- c(lines[1:20], "... The condition's `log` has the rest.")
   }
+  if (grepl("\\b(M_PI|M_E|M_SQRT2|INFINITY|NAN)\\b.* (is undefined|not declared)", log)) {
+    hint <- c(hint, "For constants such as M_PI and INFINITY, add #include <math.h>.")
+  }
   abort(
     paste(c("The code did not compile:", strtrim(lines, 300), hint), collapse = "\n"),
     "cuda_compile_error", cuda_enum("nvrtcResult", status), routine, log

@@ -66,6 +66,10 @@ choose_device <- function(device) {
   if (is.null(device)) {
     stop_argument("`device` must be a GPU's number or \"emulator\", not NULL.")
   }
+  # CUDA_SUCCESS would pass for GPU 0.
+  if (inherits(device, "EnumValue")) {
+    stop_argument("`device` must be a device, not a status. cuda_device() gives the current one.")
+  }
   .Call(C_device_choose, device)
 }
 

@@ -26,15 +26,18 @@
 #' | A pointer | A [cuda_array] of that type, uncopied; an R vector, converted; or `NULL`. |
 #' | A struct | A raw vector of its size. An enum takes an integer. |
 #'
-#' An `int *` also takes a logical array, and sees `NA` as `INT_MIN`. A pointer to a vector type
-#' such as `float4` takes its elements' type, and a `double2 *` takes complex numbers too. A
-#' `void *`, or a pointer to a struct, takes any array or vector as it is.
+#' An `int *` also takes a logical array, sees `NA` as `INT_MIN`, and must write only that, 0 or 1.
+#' A pointer to a vector type such as `float4` takes its elements' type, and a `double2 *` takes
+#' complex numbers too. A `void *`, or a pointer to a struct, takes any array or vector as it is.
 #'
 #' @section What a launch returns:
 #' Whatever was passed to pointers that are not `const`: one bare, several in a named list. R
 #' vectors are downloaded with their `dim`, and the originals are unchanged. Arrays are changed in
-#' place and returned invisibly, without waiting. So `y <- kernel(x, y, .n = n)` reads the same for
-#' both. With no such pointer, the result is the status, invisibly.
+#' place and returned invisibly, without waiting. With no such pointer, the result is the status,
+#' invisibly.
+#'
+#' To keep an array as it is now, as in the trace of a chain, use [cuda_clone()]. A slice such as
+#' `x[, 1]` is a new array, so a kernel that writes to it leaves `x` unchanged.
 #'
 #' A kernel's `printf` goes to R's console. To that end a launch waits for its kernel if the module
 #' uses `printf`.

@@ -37,11 +37,13 @@
 #' keeps much more memory alive than it would take. Its bits are the same either way.
 #'
 #' @section Differences from base R:
-#' * `c()`, `max()` and its kin, and `[` choose their method by their first argument, so the array
-#'   must come first: `max(x, 0)`, not `max(0, x)`. `c(0, x)` is a list, and so is what `sapply()`
-#'   makes of arrays.
-#' * An ordinary vector takes no array as its subscript or its new values. Write `v[i[]]` and
-#'   `v[1:3] <- x[]`.
+#' * `c()`, `max()` and its kin, `rep()`, `rowsum()` and `[` choose their method by their first
+#'   argument, so the array must come first: `max(x, 0)`, not `max(0, x)`. `c(0, x)` is a list, and
+#'   so is what `sapply()` makes of arrays. `rep(1:2, each = x)` ignores `x`.
+#' * Download an array to use it as a subscript or as new values of an ordinary object: `v[i[]]` and
+#'   `m[, 1] <- x[]`.
+#' * A function that gives `optim()` or `nlminb()` a gradient must download it. If not, R says "no
+#'   method for coercing this S4 class to a vector".
 #' * An array of one element is still an array. For `if`, `&&`, `isTRUE()` and `stopifnot()`, use
 #'   `all(x > 0)`, `x[1]` or `drop(x)`.
 #' * Code that looks inside its argument needs `x[]`: `for`, `cat()`, `sprintf()`, `match()`,
@@ -64,8 +66,13 @@
 #' * `max.col()` breaks ties at random with other draws than base R's. `set.seed()` repeats them.
 #' * An array keeps `dim`, `dimnames` and `names`, and no other attribute. `scale()` sets its two
 #'   as arrays, and `x[]` leaves them behind.
-#' * Other packages' code sees the verbs that are generic in base R. The others, such as `ifelse()`
-#'   and `rowSums()`, reach arrays only where cudar is attached or imported.
+#' * Other packages' code sees only the verbs that are generic in base R.
+#'
+#' @section In a package:
+#' Attaching cudar gives its verbs to scripts, and not to packages. Put `import(cudar)` in your
+#' `NAMESPACE`, and call them by their plain names, or else write `cudar::var(x)`. They still work
+#' on ordinary objects. Do not import the same names from stats, whose `var()` and `dnorm()` take no
+#' array.
 #'
 #' @section Saving:
 #' [saveRDS()], [save()] and sending to a worker carry an array's data. Reading it back touches no

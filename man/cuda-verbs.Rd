@@ -227,11 +227,13 @@ keeps much more memory alive than it would take. Its bits are the same either wa
 \section{Differences from base R}{
 
 \itemize{
-\item \code{c()}, \code{max()} and its kin, and \code{[} choose their method by their first argument, so the array
-must come first: \code{max(x, 0)}, not \code{max(0, x)}. \code{c(0, x)} is a list, and so is what \code{sapply()}
-makes of arrays.
-\item An ordinary vector takes no array as its subscript or its new values. Write \code{v[i[]]} and
-\code{v[1:3] <- x[]}.
+\item \code{c()}, \code{max()} and its kin, \code{rep()}, \code{rowsum()} and \code{[} choose their method by their first
+argument, so the array must come first: \code{max(x, 0)}, not \code{max(0, x)}. \code{c(0, x)} is a list, and
+so is what \code{sapply()} makes of arrays. \code{rep(1:2, each = x)} ignores \code{x}.
+\item Download an array to use it as a subscript or as new values of an ordinary object: \code{v[i[]]} and
+\code{m[, 1] <- x[]}.
+\item A function that gives \code{optim()} or \code{nlminb()} a gradient must download it. If not, R says "no
+method for coercing this S4 class to a vector".
 \item An array of one element is still an array. For \code{if}, \code{&&}, \code{isTRUE()} and \code{stopifnot()}, use
 \code{all(x > 0)}, \code{x[1]} or \code{drop(x)}.
 \item Code that looks inside its argument needs \code{x[]}: \code{for}, \code{cat()}, \code{sprintf()}, \code{match()},
@@ -254,9 +256,16 @@ such as \code{exp()} can differ in their last bits too.
 \item \code{max.col()} breaks ties at random with other draws than base R's. \code{set.seed()} repeats them.
 \item An array keeps \code{dim}, \code{dimnames} and \code{names}, and no other attribute. \code{scale()} sets its two
 as arrays, and \code{x[]} leaves them behind.
-\item Other packages' code sees the verbs that are generic in base R. The others, such as \code{ifelse()}
-and \code{rowSums()}, reach arrays only where cudar is attached or imported.
+\item Other packages' code sees only the verbs that are generic in base R.
 }
+}
+
+\section{In a package}{
+
+Attaching cudar gives its verbs to scripts, and not to packages. Put \code{import(cudar)} in your
+\code{NAMESPACE}, and call them by their plain names, or else write \code{cudar::var(x)}. They still work
+on ordinary objects. Do not import the same names from stats, whose \code{var()} and \code{dnorm()} take no
+array.
 }
 
 \section{Saving}{

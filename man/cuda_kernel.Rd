@@ -72,17 +72,20 @@ limit raises an error that names the limit.
 }
 
 
-An \verb{int *} also takes a logical array, and sees \code{NA} as \code{INT_MIN}. A pointer to a vector type
-such as \code{float4} takes its elements' type, and a \verb{double2 *} takes complex numbers too. A
-\verb{void *}, or a pointer to a struct, takes any array or vector as it is.
+An \verb{int *} also takes a logical array, sees \code{NA} as \code{INT_MIN}, and must write only that, 0 or 1.
+A pointer to a vector type such as \code{float4} takes its elements' type, and a \verb{double2 *} takes
+complex numbers too. A \verb{void *}, or a pointer to a struct, takes any array or vector as it is.
 }
 
 \section{What a launch returns}{
 
 Whatever was passed to pointers that are not \code{const}: one bare, several in a named list. R
 vectors are downloaded with their \code{dim}, and the originals are unchanged. Arrays are changed in
-place and returned invisibly, without waiting. So \code{y <- kernel(x, y, .n = n)} reads the same for
-both. With no such pointer, the result is the status, invisibly.
+place and returned invisibly, without waiting. With no such pointer, the result is the status,
+invisibly.
+
+To keep an array as it is now, as in the trace of a chain, use \code{\link[=cuda_clone]{cuda_clone()}}. A slice such as
+\code{x[, 1]} is a new array, so a kernel that writes to it leaves \code{x} unchanged.
 
 A kernel's \code{printf} goes to R's console. To that end a launch waits for its kernel if the module
 uses \code{printf}.

@@ -116,3 +116,8 @@ test_that("an ordinary object that was given the class is refused, with the caus
   expect_refused(proportions(cuda_array(diag(2)), 1), "copied its class")
   expect_refused(write.csv(cuda_array(diag(2)), withr::local_tempfile()), "copied its class")
 })
+
+test_that("a data frame's columns that are not numbers are named", {
+  expect_refused(cuda_array(iris), "Species")
+  expect_identical(cuda_array(iris[1:2, 1:4])[], as.matrix(iris[1:2, 1:4]))
+})

@@ -135,3 +135,9 @@ test_that("compiling leaves the locale as it was", {
   })
   expect_identical(result$value[2], result$value[1])
 })
+
+test_that("a missing constant of mathematics names its header", {
+  code <- "__global__ void fill(double *x) { *x = M_PI; }"
+  expect_error(cuda_kernel(code), "#include <math.h>", fixed = TRUE, class = "cuda_compile_error")
+  expect_identical(cuda_kernel(c("#include <math.h>", code))(0, .n = 1), pi)
+})

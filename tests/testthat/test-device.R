@@ -16,6 +16,7 @@ test_that("a bad device is refused, and the current one stays", {
   for (device in list("gpu", -1, 0.5, NA, NULL, 1:2)) {
     expect_refused(cuda_set_device(device))
   }
+  expect_refused(cuda_set_device(cuda_set_device(before)), "not a status")
   expected <- if (cuda_available()) "CUDA_ERROR_INVALID_DEVICE" else "cuda_unavailable"
   expect_error(cuda_set_device(99), class = expected)
   expect_identical(cuda_device(), before)
