@@ -9,13 +9,32 @@ lane_bits <- function(results, count, by_row) {
   if (by_row) {
     return(8 - min(bits_for(results), if (count < 64) 8 else 6))
   }
-  min(max(bits_for(count / 16), bits_for(min(count / 4, 4))), 8)
+  min(max(bits_for(count / 16), bits_for(min(count / 8, 4))), 8)
+}
+
+# The same as in inst/kernels/consumers/short_columns.h.
+column_tile <- 8 * 256
+
+# Threads that shared a column this short would spend their time merging.
+is_short_column <- function(rows) {
+  rows > 8 && rows <= 128
+}
+
+reduce_short_columns <- function(x, rows, columns, reducer, answer, na.rm) {
+  out <- new_array(columns, "double", array_device(x))
+  per_block <- column_tile %/% rows
+  fields <- list(out, rows, columns, per_block, na.rm, answer)
+  consume(sprintf("short_columns<%s>", reducer), list(x), fields, ceiling(columns / per_block))
+  out
 }
 
 # A double for each row or column of `x`, taken as `rows` by `columns`. `answer` picks one of the
 # reducer's, from 0. With `starts`, one for each run of rows in each column.
 reduce_margin <- function(x, rows, columns, by_row, reducer, answer = 0, na.rm = FALSE,
                           starts = NULL) {
+  if (!by_row && is.null(starts) && is_short_column(rows)) {
+    return(reduce_short_columns(x, rows, columns, reducer, answer, na.rm))
+  }
   device <- array_device(x)
   runs <- if (is.null(starts)) 1 else length(starts) - 1
   results <- if (by_row) rows else columns * runs
@@ -27,9 +46,7 @@ reduce_margin <- function(x, rows, columns, by_row, reducer, answer = 0, na.rm =
   out <- .Call(C_array_allocate, results, "double", list(), device, FALSE)
   scratch <- if (splits > 1) zeros_on(device, groups + results * splits * reducer_words, "double")
   fields <- list(out, results, rows, columns, by_row, bits, na.rm, answer, starts, runs, scratch)
-  in_pairs <- !by_row && is.null(starts) && rows %% 2 == 0
-  consumer <- sprintf("margins<%s, %s>", reducer, tolower(in_pairs))
-  consume(consumer, list(x), fields, c(groups, splits))
+  consume(paste0("margins<", reducer, ">"), list(x), fields, c(groups, splits))
   if (splits > 1) {
     .Call(C_array_free, scratch)
   }

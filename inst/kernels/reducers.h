@@ -99,11 +99,7 @@ template <class R> CUDAR_INLINE void merge_lanes(R &own, int lane, int lanes, in
   for (int half = lanes / 2; half > 0; half /= 2) {
     if (lane >= half && lane < 2 * half)
       shared[threadIdx.x] = own;
-    // Within a warp, the others need not wait for the block's slowest load.
-    if (2 * half * apart <= 32)
-      __syncwarp();
-    else
-      __syncthreads();
+    __syncthreads();
     if (lane < half)
       own.merge(shared[threadIdx.x + half * apart]);
   }

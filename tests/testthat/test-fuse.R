@@ -113,9 +113,8 @@ test_that("NVRTC takes the package's device code", {
     result = 2
   )
   consumers <- c(
-    "store", "transpose", "reduce<product>", "margins<first_greatest, false>",
-    "margins<total, true>", "scan<extremes, running>",
-    "scan<total, ones>", "last_mention", "tabulate"
+    "store", "transpose", "reduce<product>", "margins<first_greatest>", "short_columns<total>",
+    "scan<extremes, running>", "scan<total, ones>", "last_mention", "tabulate"
   )
   ops <- sprintf("#include <../kernels/ops/%s>", list.files(package_path("kernels", "ops")))
   for (consumer in consumers) {

@@ -10,10 +10,10 @@ test_that("row and column totals are base R's for every shape", {
   }
 })
 
-test_that("a column of even length gives each element once, at its own position", {
+test_that("a column of any length gives each element once, at its own position", {
   withr::local_seed(1)
-  for (rows in c(2, 6, 16, 18, 100)) {
-    x <- matrix(as.double(sample(rows * 7)), rows)
+  for (rows in c(2, 8, 9, 16, 100, 128, 129, 130)) {
+    x <- matrix(as.double(sample(rows * 230)), rows)
     x[rows, 2] <- NA
     expect_like_base(list(x = x), colSums(x), colSums(x, na.rm = TRUE), apply(x, 2, which.max))
   }

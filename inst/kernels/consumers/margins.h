@@ -1,12 +1,12 @@
 // Reduces each row, column or run of a column. `lanes` threads of a block share one result, and
-// so do the blocks along y. `InPairs` is for whole columns of even length, read by wide loads.
+// so do the blocks along y.
 #pragma once
 
 #include "../reducers.h"
 
 namespace cudar {
 
-template <class R, bool InPairs> struct margins {
+template <class R> struct margins {
   double *out;
   index_t results, rows, columns, by_row, lane_bits, skip_missing, which;
   // If not NULL, each column is cut into `runs` runs at these rows, the last of which is its end.
@@ -15,28 +15,8 @@ template <class R, bool InPairs> struct margins {
   // A count of finished blocks for each block along x, then the partial results.
   unsigned long long *scratch;
 
-  template <class T> CUDAR_INLINE void add(R &own, index_t i, T x) const {
-    if (!(skip_missing && is_missing(x)))
-      own.add(i, to_double(x));
-  }
-
   template <class E>
-  CUDAR_INLINE R reduce_pairs(const E &expression, index_t column, int lane) const {
-    index_t pairs = rows >> 1, apart = 1 << lane_bits;
-    R own = R::start();
-    for (index_t i = 2 * apart * blockIdx.y + lane; i < pairs; i += 2 * apart * gridDim.y) {
-      two_pairs at{column * pairs + i, i + apart < pairs ? apart : 0};
-      typename E::type x[4];
-      expression.evaluate(at, x);
-      add(own, 2 * i, x[0]), add(own, 2 * i + 1, x[1]);
-      if (at.apart)
-        add(own, 2 * (i + apart), x[2]), add(own, 2 * (i + apart) + 1, x[3]);
-    }
-    return own;
-  }
-
-  template <class E>
-  CUDAR_INLINE R reduce_singles(const E &expression, index_t result, int lane) const {
+  CUDAR_INLINE R reduce_share(const E &expression, index_t result, int lane) const {
     index_t first = by_row ? result : result * rows, count = by_row ? columns : rows;
     if (starts) {
       index_t run = result % runs;
@@ -54,8 +34,8 @@ template <class R, bool InPairs> struct margins {
       expression.evaluate(at, x);
 #pragma unroll
       for (int k = 0; k < 4; k++)
-        if (i + k * apart < count)
-          add(own, i + k * apart, x[k]);
+        if (i + k * apart < count && !(skip_missing && is_missing(x[k])))
+          own.add(i + k * apart, to_double(x[k]));
     }
     return own;
   }
@@ -69,11 +49,7 @@ template <class R, bool InPairs> struct margins {
     index_t result = (index_t)blockIdx.x * side_by_side + place;
     bool is_wanted = result < results;
 
-    R own = R::start();
-    if constexpr (InPairs)
-      own = is_wanted ? reduce_pairs(expression, result, lane) : own;
-    else
-      own = is_wanted ? reduce_singles(expression, result, lane) : own;
+    R own = is_wanted ? reduce_share(expression, result, lane) : R::start();
     merge_lanes(own, lane, lanes, apart);
     if (gridDim.y > 1) {
       R *partials = (R *)(scratch + gridDim.x) + result;
