@@ -12,6 +12,7 @@ all_areas <- c("core", "toolbox", "arrays", "random", "linalg", "scaling")
 areas <- Filter(nzchar, commandArgs(TRUE))
 areas <- if (length(areas) > 0) match.arg(areas, all_areas, several.ok = TRUE) else all_areas
 areas_with <- function(pattern) areas[file.exists(sprintf(pattern, areas))]
+cores <- length(parallel::mcaffinity())
 saved <- function(name) file.path(".build", "bench", name)
 dir.create(saved(""), recursive = TRUE, showWarnings = FALSE)
 
@@ -22,25 +23,20 @@ ours <- sapply(areas, simplify = FALSE, function(area) {
   as.list(rows)
 })
 
-# Base R needs no GPU and the others need one core, so they run side by side.
-threads <- format(max(length(parallel::mcaffinity()) - 2, 1))
-base_r <- callr::r_bg(
+invisible(callr::r(
   function(names) for (name in names) source(sprintf("bench/base/%s.R", name)),
   list(c("harness", areas_with("bench/base/%s.R"))),
-  stdout = saved("base.tsv"), stderr = "", env = c(OPENBLAS_NUM_THREADS = threads)
-)
+  stdout = saved("base.tsv"), env = c(OPENBLAS_NUM_THREADS = format(cores))
+))
 # R's own libraries, and its path for them, must not reach Python.
 command <- c("-u LD_LIBRARY_PATH python3 -B -m bench.peers", areas_with("bench/peers/%s.py"))
 stopifnot("The peers failed." = system2("env", command, stdout = saved("python.tsv")) == 0)
-invisible(base_r$wait()$get_result())
 peers <- read.delim(
   text = c(readLines(saved("python.tsv")), readLines(saved("base.tsv"))),
   header = FALSE, quote = "", col.names = c("name", "peer", "seconds", "check")
 )
 
-machine <- sprintf(
-  "%s, %d CPU cores, R %s", cuda_devices()$name[1], length(parallel::mcaffinity()), getRversion()
-)
+machine <- sprintf("%s, %d CPU cores, R %s", cuda_devices()$name[1], cores, getRversion())
 for (area in areas) {
   saveRDS(cbind(compare(area, ours[[area]], peers), machine), saved(paste0(area, ".rds")))
 }

@@ -17,8 +17,8 @@
 
 typedef struct {
   void *memory;
-  // Follows the last copy through the slot.
-  CUevent done;
+  // Each follows the last copy through one half of the slot, or for a download through all of it.
+  CUevent done[2];
 } slot;
 
 typedef struct job job;
@@ -28,7 +28,7 @@ typedef struct {
   slot *slot;
   pthread_t thread;
   bool has_thread;
-  int status;
+  int half, status;
   const char *routine;
   int64_t first_lost;
 } worker;
@@ -77,15 +77,17 @@ static bool move_chunk(worker *self) {
   job *task = self->job;
   const transfer *what = &task->what;
   size_t size = element_size(what->type);
-  int64_t count = (int64_t)(SLOT_BYTES / size), first = atomic_fetch_add(&task->next, count);
+  // An upload fills one half while the bus empties the other.
+  size_t room = task->from ? SLOT_BYTES / 2 : SLOT_BYTES;
+  int64_t count = (int64_t)(room / size), first = atomic_fetch_add(&task->next, count);
   if (first >= what->count || task->stopped)
     return false;
   count = count < what->count - first ? count : what->count - first;
 
   size_t host_offset = (size_t)first * element_size(what->host_type), bytes = (size_t)count * size;
   CUdeviceptr address = what->address + (size_t)first * size;
-  void *memory = self->slot->memory;
-  CUevent done = self->slot->done;
+  void *memory = (char *)self->slot->memory + (size_t)self->half * room;
+  CUevent done = self->slot->done[self->half];
   CUstream queue = what->stream->id;
   int64_t lost = -1;
   if (!STEP(cuEventSynchronize, (done)))
@@ -94,6 +96,7 @@ static bool move_chunk(worker *self) {
     lost = elements_convert(memory, what->type, task->from + host_offset, what->host_type, count);
     if (STEP(cuMemcpyHtoDAsync, (address, memory, bytes, queue)))
       STEP(cuEventRecord, (done, queue));
+    self->half = !self->half;
   } else if (STEP(cuMemcpyDtoHAsync, (memory, address, bytes, queue)) &&
              STEP(cuEventRecord, (done, queue)) && STEP(cuEventSynchronize, (done))) {
     lost = elements_convert(task->to + host_offset, what->host_type, memory, what->type, count);
@@ -150,9 +153,11 @@ static void prepare(job *self) {
     slot *staging = &slots[dev->index][i];
     if (!staging->memory)
       DRIVER(dev, cuMemHostAlloc, (&staging->memory, SLOT_BYTES, 0));
-    if (!staging->done)
-      DRIVER(dev, cuEventCreate, (&staging->done, CU_EVENT_DISABLE_TIMING));
-    event_wait(dev, staging->done);
+    for (CUevent *done = staging->done; done < staging->done + 2; done++) {
+      if (!*done)
+        DRIVER(dev, cuEventCreate, (done, CU_EVENT_DISABLE_TIMING));
+      event_wait(dev, *done);
+    }
     self->workers[i] = (worker){.job = self, .slot = staging, .first_lost = -1};
   }
 }

@@ -37,11 +37,23 @@ static void multiply(matrix c, matrix a, matrix b, int64_t k, bool turn_a, bool 
          beta, c.data, m);
 }
 
+// Each panel of columns of `c` is one product, from the diagonal down.
+static void multiply_panels(matrix c, matrix a, int64_t k, bool turn, int64_t width) {
+  int64_t n = c.rows, lda = turn ? k : n, size = c.type == CUDA_R_64F ? 8 : 4;
+  for (int64_t j = 0; j < n; j += width) {
+    const void *rest = (char *)a.data + j * (turn ? k : 1) * size;
+    void *panel = (char *)c.data + j * (n + 1) * size;
+    BLAS(c, gemm, operation(turn), operation(!turn), n - j, smaller(width, n - j), k, scalar(c, 1),
+         rest, lda, rest, lda, scalar(c, 0), panel, n);
+  }
+}
+
 // Fills at least the lower triangle of `c` with a a', or with a' a if `turn`.
 static void multiply_self(matrix c, matrix a, int64_t k, bool turn) {
-  // The routine for one triangle shares a long sum poorly among multiprocessors.
+  // The routine for one triangle shares a long sum poorly among multiprocessors. Panels skip most
+  // of the other triangle, which repays their launches if the sum is very long.
   if (c.rows < 1024 && k > 1024)
-    multiply(c, a, a, k, turn, !turn, false);
+    multiply_panels(c, a, k, turn, k > 16384 ? 128 : c.rows);
   else
     BLAS(c, syrk, CUBLAS_FILL_MODE_LOWER, operation(turn), c.rows, k, scalar(c, 1), a.data,
          turn ? k : c.rows, scalar(c, 0), c.data, c.rows);

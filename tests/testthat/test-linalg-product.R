@@ -88,3 +88,14 @@ test_that("bad factors are refused", {
   expect_refused(x %*% c(1i, 2), "real numbers")
   expect_refused(x %*% NULL)
 })
+
+test_that("a cross product over a very long sum is whole, across its panels", {
+  withr::local_seed(1)
+  for (columns in c(1, 128, 259)) {
+    x <- matrix(as.double(sample(-2:2, 16385 * columns, TRUE)), ncol = columns)
+    for (type in real_types) {
+      expect_identical(crossprod(cuda_array(x, type))[], crossprod(x))
+      expect_identical(tcrossprod(cuda_array(t(x), type))[], crossprod(x))
+    }
+  }
+})

@@ -1,6 +1,6 @@
 test_that("sizes around each change of method arrive whole", {
   withr::local_seed(1)
-  for (n in c(4096, 4097, 2^19, 2^19 + 1, 2^20 + 1, 5 * 2^19 + 7)) {
+  for (n in c(4096, 4097, 2^18, 2^18 + 1, 2^19, 2^19 + 1, 2^20 + 1, 5 * 2^19 + 7)) {
     x <- runif(n)
     expect_true(identical(cuda_array(x)[], x))
   }
