@@ -87,13 +87,21 @@ solve_system <- function(a, sides, tol, inverts) {
   solution <- .Call(C_lu_solve, lu$factors, lu$pivots, sides, FALSE)
   if (tol > 0 && is.finite(size)) {
     inverse_size <- if (inverts) largest_sum(solution, colSums) else inverse_norm(lu)
-    rcond <- 1 / largest_sum(a, colSums) / inverse_size
-    rcond <- if (is.na(rcond)) 0 else rcond
-    if (rcond < tol) {
-      stop_ill_conditioned("The", lu$factors, rcond)
-    }
+    check_condition(a, size, inverse_size, tol, lu$factors)
   }
   solution
+}
+
+check_condition <- function(a, size, inverse_size, tol, factors) {
+  # The largest element bounds the norm, and nearly always settles the matter without a launch.
+  if (isTRUE(nrow(a) * size * inverse_size * tol < 0.5)) {
+    return()
+  }
+  rcond <- 1 / largest_sum(a, colSums) / inverse_size
+  rcond <- if (is.na(rcond)) 0 else rcond
+  if (rcond < tol) {
+    stop_ill_conditioned("The", factors, rcond)
+  }
 }
 
 # Inf can make NaN on the way, which cuSOLVER takes for a zero pivot.
