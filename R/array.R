@@ -49,8 +49,9 @@ cuda_array <- function(x, type = NULL) {
 
 matrix_of_columns <- function(frame) {
   values <- as.matrix(frame)
-  others <- Filter(function(column) !is.numeric(column) && !is.logical(column), frame)
-  if (is.character(values) && length(others) > 0) {
+  is_other <- function(column) !is.numeric(column) && !is.logical(column)
+  others <- if (is.character(values)) Filter(is_other, frame)
+  if (length(others) > 0) {
     stop_argument("The columns of `x` must be numbers. Leave out %s.", quoted(names(others)))
   }
   values

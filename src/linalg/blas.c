@@ -39,10 +39,10 @@ static void multiply(matrix c, matrix a, matrix b, int64_t k, bool turn_a, bool 
 
 // Each panel of columns of `c` is one product, from the diagonal down.
 static void multiply_panels(matrix c, matrix a, int64_t k, bool turn, int64_t width) {
-  int64_t n = c.rows, lda = turn ? k : n, size = c.type == CUDA_R_64F ? 8 : 4;
+  int64_t n = c.rows, lda = turn ? k : n;
   for (int64_t j = 0; j < n; j += width) {
-    const void *rest = (char *)a.data + j * (turn ? k : 1) * size;
-    void *panel = (char *)c.data + j * (n + 1) * size;
+    const void *rest = matrix_element(a, turn ? j * k : j);
+    void *panel = matrix_element(c, j * (n + 1));
     BLAS(c, gemm, operation(turn), operation(!turn), n - j, smaller(width, n - j), k, scalar(c, 1),
          rest, lda, rest, lda, scalar(c, 0), panel, n);
   }

@@ -65,12 +65,20 @@ SEXP matrix_new(matrix like, int64_t rows, int64_t columns) {
   return x;
 }
 
+static int64_t element_bytes(matrix self) {
+  return self.type == CUDA_R_64F ? 8 : 4;
+}
+
 static int64_t slice_bytes(matrix self) {
-  return self.rows * self.columns * (self.type == CUDA_R_64F ? 8 : 4);
+  return self.rows * self.columns * element_bytes(self);
+}
+
+void *matrix_element(matrix self, int64_t position) {
+  return (char *)self.data + position * element_bytes(self);
 }
 
 void *matrix_slice(matrix self, int64_t index) {
-  return (char *)self.data + index * slice_bytes(self);
+  return matrix_element(self, index * self.rows * self.columns);
 }
 
 int64_t stack_step(matrix self) {

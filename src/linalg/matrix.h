@@ -26,6 +26,7 @@ matrix matrix_read(SEXP x);
 matrix matrix_read_like(SEXP x, matrix first);
 // An uninitialized array with the device and the type of `like`.
 SEXP matrix_new(matrix like, int64_t rows, int64_t columns);
+void *matrix_element(matrix self, int64_t position);
 void *matrix_slice(matrix self, int64_t index);
 
 // The routines for stacks count in 32 bits, so they get at most this many slices in a call.
