@@ -10,6 +10,12 @@ skip_without_library <- function(name) {
   testthat::skip_if(is.na(library_report(name)$version), paste("needs NVIDIA's", name))
 }
 
+# A script's background job inherits an ignored SIGINT, and R 4.5 goes on ignoring it.
+skip_without_interrupts <- function() {
+  shell <- callr::run("sh", c("-c", "kill -INT $$"), error_on_status = FALSE)
+  testthat::skip_if(shell$status == 0, "needs SIGINT, which this process ignores")
+}
+
 toolkit_file <- function(...) {
   skip_without_library("NVRTC")
   path <- file.path(dirname(dirname(library_report("NVRTC")$path)), ...)

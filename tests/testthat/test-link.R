@@ -154,6 +154,7 @@ test_that("inputs that clash do not link, even after a link of LTO-IR", {
 })
 
 test_that("Ctrl-C ends a link, and leaves no process or file", {
+  skip_without_interrupts()
   arch <- test_arch()
   run <- in_new_r({
     parts <- lapply(.(c(caller_code, callee_code)), cuda_compile, arch = .(arch), output = "ltoir")

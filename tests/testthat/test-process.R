@@ -127,6 +127,7 @@ test_that("after a write through NULL, every call repeats the first cause", {
 })
 
 test_that("Ctrl-C ends a wait, and R carries on", {
+  skip_without_interrupts()
   run <- in_new_r({
     spin <- cuda_kernel("__global__ void spin(long long ticks) {
       for (long long start = clock64(); clock64() - start < ticks;) {}
