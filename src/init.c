@@ -1,8 +1,9 @@
+#include "array/cell.h"
 #include "array/entries.h"
-#include "core/cell.h"
+#include "array/shape.h"
+#include "code/entries.h"
+#include "code/launch.h"
 #include "core/entries.h"
-#include "core/launch.h"
-#include "core/shape.h"
 #include "linalg/entries.h"
 #include "random/entries.h"
 
@@ -14,6 +15,7 @@
 // clang-format off
 static const R_CallMethodDef entries[] = {
   CORE_ENTRIES(REGISTER)
+  CODE_ENTRIES(REGISTER)
   ARRAY_ENTRIES(REGISTER)
   LINALG_ENTRIES(REGISTER)
   RANDOM_ENTRIES(REGISTER)

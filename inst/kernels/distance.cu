@@ -1,9 +1,9 @@
 #include "elements.h"
 
-// In the order of `distance_methods` in R/dist.R.
+// In the order of `distance_methods` in R/stats-dist.R.
 enum { euclidean, maximum, manhattan, canberra, binary, minkowski };
 
-// The same as in R/dist.R.
+// The same as in R/stats-dist.R.
 constexpr int columns_per_thread = 8;
 
 // One distance, built up a coordinate at a time. Coordinates that tell nothing are left out.

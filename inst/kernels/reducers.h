@@ -5,7 +5,7 @@
 
 namespace cudar {
 
-// The same as in src/array/reduce.c and R/fuse.R.
+// The same as in src/array/reduce.c and R/array-fuse.R.
 constexpr int answer_count = 3, reducer_bytes = 24;
 
 // Answers the sum, the mean and the count. `lost` gathers each addition's rounding error.

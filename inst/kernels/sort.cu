@@ -5,7 +5,7 @@
 
 using cudar::index_t;
 
-// The same as in R/sort.R.
+// The same as in R/verb-sort.R.
 constexpr int digits = 256, share = 16, tile_size = digits * share, warps = digits / 32;
 
 // Unsigned numbers in the elements' order, with 0 for a missing one.

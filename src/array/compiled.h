@@ -2,7 +2,7 @@
 #pragma once
 
 #include "array/program.h"
-#include "core/module.h"
+#include "code/module.h"
 
 // A consumer takes this many expressions at most.
 #define MAX_EXPRESSIONS 2

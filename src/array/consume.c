@@ -1,8 +1,8 @@
 #include "array/consume.h"
 
+#include "array/array.h"
 #include "array/entries.h"
 #include "array/evaluate.h"
-#include "core/array.h"
 
 // A value is stored once this many kernels have computed it: a mean and an sd take three.
 #define MAX_USES 3

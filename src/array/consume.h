@@ -2,7 +2,7 @@
 #pragma once
 
 #include "array/compiled.h"
-#include "core/geometry.h"
+#include "code/geometry.h"
 
 // The same as in inst/kernels/expression.h.
 #define THREADS 256

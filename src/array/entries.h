@@ -4,6 +4,25 @@
 #include "core/r.h"
 
 #define ARRAY_ENTRIES(X) \
+  X(array_upload, 3) \
+  X(array_allocate, 5) \
+  X(array_download, 2) \
+  X(array_download_range, 4) \
+  X(array_reshape, 2) \
+  X(array_clone, 1) \
+  X(array_move, 1) \
+  X(array_compute, 1) \
+  X(array_free, 1) \
+  X(array_is_freed, 1) \
+  X(array_type, 1) \
+  X(array_length, 1) \
+  X(array_device, 2) \
+  X(array_is_done, 1) \
+  X(array_wait, 1) \
+  X(copy_into, 2) \
+  X(copy_alias, 3) \
+  X(shape_blank, 2) \
+  X(shape_of, 1) \
   X(common_type, 1) \
   X(consume, 4) \
   X(expression_bound, 2) \

@@ -1,9 +1,9 @@
 #include "array/expression.h"
 
+#include "array/array.h"
 #include "array/entries.h"
 #include "array/evaluate.h"
 #include "array/program.h"
-#include "core/array.h"
 
 // An operand that is repeated this often in a result of this length is computed first.
 #define MANY_REPEATS 8

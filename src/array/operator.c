@@ -1,9 +1,9 @@
 // Binary operators. They are the hottest verbs, so the usual case runs no R.
 #include "array/operator.h"
 
+#include "array/array.h"
 #include "array/entries.h"
 #include "array/expression.h"
-#include "core/array.h"
 
 #include <string.h>
 

@@ -6,7 +6,7 @@
 
 #define MAX_PROGRAM_SIZE 128
 
-// In the order of `step_kinds` in R/generate.R.
+// In the order of `step_kinds` in R/array-generate.R.
 typedef enum { STEP_POSITION, STEP_ARGUMENT, STEP_LOAD, STEP_CALL } step_kind;
 
 // It has no padding, since steps are compared as bytes.

@@ -1,9 +1,9 @@
 // A full reduction: one kernel, which writes its answers straight into the host's memory.
 #include "api/system.h"
+#include "array/array.h"
 #include "array/consume.h"
 #include "array/entries.h"
 #include "array/operator.h"
-#include "core/array.h"
 
 #include <limits.h>
 #include <math.h>

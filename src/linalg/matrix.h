@@ -1,7 +1,7 @@
 // Arrays as cuBLAS and cuSOLVER take them. R has checked the shapes, and that no extent is zero.
 #pragma once
 
-#include "core/array.h"
+#include "array/array.h"
 
 #define CUBLAS(device, name, arguments) \
   CALL((device)->backend, LIBRARY_CUBLAS, cublas, name, arguments)

@@ -1,5 +1,5 @@
 // Draws from cuRAND's generators, into an array or an R vector.
-#include "core/array.h"
+#include "array/array.h"
 #include "random/entries.h"
 #include "random/generator.h"
 

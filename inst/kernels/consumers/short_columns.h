@@ -7,7 +7,7 @@
 namespace cudar {
 
 template <class R> struct short_columns {
-  // The same as in R/margins.R.
+  // The same as in R/verb-margins.R.
   static constexpr int share = 8, tile_size = share * threads;
 
   double *out;

@@ -1,5 +1,5 @@
 // The driver prints to the process's standard output, which RStudio, knitr and sink() do not see.
-#include "core/output.h"
+#include "code/output.h"
 
 #include "api/system.h"
 

@@ -1,4 +1,4 @@
-#include "core/jit.h"
+#include "code/jit.h"
 
 #include <string.h>
 

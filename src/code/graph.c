@@ -1,9 +1,10 @@
 // Builds a CUDA graph from captured steps, and replays it.
-#include "core/array.h"
-#include "core/capture.h"
+#include "array/array.h"
+#include "code/capture.h"
+#include "code/entries.h"
+#include "code/output.h"
 #include "core/entries.h"
 #include "core/enum.h"
-#include "core/output.h"
 
 #include <string.h>
 

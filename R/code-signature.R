@@ -1,6 +1,6 @@
 # A signature has, for each parameter, its name, C type, size, way of passing and element type.
 
-# In the order of `passing` in src/core/module.h.
+# In the order of `passing` in src/code/module.h.
 passings <- c("value", "const_pointer", "pointer", "bytes", "unknown", "not_double")
 
 scalar_types <- c(

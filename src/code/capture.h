@@ -2,8 +2,8 @@
 // so no error, interrupt or finalizer can leave a stream in CUDA's own capture mode.
 #pragma once
 
-#include "core/argument.h"
-#include "core/geometry.h"
+#include "code/argument.h"
+#include "code/geometry.h"
 
 typedef struct {
   handle base;

@@ -1,8 +1,8 @@
-#include "core/copy.h"
+#include "array/copy.h"
 
-#include "core/array.h"
-#include "core/capture.h"
-#include "core/entries.h"
+#include "array/array.h"
+#include "array/entries.h"
+#include "code/capture.h"
 #include "core/transfer.h"
 
 // An event belongs to one device, but a stream of any device can wait for it.

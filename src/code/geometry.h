@@ -1,7 +1,7 @@
 // The grid, block and shared memory of a launch.
 #pragma once
 
-#include "core/module.h"
+#include "code/module.h"
 
 typedef struct {
   int64_t grid[3];

@@ -1,6 +1,6 @@
-#include "core/argument.h"
+#include "code/argument.h"
 
-#include "core/array.h"
+#include "array/array.h"
 
 #include <string.h>
 

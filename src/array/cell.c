@@ -1,6 +1,6 @@
 // A cell is an external pointer, which R copies and serializes by reference. It protects an ALTREP
 // carrier, whose methods R calls to write and read the data.
-#include "core/cell.h"
+#include "array/cell.h"
 
 #include "core/value.h"
 

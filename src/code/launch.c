@@ -1,10 +1,10 @@
-#include "core/launch.h"
+#include "code/launch.h"
 
-#include "core/argument.h"
-#include "core/array.h"
-#include "core/capture.h"
+#include "array/array.h"
+#include "code/argument.h"
+#include "code/capture.h"
+#include "code/output.h"
 #include "core/enum.h"
-#include "core/output.h"
 
 // Up to this many arguments need no allocation.
 #define FEW_ARGUMENTS 16

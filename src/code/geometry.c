@@ -1,6 +1,6 @@
-#include "core/geometry.h"
+#include "code/geometry.h"
 
-#include "core/entries.h"
+#include "code/entries.h"
 
 #include <limits.h>
 

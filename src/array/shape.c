@@ -1,7 +1,7 @@
-#include "core/shape.h"
+#include "array/shape.h"
 
+#include "array/entries.h"
 #include "core/condition.h"
-#include "core/entries.h"
 
 #include <R_ext/Altrep.h>
 

@@ -1,7 +1,7 @@
 // A cuda_array is an S4 object with a cell, shared by its plain aliases, and a shape of its own.
 #pragma once
 
-#include "core/shape.h"
+#include "array/shape.h"
 #include "core/value.h"
 
 // This may run R, as for a subclass or a saved array, and so may all that take an array.

@@ -12,7 +12,7 @@ typedef struct {
 // From a handle. This enters the module's device.
 module *module_enter(SEXP x);
 
-// In the order of `passings` in R/signature.R.
+// In the order of `passings` in R/code-signature.R.
 typedef enum {
   PASS_VALUE,
   PASS_CONST_POINTER,

@@ -1,7 +1,7 @@
-#include "core/capture.h"
+#include "code/capture.h"
 
-#include "core/array.h"
-#include "core/entries.h"
+#include "array/array.h"
+#include "code/entries.h"
 
 #include <string.h>
 

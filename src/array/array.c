@@ -1,8 +1,8 @@
-#include "core/array.h"
+#include "array/array.h"
 
-#include "core/cell.h"
-#include "core/copy.h"
-#include "core/entries.h"
+#include "array/cell.h"
+#include "array/copy.h"
+#include "array/entries.h"
 #include "core/enum.h"
 
 static SEXP cell_slot, shape_slot, array_class;

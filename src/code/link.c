@@ -1,7 +1,7 @@
 // One run of the driver's linker. A refusal is a result, with its status and log: R words it.
+#include "code/entries.h"
+#include "code/jit.h"
 #include "core/device.h"
-#include "core/entries.h"
-#include "core/jit.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 // One run of NVRTC. Options, signatures and the cache are R's business.
 #include "api/system.h"
-#include "core/entries.h"
+#include "code/entries.h"
 #include "core/handle.h"
 #include "core/status.h"
 

@@ -2,10 +2,10 @@
 // after LTO-IR a clash of symbols crashes it, and a cubin for another GPU leaves it locked.
 #include "api/child.h"
 #include "api/system.h"
+#include "code/entries.h"
+#include "code/jit.h"
 #include "core/condition.h"
 #include "core/device.h"
-#include "core/entries.h"
-#include "core/jit.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
 // A module's __device__ and __constant__ variables. No stream is remembered for them, so a read or
 // a write comes after the work on every stream.
-#include "core/array.h"
-#include "core/capture.h"
-#include "core/copy.h"
-#include "core/entries.h"
+#include "array/array.h"
+#include "array/copy.h"
+#include "code/capture.h"
+#include "code/entries.h"
 #include "core/enum.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
-#include "core/module.h"
+#include "code/module.h"
 
-#include "core/entries.h"
-#include "core/jit.h"
+#include "code/entries.h"
+#include "code/jit.h"
 #include "core/memory.h"
 
 static void release_module(handle *base, bool usable) {

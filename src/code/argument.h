@@ -1,7 +1,7 @@
 // Checks a launch's arguments against the kernel's parameters, and converts them.
 #pragma once
 
-#include "core/module.h"
+#include "code/module.h"
 #include "core/value.h"
 
 typedef struct {
