@@ -53,18 +53,3 @@ leading_columns <- function(x, count) {
 diagonal_values <- function(x, count = min(dim(x))) {
   cuda_collect(gather(x, position_line(count, array_device(x), slope = nrow(x) + 1)))
 }
-
-typed_kernel <- function(file, name, x, ...) {
-  own_kernel(file, paste0(name, "<", paste(cuda_type(x), ..., sep = ", "), ">"))
-}
-
-# See inst/kernels/triangle.cu.
-flip_triangle <- function(x, out, from_upper, clear = FALSE, minors = NULL) {
-  dim <- x@shape$dim
-  tiles <- ceiling(dim[1] / 32)^2 * prod(dim[-(1:2)])
-  # Looking the kernel up by name would take longer than it runs.
-  key <- if (cuda_type(x) == "float") "flip floats" else "flip doubles"
-  kernel <- the[[key]] %||% remember(key, typed_kernel("triangle.cu", "flip_triangle", x))
-  kernel(dim[1], from_upper, clear, x, out, minors, .grid = tiles, .block = 256L)
-  out
-}
