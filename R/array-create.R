@@ -99,14 +99,6 @@ convert_exactly <- function(x, type) {
   converted
 }
 
-is_array <- function(x) {
-  isS4(x) && inherits(x, "cuda_array")
-}
-
-is_freed <- function(x) {
-  .Call(C_array_is_freed, x)
-}
-
 array_device <- function(x) {
   .Call(C_array_device, x, TRUE)
 }
@@ -123,5 +115,11 @@ device_of <- function(...) {
 }
 
 on_device <- function(x, device, type = NULL) {
-  if (is_array(x)) x else .Call(C_array_upload, x, type, device)
+  if (is_array(x)) {
+    return(x)
+  }
+  if (!is.atomic(x) || is.null(x) || is.character(x) || is.factor(x)) {
+    no_kernel("Expected numbers, not %s.", describe(x))
+  }
+  .Call(C_array_upload, x, type, device)
 }

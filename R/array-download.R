@@ -22,8 +22,9 @@
 #' cuda_collect(list(values = x, label = "kept as it is"))
 #' @export
 cuda_collect <- function(x) {
-  if (is_array(x)) {
-    return(.Call(C_array_download, x, wants_integer64(x)))
+  if (inherits(x, "cuda_array")) {
+    values <- if (is_array(x)) download(x) else host_data(x)
+    return(if (inherits(x, "cuda_distances")) `attributes<-`(values, shape_of(values)) else values)
   }
   if (typeof(x) != "list") {
     return(x)
@@ -48,10 +49,10 @@ wants_integer64 <- function(x) {
 
 # C calls this.
 warn_rounded <- function() {
-  warn(
+  interlude(warn(
     "Integers above 2^53 were rounded to doubles. bit64::as.integer64() keeps every bit.",
     "cuda_rounding_warning"
-  )
+  ))
 }
 
 element_sizes <- c(
@@ -59,111 +60,23 @@ element_sizes <- c(
   uint64 = 8
 )
 
-download_with_notice <- function(x, integer64 = wants_integer64(x)) {
-  bytes <- length(x) * element_sizes[[cuda_type(x)]]
-  if (bytes > check_number(getOption("cudar.download_notice", 1e6), "cudar.download_notice")) {
-    signal_download(bytes)
-  }
+download <- function(x, integer64 = wants_integer64(x)) {
   .Call(C_array_download, x, integer64)
 }
 
-signal_download <- function(bytes) {
-  frame <- user_frame()
-  caller <- sys.parents()[frame]
-  # This generic has a frame of its own between its method and its caller.
-  if (caller > 0 && identical(sys.function(caller), as.vector)) {
-    caller <- sys.parents()[caller]
+# Without our class, if C code has copied that to a vector in R's memory.
+host_data <- function(x) {
+  if (is.atomic(x) && inherits(x, "cuda_array") && !is_array(x)) .Call(C_without_class, x) else x
+}
+
+# What R's own code should see in the place of `x`. `...` are for download().
+host_value <- function(x, ...) {
+  if (!inherits(x, "cuda_array")) {
+    return(x)
   }
-  call <- sys.call(if (caller > 0 && caller < frame) caller else frame)
-  name <- if (is.function(call[[1]])) "A function" else paste0(deparse(call[[1]])[1], "()")
-  text <- sprintf(
-    "%s downloads %s, and works on it on the CPU. Use x[] to download quietly.\n",
-    name, format_bytes(bytes)
-  )
-  message(structure(
-    list(message = text, call = call, bytes = bytes),
-    class = c("cuda_download", "message", "condition")
-  ))
-}
-
-#' @export
-as.vector.cuda_array <- function(x, mode = "any") {
-  values <- download_with_notice(x)
-  if (is.object(values) && mode == "any") {
-    return(structure(as.vector(unclass(values)), class = "integer64"))
+  if (is_array(x)) {
+    announce_download(x)
   }
-  as.vector(values, mode)
-}
-
-#' @export
-as.matrix.cuda_array <- function(x, ...) {
-  as.matrix(download_with_notice(x), ...)
-}
-
-#' @export
-as.array.cuda_array <- function(x, ...) {
-  as.array(download_with_notice(x), ...)
-}
-
-#' @export
-as.list.cuda_array <- function(x, ...) {
-  as.list(download_with_notice(x), ...)
-}
-
-#' @export
-as.data.frame.cuda_array <- function(x, ..., nm = deparse1(substitute(x))) {
-  force(nm)
-  values <- download_with_notice(x)
-  # The method for arrays ignores `nm`.
-  as.data.frame(if (length(dim(x)) == 1) c(values) else values, ..., nm = nm)
-}
-
-#' @exportS3Method stats::as.ts
-as.ts.cuda_array <- function(x, ...) {
-  stats::as.ts(download_with_notice(x), ...)
-}
-
-#' @export
-as.double.cuda_array <- function(x, ...) {
-  as.double(download_with_notice(x, integer64 = FALSE))
-}
-
-#' @export
-as.integer.cuda_array <- function(x, ...) {
-  as.integer(download_with_notice(x))
-}
-
-#' @export
-as.logical.cuda_array <- function(x, ...) {
-  as.logical(download_with_notice(x))
-}
-
-#' @export
-as.complex.cuda_array <- function(x, ...) {
-  as.complex(download_with_notice(x, integer64 = FALSE))
-}
-
-#' @export
-as.raw.cuda_array <- function(x) {
-  as.raw(download_with_notice(x, integer64 = FALSE))
-}
-
-#' @export
-as.character.cuda_array <- function(x, ...) {
-  as.character(download_with_notice(x))
-}
-
-#' @export
-format.cuda_array <- function(x, ...) {
-  format(download_with_notice(x), ...)
-}
-
-#' @export
-xtfrm.cuda_array <- function(x) {
-  xtfrm(download_with_notice(x))
-}
-
-#' @exportS3Method bit64::as.integer64
-as.integer64.cuda_array <- function(x, ...) { # nolint: object_name_linter. A method of bit64's.
-  bit64::as.integer64(download_with_notice(with_shape(x, list()), integer64 = TRUE))
+  values <- if (is_array(x)) download(x, ...) else host_data(x)
+  if (inherits(x, "cuda_distances")) as_host_distances(values) else values
 }

@@ -6,9 +6,9 @@ fused <- function(op, type, ..., as = type, length = NULL, shape = list(), devic
   .Call(C_expression_call, op, type, list(...), as.character(as), length, shape, device)
 }
 
-# The same for one operand, whose shape is kept.
+# The same for one operand, whose attributes are kept.
 mapped <- function(op, type, x, as = NA) {
-  fused(op, type, x, as = as, shape = x@shape)
+  fused(op, type, x, as = as, shape = x)
 }
 
 type_of <- function(x) {
@@ -24,7 +24,7 @@ recycled <- function(x, length, type = type_of(x), shape = list(), device = NULL
   fused("same", type, x, length = length, shape = shape, device = device)
 }
 
-# The type that numbers of several types meet in. It refuses other types.
+# The type that numbers of several types meet in. Other types have no kernel.
 common_type <- function(...) {
   .Call(C_common_type, list(...))
 }
@@ -75,6 +75,12 @@ known_bound <- function(x) {
 transposed_source <- function(x) {
   source <- if (is_array(x)) .Call(C_expression_transposed_source, x)
   if (!is.null(source) && identical(dim(source), rev(dim(x)))) source
+}
+
+# For a pending gather from `y` at the positions that the device function `op` gives, `y` as a
+# vector. Otherwise NULL.
+gathered_source <- function(x, op) {
+  .Call(C_expression_gathered_source, x, op)
 }
 
 # The same as in inst/kernels/expression.h and reducers.h.

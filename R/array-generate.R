@@ -60,8 +60,10 @@ kernel_source <- function(consumer, programs) {
 # C calls this. A contracted a * b + c would have other bits than a stored a * b gives.
 compile_programs <- function(consumer, programs, device) {
   the$fused_kernels <- fused_kernel_count() + 1
-  module <- new_module(kernel_source(consumer, programs), NULL, NULL, options = "--fmad=false")
-  kernel_on(list2env(list(module = module), parent = emptyenv()), device)
+  interlude({
+    module <- new_module(kernel_source(consumer, programs), NULL, NULL, options = "--fmad=false")
+    kernel_on(list2env(list(module = module), parent = emptyenv()), device)
+  })
 }
 
 fused_kernel_count <- function() {

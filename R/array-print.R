@@ -34,8 +34,7 @@ first_corner <- function(x, size) {
   shown
 }
 
-#' @export
-print.cuda_array <- function(x, digits = NULL, ...) {
+array_method("print", function(x, digits = NULL, ...) {
   cat(array_header(x), "\n", sep = "")
   if (is_freed(x) || length(x) == 0) {
     return(invisible(x))
@@ -44,19 +43,17 @@ print.cuda_array <- function(x, digits = NULL, ...) {
   if (length(dim(x)) > 2) {
     cat(paste(c("", "", rep(1, length(dim(x)) - 2)), collapse = ", "), "\n", sep = "")
   }
-  print(shown, digits = digits %||% min(getOption("digits"), if (cuda_type(x) == "float") 7), ...)
+  digits <- digits %||% min(getOption("digits"), if (cuda_type(x) == "float") 7)
+  with_argument_errors(print(shown, digits = digits, ...))
   if (length(shown) < length(x)) {
     cat(sprintf("... and %.0f more\n", length(x) - length(shown)))
   }
   invisible(x)
-}
+})
 
-#' @exportS3Method utils::str
-str.cuda_array <- function(object, ...) {
+array_method("str", function(object, ...) {
   shown <- if (!is_freed(object)) first_elements(object, 5)
   more <- if (length(shown) > 0 && length(shown) < length(object)) "..."
   cat("", array_header(object), format(shown, digits = 3, trim = TRUE), more)
   cat("\n")
-}
-
-setMethod("show", "cuda_array", function(object) print.cuda_array(object))
+})

@@ -27,7 +27,7 @@ as_subscript <- function(i, extent, labels, device, beyond) {
     i <- convert(i, "double")
   }
   if (!type_of(i) %in% number_types) {
-    stop_argument("A subscript must be numbers, names or logical, not %s.", describe(i))
+    no_kernel("A subscript must be numbers, names or logical, not %s.", describe(i))
   }
   if (length(i) == 0) {
     return(range_subscript(0, 0, extent, device))
@@ -162,14 +162,6 @@ combined_positions <- function(places, strides, device) {
     at <- if (k == 1 && strides[1] == 1) place else position_by("advance", at, place, strides[k])
   }
   at
-}
-
-# The caller's `...`, in the form that dimension_subscripts() takes.
-given_subscripts <- function(frame) {
-  lapply(seq_len(eval(quote(...length()), frame)), function(k) {
-    symbol <- as.name(paste0("..", k))
-    if (!eval(call("missing", symbol), frame)) list(eval(symbol, frame))
-  })
 }
 
 # Names live on the host, so the positions come to them.

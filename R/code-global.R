@@ -45,7 +45,7 @@ cuda_global <- function(mod, name, type = NULL) {
       stop_argument("The elements of `%s` have no known type. Give raw bytes, or a `type`.", name)
     }
   }
-  if (is.atomic(value) && length(value) == 1) {
+  if (is.atomic(value) && length(value) == 1 && !is_array(value)) {
     value <- rep(value, variable$length)
   }
   .Call(C_variable_write, variable$module, variable$symbol, variable$type, value)

@@ -23,10 +23,11 @@ nvrtc_for_device <- function(device, output) {
 # The number, with any suffix: "90", "90a".
 as_arch <- function(arch) {
   pattern <- "^(sm_|compute_)?([0-9]+[a-z]?)$"
-  if (!(is.character(arch) || is.numeric(arch)) || length(arch) != 1 || !grepl(pattern, arch)) {
+  name <- if (is.numeric(arch)) sprintf("%.15g", arch) else arch
+  if (!is.character(name) || length(name) != 1 || !grepl(pattern, name)) {
     stop_argument("`arch` must be an architecture such as \"sm_90\", not %s.", describe(arch))
   }
-  sub(pattern, "\\2", arch)
+  sub(pattern, "\\2", name)
 }
 
 toolkit_headers <- function(library_path) {

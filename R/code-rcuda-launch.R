@@ -6,7 +6,7 @@ is_on_device <- function(x) {
 
 # Uploads what goes by pointer. `real` is the type for doubles where the kernel does not say.
 send_argument <- function(x, parameter, real) {
-  if (is.null(x) || !is.atomic(x)) {
+  if (is.null(x) || !is.atomic(x) || is_array(x)) {
     return(x)
   }
   passing <- passings[parameter$passing]
@@ -86,7 +86,7 @@ thread_count <- function(by) {
   if (is.list(by)) {
     return(prod(vapply(by, thread_count, 0)))
   }
-  if (is.atomic(by) && length(by) == 1) check_whole(by, name = "gridBy") else as.double(length(by))
+  if (is.atomic(by) && length(by) == 1 && !is_array(by)) check_whole(by, name = "gridBy") else as.double(length(by))
 }
 
 rcuda_stream <- function(stream) {

@@ -36,6 +36,7 @@ cudaAlloc <- cudaMalloc
 #' @export
 copyToDevice <- function(obj, to = NULL, elType = NULL,
                          strict = getOption("CUDA.useDouble", FALSE)) {
+  obj <- host_value(obj)
   type <- pointer_type_of(obj, if (check_flag(strict)) "double" else "float")
   if (!is.null(elType) && !(strict && identical(elType, "numeric"))) {
     type <- known_rcuda_type(elType, "elType")

@@ -153,13 +153,14 @@ loadModule <- function(filename) {
 setOldClass("cuda_module")
 
 # The methods package has a function of this name, whose first two arguments these are.
-#' @rdname RCUDA
-#' @usage NULL
-#' @eval method_aliases("getFunction")
-#' @exportMethod getFunction
-setGeneric("getFunction")
-setMethod("getFunction", c("cuda_module", "ANY"), function(name, generic) name[[generic]])
-setMethod("getFunction", c("character", "cuda_module"), function(name, generic) generic[[name]])
+array_mask(
+  "getFunction",
+  function(name, generic) if (is.character(name)) generic[[name]] else name[[generic]],
+  test = quote(
+    inherits(name, "cuda_module") || is.character(name) && inherits(generic, "cuda_module")
+  ),
+  first = quote(if (missing(where)) where <- topenv(parent.frame()))
+)
 
 # nolint end
 

@@ -27,11 +27,11 @@ check_flag <- function(x, name = deparse(substitute(x))) {
   if (!isTRUE(x) && !isFALSE(x)) {
     stop_argument("`%s` must be TRUE or FALSE, not %s.", name, describe(x))
   }
-  x
+  if (x) TRUE else FALSE
 }
 
 check_number <- function(x, name = deparse(substitute(x))) {
-  if (is_array(x) || !is.numeric(x) || length(x) != 1 || is.na(x)) {
+  if (!is.numeric(x) || length(x) != 1 || is.na(x)) {
     stop_argument("`%s` must be one number, not %s.", name, describe(x))
   }
   as.double(x)
@@ -63,14 +63,6 @@ match_option <- function(x, choices, name = deparse(substitute(x))) {
   if (is.na(found)) check_choice(x, choices, name) else found
 }
 
-check_dots_empty <- function(...) {
-  if (...length() > 0) {
-    name <- c(...names(), "")[1]
-    label <- if (is.na(name) || name == "") "An extra argument" else sprintf("`%s`", name)
-    stop_argument("%s is not supported for a cuda_array.", label)
-  }
-}
-
 quoted <- function(x) {
   paste(encodeString(x, quote = "\""), collapse = ", ")
 }
@@ -83,6 +75,7 @@ describe <- function(x) {
   if (is_array(x)) {
     return(with_article(paste(if (is_freed(x)) "freed" else cuda_type(x), "cuda_array")))
   }
+  x <- host_data(x)
   if (is.null(x)) {
     return("NULL")
   }

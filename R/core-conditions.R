@@ -83,9 +83,18 @@ stop_unknown <- function(name, known, what) {
   stop_argument("%s is not %s. Did you mean \"%s\"?", describe(name), what, nearest)
 }
 
-# Base R's own checks serve for some arguments. This gives their errors our class.
-with_argument_errors <- function(code) {
-  reclass <- function(e) stop_argument("%s", conditionMessage(e))
+# Base R's own checks serve for some arguments. This gives their errors our class, unless they come
+# from inside the function `theirs`. `note` is a further line for the message.
+with_argument_errors <- function(code, theirs = NULL, note = NULL) {
+  frame <- sys.nframe()
+  reclass <- function(e) {
+    is_theirs <- function(k) identical(sys.function(k), theirs)
+    if (is.null(theirs) || !any(vapply(frame:sys.nframe(), is_theirs, NA))) {
+      message <- paste(c(conditionMessage(e), note), collapse = "\n")
+      # From this frame, the way to the user's call leads through no handler.
+      do.call(stop_argument, list("%s", message), envir = sys.frame(frame))
+    }
+  }
   withCallingHandlers(code, simpleError = reclass, subscriptOutOfBoundsError = reclass)
 }
 
@@ -93,10 +102,11 @@ warn <- function(message, class) {
   warning(warningCondition(message, class = c(class, "cuda_warning"), call = user_call()))
 }
 
-# The number of the frame in which the user's code called the package, or 0.
-user_frame <- function() {
+# The numbers of the package's frames that led here, from the innermost to the one that the user's
+# code called.
+package_frames <- function() {
   parents <- sys.parents()
-  found <- 0
+  found <- integer()
   frame <- sys.nframe() - 1
   while (frame > 0) {
     home <- environmentName(topenv(environment(sys.function(frame)) %||% baseenv()))
@@ -106,7 +116,7 @@ user_frame <- function() {
     # A call from C is its own parent. The frame before it made the .Call.
     is_from_c <- parents[frame] == frame
     if (home == "cudar" && !is_from_c) {
-      found <- frame
+      found <- c(found, frame)
     }
     frame <- if (is_from_c) frame - 1 else parents[frame]
   }
@@ -114,6 +124,6 @@ user_frame <- function() {
 }
 
 user_call <- function() {
-  frame <- user_frame()
-  if (frame > 0) sys.call(frame)
+  frames <- package_frames()
+  if (length(frames) > 0) sys.call(frames[length(frames)])
 }

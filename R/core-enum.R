@@ -71,6 +71,10 @@ invisible(lapply(enum_types, function(type) {
   }
 }))
 
+# For a class that extends integer, R leaves this note to set up S4 dispatch of every operator at
+# each load. The enums need none, and it would double the time of library().
+rm(".requireCachedGenerics")
+
 setMethod("show", "EnumValue", function(object) {
   cat(sprintf("<%s> %s (%d)\n", class(object), names(object), as.integer(object)), sep = "")
 })

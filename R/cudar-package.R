@@ -2,8 +2,8 @@
 #'   [cuda_kernel()], [cuda_array()], [cuda-verbs], [cuda_runif()], [cuda-linalg] and [cuda_error].
 #'
 #' @section Options:
-#' * `cudar.download_notice`: the size in bytes above which `as.matrix()` and its kin signal a
-#'   `cuda_download` message. The default is `1e6`.
+#' * `cudar.download_notice`: the size in bytes above which code that downloads an array is named
+#'   in a [cuda_download] message. The default is `1e6`.
 #' * `cudar.threads`: the most threads that a transfer may use. The default is the number of CPUs
 #'   that the process may use, up to 16, and 2 under `R CMD check`.
 #' * `cudar.cache_size`: the cap on the cache of compiled code, in bytes. The default is 256 MiB.
@@ -19,22 +19,17 @@
 #'
 #' @import methods
 #' @useDynLib cudar, .registration = TRUE, .fixes = "C_"
+#' @evalNamespace dispatch_directives()
 "_PACKAGE"
+
+the <- new.env(parent = emptyenv())
 
 .onLoad <- function(libname, pkgname) {
   namespace <- topenv()
-  # The enums extend integer, for which R would next turn on S4 dispatch for all of Ops. The arrays'
-  # methods do that already, and doing it twice is a tenth of the time of library().
-  namespace[[".requireCachedGenerics"]] <- NULL # nolint: object_name_linter. R's own name.
   .Call(C_package_init, namespace)
   list2env(list(CUresultValues = cuda_enum_values("CUresult")), namespace)
   offer_knitr_engine()
-}
-
-# ifelse(), order(), pmin() and pmax() hand all but arrays to base R, so they mask nothing of note.
-.onAttach <- function(libname, pkgname) {
-  attached <- as.environment(paste0("package:", pkgname))
-  attached[[".conflicts.OK"]] <- TRUE # nolint: object_name_linter. R looks for this name.
+  watch_overloading_packages()
 }
 
 # C calls this.
@@ -44,10 +39,6 @@ package_class <- function(name) {
 
 package_path <- function(...) {
   system.file(..., package = "cudar", mustWork = TRUE)
-}
-
-`%||%` <- function(x, y) {
-  if (is.null(x)) y else x
 }
 
 # Computes a value once in a session.

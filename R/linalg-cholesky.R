@@ -1,10 +1,9 @@
 # Cholesky factors and triangular systems.
 
-#' @export
-chol.cuda_array <- function(x, pivot = FALSE, ...) {
+array_method("chol", function(x, pivot = FALSE, ...) {
   check_dots_empty(...)
   if (check_flag(pivot)) {
-    stop_argument("chol() of a cuda_array cannot pivot.")
+    no_kernel("cuSOLVER has no Cholesky factor with pivoting.")
   }
   found <- cholesky_upper(check_square(real_matrix(x)))
   if (found$minors != 0) {
@@ -12,11 +11,11 @@ chol.cuda_array <- function(x, pivot = FALSE, ...) {
     stop_linalg(message, found$minors)
   }
   found$factor
-}
+})
 
 # Gives the factor of each slice, and the order of its first bad minor or 0.
 cholesky_upper <- function(x, is_batch = FALSE) {
-  factor <- .Call(C_array_allocate, length(x), cuda_type(x), x@shape, array_device(x), FALSE)
+  factor <- .Call(C_array_allocate, length(x), cuda_type(x), x, array_device(x), FALSE)
   # cuSOLVER is much faster on the lower triangle.
   flip_triangle(x, factor, from_upper = TRUE)
   minors <- if (is_batch) .Call(C_cholesky_batch, factor) else .Call(C_cholesky_lower, factor)
@@ -57,20 +56,18 @@ solve_triangular <- function(r, x, k, upper.tri, transpose) {
   if (length(dim(x)) == 2) solution else with_shape(solution, list())
 }
 
-array_method("backsolve", signatures = array_pairs, function(r, x, k = ncol(r), upper.tri = TRUE,
-                                                             transpose = FALSE) {
+array_mask("backsolve", arrays = c("r", "x"), function(r, x, k = ncol(r), upper.tri = TRUE,
+                                                       transpose = FALSE) {
   solve_triangular(r, x, k, upper.tri, transpose)
 })
 
-array_method("forwardsolve", signatures = array_pairs, function(l, x, k = ncol(l),
-                                                                upper.tri = FALSE,
-                                                                transpose = FALSE) {
+array_mask("forwardsolve", arrays = c("l", "x"), function(l, x, k = ncol(l), upper.tri = FALSE,
+                                                          transpose = FALSE) {
   solve_triangular(l, x, k, upper.tri, transpose)
 })
 
 # cuSOLVER's own routine for this counts in 32 bits.
-array_method("chol2inv", function(x, size = NCOL(x), ...) {
-  check_dots_empty(...)
+array_mask("chol2inv", function(x, size = NCOL(x)) {
   r <- real_matrix(x)
   size <- check_whole(size, least = 1)
   if (size > min(dim(r))) {

@@ -6,7 +6,6 @@
 #' Only the lower triangle is read when `symmetric = TRUE`. The values of a symmetric matrix are in
 #' decreasing order, and those of any other in decreasing order of modulus; if any is complex, the
 #' values and vectors are complex arrays. Each vector has length 1, and its sign is arbitrary.
-#' `Re()` and `Mod()` do not take arrays, so download first: `Mod(eigen(x)$values[])`.
 #'
 #' A matrix that is not symmetric needs CUDA 12.6.2 or later. Before CUDA 13, cuSOLVER limits the
 #' order to some tens of thousands, and a larger matrix raises an error that names the limit.
@@ -22,8 +21,6 @@
 #' cuda_eigen(x, k = 2)
 #'
 #' eigen(cuda_array(matrix(c(0, 1, -1, 0), 2)))$values
-#' @exportMethod eigen
-#' @eval method_aliases("eigen")
 #' @export
 cuda_eigen <- function(x, k = NULL, only.values = FALSE, handle = NULL, params = NULL) {
   chosen <- chosen_solver(handle, params)
@@ -37,8 +34,7 @@ cuda_eigen <- function(x, k = NULL, only.values = FALSE, handle = NULL, params =
   symmetric_eigen(x, k, !only.values, chosen)
 }
 
-# nolint next: object_name_linter.
-array_method("eigen", function(x, symmetric, only.values = FALSE, EISPACK = FALSE) {
+array_mask("eigen", function(x, symmetric, only.values = FALSE) {
   x <- unname(check_square(real_matrix(x)))
   vectors <- !check_flag(only.values)
   symmetric <- if (missing(symmetric)) isSymmetric(x) else check_flag(symmetric)
@@ -114,5 +110,5 @@ unpack_eigenvectors <- function(packed, ranked, signs) {
   }
   real <- packed[, ranked - (signs < 0), drop = FALSE]
   imaginary <- sweep(packed[, ranked + (signs > 0), drop = FALSE], 2, signs, "*")
-  fused("linalg::as_complex", "complex", real, imaginary, as = "double", shape = packed@shape)
+  fused("linalg::as_complex", "complex", real, imaginary, as = "double", shape = shape_of(packed))
 }

@@ -25,7 +25,7 @@ reflect <- function(factors, y, transposed = FALSE) {
     weights <- crossprod(block$vectors, y)
     .Call(C_blas_solve_triangular, block$link, weights, TRUE, transposed)
     multiply_into(y, block$vectors, weights, ncol(block$vectors), subtract = TRUE)
-    lapply(c(block, weights), cuda_free)
+    lapply(c(block, list(weights)), cuda_free)
   }
   y
 }

@@ -1,12 +1,12 @@
 # Our own kernels for matrices, in the type of an array.
 
 typed_kernel <- function(file, name, x, ...) {
-  own_kernel(file, paste0(name, "<", paste(cuda_type(x), ..., sep = ", "), ">"))
+  own_kernel(file, sprintf("%s<%s>", name, toString(c(cuda_type(x), sprintf("%d", c(...))))))
 }
 
 # See inst/kernels/triangle.cu.
 flip_triangle <- function(x, out, from_upper, clear = FALSE, minors = NULL) {
-  dim <- x@shape$dim
+  dim <- dim(x)
   tiles <- ceiling(dim[1] / 32)^2 * prod(dim[-(1:2)])
   # Looking the kernel up by name would take longer than it runs.
   key <- if (cuda_type(x) == "float") "flip floats" else "flip doubles"

@@ -42,7 +42,7 @@ lu_of <- function(x, chosen = NULL) {
 }
 
 row_exchanges <- function(lu) {
-  .Call(C_array_download, lu$pivots, FALSE)
+  download(lu$pivots, integer64 = FALSE)
 }
 
 check_no_zero_pivot <- function(lu) {
@@ -51,9 +51,7 @@ check_no_zero_pivot <- function(lu) {
   }
 }
 
-#' @method solve cuda_array
-#' @export
-solve.cuda_array <- function(a, b, tol = .Machine$double.eps, ...) {
+solve_arrays <- function(a, b, tol = .Machine$double.eps, ...) {
   check_dots_empty(...)
   inverts <- missing(b)
   operands <- real_operands(a, if (!inverts) b)
@@ -81,7 +79,7 @@ solve_system <- function(a, sides, tol, inverts) {
   size <- largest_magnitude(a)
   lu <- if (!is.na(size)) lu_of(a)
   if (is_undefined(lu, size)) {
-    return(filled_like(a, size * 0, sides@shape))
+    return(filled_like(a, size * 0, shape_of(sides)))
   }
   check_no_zero_pivot(lu)
   solution <- .Call(C_lu_solve, lu$factors, lu$pivots, sides, FALSE)
@@ -152,13 +150,14 @@ estimated_inverse_norm <- function(lu) {
   max(estimate, sum(abs(divide(ramp))) / sum(abs(ramp)))
 }
 
-# S3 dispatch sees only `a`.
-array_method("solve", signatures = list(c("ANY", "cuda_array")), function(a, b, ...) {
-  if (is.list(a) && !is.data.frame(a)) base::solve(a, b, ...) else solve.cuda_array(a, b, ...)
+array_method("solve", solve_arrays)
+
+# S3 dispatch sees only `a`, and a factorization has a method of its own.
+array_mask("solve", arrays = c("a", "b"), function(a, b, ...) {
+  if (is.list(a) && !is.data.frame(a)) base::solve(a, b, ...) else solve_arrays(a, b, ...)
 })
 
-#' @export
-determinant.cuda_array <- function(x, logarithm = TRUE, ...) {
+array_method("determinant", function(x, logarithm = TRUE, ...) {
   check_flag(logarithm)
   if (length(dim(x)) != 2) {
     stop_argument("`x` must be a matrix, not %s of length %.0f.", describe(x), length(x))
@@ -178,4 +177,4 @@ determinant.cuda_array <- function(x, logarithm = TRUE, ...) {
   }
   modulus <- structure(if (logarithm) modulus else exp(modulus), logarithm = logarithm)
   structure(list(modulus = modulus, sign = if (flips %% 2 == 0) 1L else -1L), class = "det")
-}
+})

@@ -13,10 +13,8 @@ column_lengths <- function(x) {
   sizes * sqrt(cuda_collect(colSums(sweep(x, 2, sizes, "/")^2)))
 }
 
-matrix_norm <- function(x, type, ...) {
-  check_dots_empty(...)
-  type <- if (missing(type)) "O" else check_string(type)
-  letter <- toupper(substr(type, 1, 1))
+array_mask("norm", function(x, type) {
+  letter <- if (missing(type)) "O" else toupper(substr(check_string(type), 1, 1))
   if (!letter %in% c("O", "1", "I", "F", "E", "M", "2")) {
     stop_argument("`type` must be \"O\", \"I\", \"F\", \"M\" or \"2\", not %s.", describe(type))
   }
@@ -35,10 +33,7 @@ matrix_norm <- function(x, type, ...) {
     "2" = if (is.na(largest_magnitude(x))) NA_real_ else max(singular_triplets(x, 0, 0)$d),
     largest_sum(x, colSums)
   )
-}
-
-# The generic has a method of its own for a missing `type`.
-array_method("norm", matrix_norm, list("cuda_array", c("cuda_array", "missing")))
+})
 
 frobenius_norm <- function(x) {
   size <- largest_magnitude(x)
@@ -49,8 +44,7 @@ frobenius_norm <- function(x) {
   sqrt(sum((convert(x, "double") * scale)^2)) / scale
 }
 
-#' @export
-isSymmetric.cuda_array <- function(object, tol = 100 * .Machine$double.eps, tol1 = 8 * tol, ...) {
+array_method("isSymmetric", function(object, tol = 100 * .Machine$double.eps, tol1 = 8 * tol, ...) {
   if (length(dim(object)) != 2 || nrow(object) != ncol(object)) {
     return(FALSE)
   }
@@ -64,7 +58,7 @@ isSymmetric.cuda_array <- function(object, tol = 100 * .Machine$double.eps, tol1
   x <- unname(x)
   (length(tol1) == 0 || has_symmetric_edges(x, check_number(tol1))) &&
     isTRUE(all.equal(x, t(x), tolerance = tol, ...))
-}
+})
 
 # The first two and last two rows against their columns, as base R tests before the whole.
 has_symmetric_edges <- function(x, tolerance) {

@@ -45,10 +45,7 @@
 #'
 #' tryCatch(chol(cuda_array(matrix(c(1, 2, 2, 1), 2))), cuda_linalg_error = function(e) e$index)
 #' @name cuda-linalg
-#' @exportMethod %*% crossprod tcrossprod solve chol2inv backsolve forwardsolve norm
-#' @eval method_aliases(c(
-#'   "%*%", "crossprod", "tcrossprod", "solve", "chol2inv", "backsolve", "forwardsolve", "norm"
-#' ))
+#' @eval product_aliases()
 NULL
 
 # The arguments as arrays of one real type on one device. NULL stays NULL.
@@ -73,7 +70,7 @@ as_real_operand <- function(x, type, device) {
     x <- as.matrix(x)
   }
   if (type_of(x) == "complex" || type_of(x) == "raw") {
-    stop_argument("Linear algebra needs real numbers, not %s.", describe(x))
+    no_kernel("Linear algebra needs real numbers, not %s.", describe(x))
   }
   if (is_array(x)) convert(x, type) else on_device(x, device, type)
 }
@@ -100,7 +97,7 @@ matrix_shape <- function(dim, rows = NULL, columns = NULL) {
 }
 
 check_square <- function(x, name = "x", least = 1) {
-  dim <- x@shape$dim
+  dim <- dim(x)
   if (dim[1] != dim[2] || dim[1] < least) {
     wanted <- if (dim[1] == dim[2]) "have at least one row" else "be square"
     stop_argument("`%s` must %s, but it is %s.", name, wanted, format_extents(x))

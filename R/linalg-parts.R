@@ -1,7 +1,7 @@
 # Copies and parts of matrices, for the libraries to overwrite or the user to keep.
 
 # Unlike a clone, this evaluates a pending `x` straight into the copy.
-working_copy <- function(x, shape = x@shape) {
+working_copy <- function(x, shape = shape_of(x)) {
   fused("same", cuda_type(x), x, shape = shape)
 }
 
@@ -33,7 +33,7 @@ corner_of <- function(x, rows, columns, triangle = "both", diagonal = 0) {
   each <- positions(length(rest), array_device(x))
   at <- fused("linalg::corner", "int64", each, rows, NROW(x), NCOL(x), side)
   kept <- gather(x, position_by("or_first", at))
-  fused("index::or_else", cuda_type(x), at, kept, rest, as = NA, shape = rest@shape)
+  fused("index::or_else", cuda_type(x), at, kept, rest, as = NA, shape = shape_of(rest))
 }
 
 # Consecutive elements, after the first `skip`.

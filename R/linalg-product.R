@@ -95,8 +95,29 @@ multiply_self <- function(out, x, inner, turn) {
   .Call(C_blas_multiply_self, out, source %||% x, inner, xor(turn, !is.null(source)))
 }
 
-for (pair in array_pairs) {
-  setMethod("%*%", pair, function(x, y) matrix_product(x, y, "%*%"))
-  setMethod("crossprod", pair, function(x, y = NULL, ...) matrix_product(x, y, "crossprod"))
-  setMethod("tcrossprod", pair, function(x, y = NULL, ...) matrix_product(x, y, "tcrossprod"))
+# A primitive cannot be masked, and before R 4.3 these have no S3 dispatch.
+add_product_methods <- function(verb, formals) {
+  body <- bquote(if (has_array(x, y)) matrix_product(x, y, .(verb)) else on_host())
+  for (signature in array_pairs) {
+    setMethod(verb, signature, new_entry(verb, formals, body), where = topenv())
+  }
+}
+
+add_product_methods("%*%", alist(x = , y = ))
+
+# From R 4.4 on, these are primitives too. They are exported all the same, for packages to import.
+lapply(c("crossprod", "tcrossprod"), function(verb) {
+  if (is.primitive(r_function(verb))) {
+    add_product_methods(verb, alist(x = , y = NULL, ... = ))
+    add_mask(verb, r_function(verb))
+  } else {
+    array_mask(verb, eval(bquote(function(x, y = NULL) matrix_product(x, y, .(verb)))), c("x", "y"))
+  }
+})
+
+# For roxygen.
+product_aliases <- function() {
+  signatures <- vapply(array_pairs, paste, "", collapse = ",")
+  aliases <- outer(names(product_turns), signatures, sprintf, fmt = "%s,%s-method")
+  paste("@aliases", paste(aliases, collapse = " "))
 }

@@ -1,18 +1,18 @@
 #' QR decomposition and least squares
 #'
-#' `qr()` of a [cuda_array] gives a `cuda_qr`, which `qr.Q()`, `qr.R()`, `qr.coef()`, `qr.fitted()`,
-#' `qr.resid()`, `qr.solve()` and `solve()` take with base R's arguments. They give arrays.
+#' `qr()` of a [cuda_array] gives a `cuda_qr`, which `qr.Q()`, `qr.R()`, `qr.X()`, `qr.coef()`,
+#' `qr.fitted()`, `qr.resid()`, `qr.qy()`, `qr.qty()`, `qr.solve()` and `solve()` take with base R's
+#' arguments. They give arrays.
 #'
-#' There is no pivoting. A column is dependent if less than `tol` of its length lies outside the
-#' span of the columns before it; the default is `1e-7`, or `1e-4` for floats. If one is, `qr.Q()`
-#' and `qr.R()` still work, but solving raises `cuda_linalg_error`, whose `index` is the first such
-#' column. Remove that column, or use [svd()][cuda_svd].
+#' It pivots as base R does. A column is dependent if less than `tol` of its length lies outside the
+#' span of the columns kept before it; the default is `1e-7`, or `1e-4` for floats. Dependent
+#' columns move to the end, and `qr.coef()` gives `NA` for them. `qr.solve()` and `solve()` need
+#' full rank, and else raise `cuda_linalg_error`, whose `index` is the first dependent column.
+#' `LAPACK = TRUE` has no kernel, and gives base R's `qr` of a download.
 #'
-#' A `cuda_qr` is a list. Its arrays `qr` and `qraux` are in LAPACK's form, `pivot` is the columns
-#' in order, and `dependent` is the first dependent column or `NA`. If there is one, `rank` counts
-#' the singular values above `tol` when each column has length 1. A row of R and its column of Q may
-#' have the opposite sign to base R's. It is not a base `qr`, so `qr.qy()`, `qr.qty()` and `qr.X()`
-#' refuse it: multiply by `qr.Q()` instead. Nor is a base `qr` solved on the device: give it `y[]`.
+#' A `cuda_qr` is a list. Its arrays `qr` and `qraux` are in LAPACK's form, `rank` and `pivot` are as
+#' in base R, and `dependent` is the first dependent column or `NA`. A row of R and its column of Q
+#' may have the opposite sign to base R's.
 #'
 #' @examples
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
@@ -22,37 +22,34 @@
 #' sum(qr.resid(decomposition, trees$Volume)^2)
 #' @name cuda_qr
 #' @aliases cuda_qr-class
-#' @exportMethod qr.Q qr.R qr.coef qr.fitted qr.resid qr.solve
-#' @eval method_aliases(c("qr.Q", "qr.R", "qr.coef", "qr.fitted", "qr.resid", "qr.solve"))
 NULL
 
 setOldClass("cuda_qr")
 
-#' @export
-qr.cuda_array <- function(x, tol = 1e-7, LAPACK = FALSE, ...) { # nolint: object_name_linter.
+array_method("qr", function(x, tol = 1e-7, LAPACK = FALSE, ...) { # nolint: object_name_linter.
   check_dots_empty(...)
   if (check_flag(LAPACK)) {
-    stop_argument("`LAPACK = TRUE` asks for pivoting, which qr() of a cuda_array cannot do.")
+    no_kernel("cuSOLVER has no QR with full pivoting.")
   }
   x <- real_matrix(x)
   tol <- if (missing(tol) && cuda_type(x) == "float") 1e-4 else check_number(tol)
   longest <- check_all_finite(x) * sqrt(nrow(x))
   found <- householder(working_copy(x))
-  pivots <- abs(diagonal_values(found$qr))
   # The bound on the columns' lengths nearly always settles it.
-  lengths <- if (all(pivots > tol * longest)) rep(0, ncol(x)) else unname(column_lengths(x))
-  dependent <- which(pivots < tol * lengths[seq_along(pivots)] | pivots == 0)[1]
-  rank <- if (is.na(dependent)) length(pivots) else numerical_rank(found$qr, lengths, tol)
+  is_full <- all(abs(diagonal_values(found$qr)) > tol * longest)
+  dependent <- if (!is_full) dependent_columns(found$qr, unname(column_lengths(x)), tol)
+  pivot <- c(setdiff(seq_len(ncol(x)), dependent), dependent)
+  if (is.unsorted(pivot)) {
+    found <- householder(x[, pivot, drop = FALSE])
+  }
   structure(class = "cuda_qr", list(
-    qr = found$qr, rank = rank, qraux = found$qraux, pivot = seq_len(ncol(x)), dependent = dependent
+    qr = found$qr, rank = min(nrow(x), ncol(x) - length(dependent)), qraux = found$qraux,
+    pivot = pivot, dependent = c(dependent, NA_integer_)[1]
   ))
-}
+})
 
-# Without pivoting, R's diagonal says nothing after the first dependent column.
-numerical_rank <- function(packed, lengths, tol) {
-  r <- corner_of(packed, min(dim(packed)), ncol(packed), "upper")
-  values <- singular_triplets(sweep(r, 2, replace(lengths, lengths == 0, 1), "/"), 0, 0)$d
-  sum(values > tol)
+qr_mask <- function(name, verb) {
+  array_mask(name, verb, test = quote(is.object(qr) && inherits(qr, "cuda_qr")))
 }
 
 # The parts may have been downloaded, and take the type that they share with `y`.
@@ -65,26 +62,33 @@ qr_operands <- function(qr, y = NULL) {
   list(qr = packed, qraux = operands[[2]], y = operands[[3]])
 }
 
-# The same for a problem to solve, with Q'y in `rotated`.
+qr_sides <- function(parts) {
+  sides <- as_column_matrix(parts$y, "y")
+  if (nrow(sides) != nrow(parts$qr)) {
+    stop_argument("`qr` has %d rows, but `y` has %d.", nrow(parts$qr), nrow(sides))
+  }
+  sides
+}
+
+# The parts of a problem to solve, with Q'y in `rotated`.
 qr_problem <- function(qr, y) {
   problem <- qr_operands(qr, y)
-  sides <- as_column_matrix(problem$y, "y")
-  if (nrow(sides) != nrow(problem$qr)) {
-    stop_argument("`qr` has %d rows, but `y` has %d.", nrow(problem$qr), nrow(sides))
-  }
-  if (!is.na(qr$dependent)) {
-    message <- paste(
-      "The problem is rank-deficient: column %d depends on those before it, and qr() of a",
-      "cuda_array does not pivot.\nRemove that column, or use svd()."
-    )
-    stop_linalg(sprintf(message, qr$dependent), qr$dependent)
+  sides <- qr_sides(problem)
+  # Version 0.1.0 left a dependent column in its place.
+  if (qr$dependent %in% qr$pivot[seq_len(qr$rank)]) {
+    stop_rank_deficient(qr, "Factor the matrix again with qr(), which will move it.")
   }
   problem$rotated <- reflect(problem, working_copy(sides), transposed = TRUE)
   problem
 }
 
+stop_rank_deficient <- function(qr, advice) {
+  message <- "The problem is rank-deficient: column %d depends on those before it.\n%s"
+  stop_linalg(sprintf(message, qr$dependent, advice), qr$dependent)
+}
+
 # nolint next: object_name_linter. The name is base R's.
-array_method("qr.Q", signatures = "cuda_qr", function(qr, complete = FALSE, Dvec) {
+qr_mask("qr.Q", function(qr, complete = FALSE, Dvec) {
   parts <- qr_operands(qr)
   rows <- nrow(parts$qr)
   columns <- if (check_flag(complete)) rows else length(parts$qraux)
@@ -99,8 +103,7 @@ array_method("qr.Q", signatures = "cuda_qr", function(qr, complete = FALSE, Dvec
   reflect(parts, start)
 })
 
-array_method("qr.R", signatures = "cuda_qr", function(qr, complete = FALSE, ...) {
-  check_dots_empty(...)
+qr_mask("qr.R", function(qr, complete = FALSE) {
   packed <- qr_operands(qr)$qr
   rows <- if (check_flag(complete)) nrow(packed) else min(dim(packed))
   r <- corner_of(packed, rows, ncol(packed), "upper")
@@ -111,10 +114,24 @@ array_method("qr.R", signatures = "cuda_qr", function(qr, complete = FALSE, ...)
   with_shape(r, shape)
 })
 
-# The columns of a wide matrix beyond its rank get `spare`.
+qr_mask("qr.X", function(qr, complete = FALSE, ncol) {
+  parts <- qr_operands(qr)
+  size <- dim(parts$qr)
+  columns <- if (!missing(ncol)) check_extent(ncol) else if (check_flag(complete)) size[1] else min(size)
+  if (columns < size[2] && is.unsorted(qr$pivot)) {
+    stop_argument("Columns were moved, so `ncol` must be at least %d.", size[2])
+  }
+  triangle <- corner_of(parts$qr, size[1], size[2], "upper")
+  x <- reflect(parts, corner_of(triangle, size[1], columns, diagonal = 1))
+  labels <- c(colnames(parts$qr), if (!is.null(colnames(parts$qr))) character(columns))
+  x <- with_shape(x, matrix_shape(dim(x), rownames(parts$qr), labels[seq_len(columns)]))
+  if (is.unsorted(qr$pivot)) x[, c(order(qr$pivot), seq_len(columns)[-qr$pivot]), drop = FALSE] else x
+})
+
+# The columns beyond the rank get `spare`.
 qr_coefficients <- function(qr, y, spare) {
   problem <- qr_problem(qr, y)
-  rank <- length(problem$qraux)
+  rank <- check_whole(qr$rank, most = length(problem$qraux), name = "qr$rank")
   extents <- c(ncol(problem$qr), ncol(problem$rotated))
   solution <- divide_by_triangle(problem$qr, corner_of(problem$rotated, rank, extents[2]))
   if (rank < extents[1]) {
@@ -123,6 +140,9 @@ qr_coefficients <- function(qr, y, spare) {
   }
   shape <- matrix_shape(extents, colnames(problem$qr), colnames(problem$rotated))
   solution <- with_shape(solution, shape)
+  if (is.unsorted(qr$pivot)) {
+    solution <- solution[order(qr$pivot), , drop = FALSE]
+  }
   if (length(dim(y)) == 2) solution else as_named_vector(solution)
 }
 
@@ -130,34 +150,47 @@ qr_coefficients <- function(qr, y, spare) {
 qr_projection <- function(qr, y, k, inside) {
   problem <- qr_problem(qr, y)
   rotated <- problem$rotated
-  k <- check_whole(k, most = length(problem$qraux))
+  k <- check_whole(k, most = qr$rank)
   top <- corner_of(corner_of(rotated, k, ncol(rotated)), nrow(rotated), ncol(rotated))
-  with_shape(reflect(problem, if (inside) top else rotated - top), problem$y@shape)
+  with_shape(reflect(problem, if (inside) top else rotated - top), problem$y)
 }
 
-array_method("qr.coef", function(qr, y) qr_coefficients(qr, y, spare = NA), "cuda_qr")
-array_method("qr.fitted", function(qr, y, k = qr$rank) qr_projection(qr, y, k, TRUE), "cuda_qr")
-array_method("qr.resid", function(qr, y) qr_projection(qr, y, qr$rank, FALSE), "cuda_qr")
+qr_mask("qr.coef", function(qr, y) qr_coefficients(qr, y, spare = NA))
+qr_mask("qr.fitted", function(qr, y, k = qr$rank) qr_projection(qr, y, k, TRUE))
+qr_mask("qr.resid", function(qr, y) qr_projection(qr, y, qr$rank, FALSE))
+
+qr_rotation <- function(qr, y, transposed) {
+  parts <- qr_operands(qr, y)
+  with_shape(reflect(parts, working_copy(qr_sides(parts)), transposed), parts$y)
+}
+
+qr_mask("qr.qy", function(qr, y) qr_rotation(qr, y, transposed = FALSE))
+qr_mask("qr.qty", function(qr, y) qr_rotation(qr, y, transposed = TRUE))
 
 #' @method solve cuda_qr
 #' @export
 solve.cuda_qr <- function(a, b, ...) {
+  packed <- qr_operands(a)$qr
+  if (a$rank < min(dim(packed))) {
+    stop_rank_deficient(a, "Remove that column, or use qr.coef(), which gives NA for it.")
+  }
   if (missing(b)) {
-    packed <- check_square(qr_operands(a)$qr, "a")
-    b <- diagonal_like(packed, nrow(packed))
+    b <- diagonal_like(packed, nrow(check_square(packed, "a")))
   }
   qr_coefficients(a, b, spare = 0)
 }
 
 solve_by_qr <- function(a, b, tol = 1e-7) {
   if (inherits(a, "qr")) {
-    return(base::qr.solve(a, b, tol))
+    no_kernel("The factors are on the host.")
   }
   if (!inherits(a, "cuda_qr")) {
     a <- real_operands(a, if (!missing(b)) b)[[1]]
-    a <- if (missing(tol)) qr.cuda_array(a) else qr.cuda_array(a, tol)
+    a <- if (missing(tol)) qr(a) else qr(a, tol)
   }
   solve.cuda_qr(a, b)
 }
 
-array_method("qr.solve", solve_by_qr, c(array_pairs, "cuda_qr", list(c("cuda_qr", "cuda_array"))))
+array_mask("qr.solve", solve_by_qr, test = quote(
+  is.object(a) && (is_array(a) || inherits(a, "cuda_qr")) || !missing(b) && is_array(b)
+))

@@ -26,8 +26,6 @@
 #'
 #' top <- cuda_svd(x, k = 5, method = "randomized")
 #' norm(x - top$u %*% (top$d * t(top$v)), "F") / norm(x, "F")
-#' @exportMethod svd
-#' @eval method_aliases("svd")
 #' @export
 cuda_svd <- function(x, k = NULL, method = c("auto", "qr", "polar", "randomized"),
                      oversampling = k + 10, iterations = 2, handle = NULL, params = NULL) {
@@ -46,8 +44,7 @@ cuda_svd <- function(x, k = NULL, method = c("auto", "qr", "polar", "randomized"
   found
 }
 
-array_method("svd", function(x, nu = min(dim(x)), nv = min(dim(x)), ...) {
-  check_dots_empty(...)
+array_mask("svd", function(x, nu = min(dim(x)), nv = min(dim(x))) {
   x <- check_not_empty(real_matrix(x))
   found <- singular_triplets(x, check_whole(nu, most = nrow(x)), check_whole(nv, most = ncol(x)))
   Filter(Negate(is.null), found)

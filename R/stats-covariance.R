@@ -18,9 +18,7 @@
 #' predict(components, x[1:2, ])
 #' biplot(components)
 #' @name cuda-multivariate
-#' @importFrom stats cov cor prcomp biplot
-#' @exportMethod cov cor
-#' @eval method_aliases(c("cov", "cor"))
+#' @importFrom stats prcomp biplot
 NULL
 
 association_method <- function(correlates) {
@@ -29,8 +27,8 @@ association_method <- function(correlates) {
   }
 }
 
-array_method("cov", association_method(correlates = FALSE), array_pairs)
-array_method("cor", association_method(correlates = TRUE), array_pairs)
+array_mask("cov", association_method(correlates = FALSE), arrays = c("x", "y"))
+array_mask("cor", association_method(correlates = TRUE), arrays = c("x", "y"))
 
 missing_rules <- c(
   "everything", "all.obs", "complete.obs", "na.or.complete", "pairwise.complete.obs"
@@ -62,7 +60,7 @@ association <- function(x, y, use, method, correlates) {
   } else if (method == "kendall" || method == "spearman" && is_pairwise) {
     rank_association(sets, method, is_pairwise, correlates)
   } else if (is_pairwise) {
-    pairwise_association(if (correlates) lapply(sets, unit_columns) else sets, correlates)
+    pairwise_association(sets, correlates)
   } else {
     pearson_association(if (method == "spearman") lapply(sets, column_ranks) else sets, correlates)
   }
@@ -122,13 +120,6 @@ pearson_association <- function(sets, correlates) {
   units <- Map(function(x, size) sweep(x, 2, replace(size, size == 0, NA), "/"), centred, lengths)
   result <- pmin(pmax(product(units), -1), 1)
   if (length(sets) == 1) ifelse(diagonal_like(result, nrow(result)) == 1, 1, result) else result
-}
-
-# Brings each column near 1, where its squares neither overflow nor vanish.
-unit_columns <- function(x) {
-  sizes <- cuda_collect(colMeans(abs(x), na.rm = TRUE))
-  scales <- unit_scale(x, replace(sizes, !is.finite(sizes), 1))
-  sweep(x, 2, on_device(scales, array_device(x), cuda_type(x)), "*")
 }
 
 pairwise_association <- function(sets, correlates) {

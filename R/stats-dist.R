@@ -23,9 +23,7 @@
 #' d <- dist(x)
 #' exp(-as.matrix(d) / mean(d))
 #' hclust(as.dist(d))
-#' @importFrom stats dist as.dist
-#' @exportMethod dist
-#' @eval method_aliases(c("dist", "Arith"))
+#' @importFrom stats as.dist
 #' @export
 cuda_dist <- function(x, y = NULL, method = "euclidean", p = 2) {
   method <- match_option(method, distance_methods)
@@ -40,7 +38,7 @@ cuda_dist <- function(x, y = NULL, method = "euclidean", p = 2) {
   }
   shape <- matrix_shape(c(nrow(x), nrow(others)), rownames(x), rownames(others))
   out <- .Call(C_array_allocate, prod(shape$dim), cuda_type(x), shape, array_device(x), FALSE)
-  kernel <- typed_kernel("distance.cu", "distances", x, match(method, distance_methods) - 1)
+  kernel <- typed_kernel("distance.cu", "distances", x, match(method, distance_methods) - 1L)
   kernel(
     nrow(x), nrow(others), ncol(x), x, others, is.null(y), p, NA_real_, out,
     .grid = ceiling(nrow(x) / 128) * ceiling(nrow(others) / columns_per_thread), .block = 128L

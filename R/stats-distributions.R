@@ -1,10 +1,10 @@
 #' Densities, probabilities and quantiles of arrays
 #'
-#' `dnorm()`, `pnorm()`, `qnorm()`, `plogis()`, `qlogis()`, `dbinom()`, `dpois()` and `dgamma()`
-#' take a [cuda_array] for any of their vector arguments, and fuse with the work around them.
+#' These take a [cuda_array] for any of their vector arguments, and fuse with the work around them:
+#' `r operation_list("distribution")`.
 #'
 #' They have all of stats' arguments, and its values in the far tails and for `NA` and invalid
-#' parameters. The result has the shape and names of the first of the longest arguments. It is float
+#' parameters. The result has the attributes of the first of the longest arguments. It is float
 #' if an array is float and none is double, though it is computed in double.
 #'
 #' Unlike stats' functions they give no warning for a `NaN`, or for a count that is not whole, since
@@ -20,27 +20,23 @@
 #' pnorm(cuda_array(c(-50, 0, 2)), log.p = TRUE)
 #' dpois(3, lambda = cuda_array(1:4))
 #' @name cuda-distributions
-#' @eval method_aliases(names(distribution_methods))
-#' @evalNamespace sprintf("importFrom(stats,%s)", names(distribution_methods))
-#' @evalNamespace sprintf("exportMethods(%s)", names(distribution_methods))
 NULL
 
 # `flags` is a named list, and `...` are the vector arguments.
-distribution_values <- function(name, flags, ..., type = real_type(...)) {
+distribution_values <- function(device, flags, ..., type = real_type(...)) {
   operands <- list(...)
   force(type)
   flags <- vapply(names(flags), function(name) as_stats_flag(flags[[name]], name), "")
   lengths <- vapply(operands, length, 0)
   # Only an empty first argument gives an empty result its shape.
   model <- if (min(lengths) > 0) operands[[which.max(lengths)]] else if (lengths[1] == 0) ..1
-  shape <- if (is.null(model)) list() else shape_of(model)
-  op <- sprintf("stats::%s<%s>", name, toString(flags))
-  convert(fused(op, "double", ..., shape = shape), type)
+  op <- sprintf("%s<%s>", device, toString(flags))
+  convert(fused(op, "double", ..., shape = model), type)
 }
 
 # As in stats, a number will do.
 as_stats_flag <- function(x, name) {
-  if (!is_array(x) && is.numeric(x) && length(x) == 1) {
+  if (is.numeric(x) && length(x) == 1) {
     x <- x != 0
   }
   if (check_flag(x, name)) "true" else "false"
@@ -63,42 +59,22 @@ gamma_scale <- function(rate, scale, has_rate, has_scale) {
   1 / if (is_array(rate)) convert(rate, "double") else rate
 }
 
-distribution_methods <- list(
-  dnorm = function(x, mean = 0, sd = 1, log = FALSE) {
-    distribution_values("dnorm", list(log = log), x, mean, sd)
-  },
-  pnorm = function(q, mean = 0, sd = 1, lower.tail = TRUE, log.p = FALSE) {
-    distribution_values("pnorm", list(lower.tail = lower.tail, log.p = log.p), q, mean, sd)
-  },
-  qnorm = function(p, mean = 0, sd = 1, lower.tail = TRUE, log.p = FALSE) {
-    distribution_values("qnorm", list(lower.tail = lower.tail, log.p = log.p), p, mean, sd)
-  },
-  plogis = function(q, location = 0, scale = 1, lower.tail = TRUE, log.p = FALSE) {
-    distribution_values("plogis", list(lower.tail = lower.tail, log.p = log.p), q, location, scale)
-  },
-  qlogis = function(p, location = 0, scale = 1, lower.tail = TRUE, log.p = FALSE) {
-    distribution_values("qlogis", list(lower.tail = lower.tail, log.p = log.p), p, location, scale)
-  },
-  dbinom = function(x, size, prob, log = FALSE) {
-    distribution_values("dbinom", list(log = log), x, size, prob)
-  },
-  dpois = function(x, lambda, log = FALSE) {
-    distribution_values("dpois", list(log = log), x, lambda)
-  },
-  dgamma = function(x, shape, rate = 1, scale = 1 / rate, log = FALSE) {
-    type <- real_type(x, shape, if (missing(scale)) rate else scale)
-    scale <- gamma_scale(rate, scale, !missing(rate), !missing(scale))
-    distribution_values("dgamma", list(log = log), x, shape, scale, type = type)
-  }
-)
+distribution_verb <- function(row) {
+  flags <- as.call(c(quote(list), sapply(row$flags, as.name)))
+  body <- as.call(c(quote(distribution_values), row$device, flags, lapply(row$operands, as.name)))
+  as.function(c(row$arguments, body), topenv())
+}
 
-# A method for each choice of the arguments that are arrays, so that dispatch is never ambiguous.
-invisible(lapply(names(distribution_methods), function(name) {
-  method <- distribution_methods[[name]]
-  vectors <- setdiff(names(formals(method)), c("log", "lower.tail", "log.p"))
-  setGeneric(name, where = topenv())
-  choices <- as.matrix(expand.grid(rep(list(c("ANY", "cuda_array")), length(vectors))))
-  for (i in seq_len(nrow(choices))[-1]) {
-    setMethod(name, unname(choices[i, ]), method, where = topenv())
+lapply(operations_with("distribution"), function(row) {
+  if (row$name != "dgamma") {
+    array_mask(row$name, distribution_verb(row), arrays = row$operands)
   }
-}))
+})
+
+gamma_density <- function(x, shape, rate = 1, scale = 1 / rate, log = FALSE) {
+  type <- real_type(x, shape, if (missing(scale)) rate else scale)
+  scale <- gamma_scale(rate, scale, !missing(rate), !missing(scale))
+  distribution_values("stats::dgamma", list(log = log), x, shape, scale, type = type)
+}
+
+array_mask("dgamma", gamma_density, arrays = c("x", "shape", "rate", "scale"))

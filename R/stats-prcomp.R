@@ -1,9 +1,8 @@
 # Principal components. The help page is with cov().
 
 # nolint start: object_name_linter. These are the names in stats.
-#' @export
-prcomp.cuda_array <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol = NULL,
-                              rank. = NULL, ...) {
+array_method("prcomp", function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol = NULL,
+                                rank. = NULL, ...) {
   # nolint end
   check_dots_empty(...)
   check_flag(retx)
@@ -34,7 +33,7 @@ prcomp.cuda_array <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol
   result <- list(sdev = sdev, rotation = cuda_collect(rotation), center = center, scale = scale)
   result$x <- if (retx) x %*% rotation
   structure(result, class = c("cuda_prcomp", "prcomp"))
-}
+})
 
 # FALSE, or a number for each column: those given or, for TRUE, the `default`.
 column_setting <- function(setting, x, default, name = deparse(substitute(setting))) {

@@ -1,12 +1,10 @@
 # Statistics of a whole array, which give ordinary R values.
 
-#' @export
-anyNA.cuda_array <- function(x, recursive = FALSE) {
+array_method("anyNA", function(x, recursive = FALSE) {
   total(is.na(x))[1] > 0
-}
+})
 
-#' @export
-mean.cuda_array <- function(x, trim = 0, na.rm = FALSE, ...) {
+array_method("mean", function(x, trim = 0, na.rm = FALSE, ...) {
   common_type(x)
   if (!missing(trim) && check_number(trim) > 0 && length(x) > 0) {
     return(trimmed_mean(x, trim, na.rm))
@@ -14,14 +12,14 @@ mean.cuda_array <- function(x, trim = 0, na.rm = FALSE, ...) {
   found <- total(x, check_flag(na.rm))
   # The sum may have overflowed where the mean does not.
   if (is.infinite(found[2])) total(convert(x, "double") / found[3], na.rm)[1] else found[2]
-}
+})
 
 trimmed_mean <- function(x, trim, na.rm) {
   if (!check_flag(na.rm) && anyNA(x)) {
     return(NA_real_)
   }
   if (trim >= 0.5) {
-    return(median.cuda_array(x, na.rm = TRUE))
+    return(median(x, na.rm = TRUE))
   }
   x <- sort(flat(x))
   cut <- floor(length(x) * trim)
@@ -38,8 +36,10 @@ variance <- function(x, na.rm) {
   if (is.finite(found[2])) total((x - found[2])^2, na.rm)[1] / (found[3] - 1) else NaN
 }
 
-#' @importFrom stats var sd median quantile
-array_method("var", signatures = array_pairs, function(x, y = NULL, na.rm = FALSE, use) {
+#' @importFrom stats median quantile
+NULL
+
+array_mask("var", arrays = c("x", "y"), function(x, y = NULL, na.rm = FALSE, use) {
   if (is.null(y) && !is.matrix(x) && missing(use)) {
     return(variance(x, na.rm))
   }
@@ -48,7 +48,7 @@ array_method("var", signatures = array_pairs, function(x, y = NULL, na.rm = FALS
   cov(x, y, if (!missing(use)) use else if (check_flag(na.rm)) "na.or.complete" else "everything")
 })
 
-array_method("sd", function(x, na.rm = FALSE) sqrt(variance(x, na.rm)))
+array_mask("sd", function(x, na.rm = FALSE) sqrt(variance(x, na.rm)))
 
 first_greatest <- function(x) {
   found <- .Call(C_reduce, x, "reduce<first_greatest>", TRUE)[1]
@@ -57,18 +57,17 @@ first_greatest <- function(x) {
   stats::setNames(found, if (length(found) > 0) names(x)[found])
 }
 
-array_method("which.max", function(x) first_greatest(+x))
-array_method("which.min", function(x) first_greatest(-x))
+array_mask("which.max", function(x) first_greatest(+x))
+array_mask("which.min", function(x) first_greatest(-x))
 
-#' @export
-median.cuda_array <- function(x, na.rm = FALSE, ...) {
+array_method("median", function(x, na.rm = FALSE, ...) {
   if (!check_flag(na.rm) && anyNA(x)) {
     return(as.vector(NA, if (is_whole_type(cuda_type(x))) cuda_type(x) else "double"))
   }
   x <- sort(flat(x))
   n <- length(x)
   median(download_range(x, max(n - 1, 0) %/% 2, min(2 - n %% 2, n)))
-}
+})
 
 # Hyndman and Fan's nine types: a quantile lies `weight` of the way from element `j` to the next.
 quantile_places <- function(n, probs, type) {
@@ -81,9 +80,8 @@ quantile_places <- function(n, probs, type) {
   list(j = j, weight = weight)
 }
 
-#' @export
-quantile.cuda_array <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, type = 7,
-                                digits = 7, ...) {
+array_method("quantile", function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, type = 7,
+                                  digits = 7, ...) {
   if (!check_flag(na.rm) && anyNA(x)) {
     stop_argument("missing values and NaN's not allowed if 'na.rm' is FALSE")
   }
@@ -104,7 +102,7 @@ quantile.cuda_array <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names
     result[between] <- ((1 - places$weight) * result + places$weight * above)[between]
   }
   stats::setNames(result, names(labelled))
-}
+})
 
 frame_of_columns <- function(x) {
   columns <- lapply(seq_len(ncol(x)), column_of, x = x)
@@ -112,8 +110,7 @@ frame_of_columns <- function(x) {
   structure(columns, class = "data.frame", row.names = .set_row_names(nrow(x)))
 }
 
-#' @export
-summary.cuda_array <- function(object, ..., digits, quantile.type = 7) {
+array_method("summary", function(object, ..., digits, quantile.type = 7) {
   if (is.matrix(object)) {
     digits <- if (missing(digits)) max(3, getOption("digits") - 3) else digits
     return(summary(frame_of_columns(object), digits = digits, quantile.type = quantile.type))
@@ -131,4 +128,4 @@ summary.cuda_array <- function(object, ..., digits, quantile.type = 7) {
   result <- summary(c(0, NA[missing_count > 0]))
   result[] <- c(values, missing_count[missing_count > 0])
   result
-}
+})

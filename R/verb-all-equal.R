@@ -1,19 +1,16 @@
 # all.equal() on the device, with base R's measure and words.
 
-#' @export
-all.equal.cuda_array <- function(target, current, tolerance = sqrt(.Machine$double.eps),
-                                 scale = NULL, countEQ = FALSE, # nolint: object_name_linter.
-                                 check.attributes = TRUE, ...) {
-  are_numbers <- all(c(type_of(target), type_of(current)) %in% number_types)
-  if (!are_numbers || is.numeric(target) != is.numeric(current)) {
-    return(all.equal(
-      cuda_collect(target), cuda_collect(current),
-      tolerance = tolerance, scale = scale, countEQ = countEQ,
-      check.attributes = check.attributes, ...
-    ))
+# nolint start: object_name_linter. These are base R's names.
+compare_arrays <- function(target, current, tolerance = sqrt(.Machine$double.eps), scale = NULL,
+                           countEQ = FALSE, check.attributes = TRUE, ...) {
+  # nolint end
+  is_plain <- function(x) type_of(x) %in% number_types && (is_array(x) || !is.object(x))
+  if (!is_plain(target) || !is_plain(current) || is.numeric(target) != is.numeric(current) ||
+        length(scale) > 1) {
+    no_kernel("all.equal() has kernels for plain numbers.")
   }
   shapes <- if (check_flag(check.attributes)) {
-    attr.all.equal(blank_like(target), blank_like(current), ...)
+    with_argument_errors(attr.all.equal(stand_in(target), stand_in(current), ...))
   }
   if (length(target) != length(current)) {
     sizes <- sprintf("Numeric: lengths (%.0f, %.0f) differ", length(target), length(current))
@@ -25,6 +22,16 @@ all.equal.cuda_array <- function(target, current, tolerance = sqrt(.Machine$doub
     check_number(tolerance), scale, check_flag(countEQ)
   )
   c(shapes, values) %||% TRUE
+}
+
+# It has the attributes that a download would have.
+stand_in <- function(x) {
+  result <- blank_like(x)
+  others <- if (!inherits(x, "cuda_distances")) attributes(upgraded(x))
+  for (name in setdiff(names(others), c("class", "dim", "dimnames", "names"))) {
+    attr(result, name) <- others[[name]]
+  }
+  result
 }
 
 # NULL if there are none.
@@ -67,6 +74,9 @@ check_scale <- function(scale) {
   as.double(scale)
 }
 
-array_method("all.equal", signatures = array_pairs, function(target, current, ...) {
-  all.equal.cuda_array(target, current, ...)
+array_method("all.equal", compare_arrays, arrays = c("target", "current"))
+
+# S3 dispatch sees only `target`.
+array_mask("all.equal", arrays = c("target", "current"), function(target, current, ...) {
+  compare_arrays(target, current, ...)
 })

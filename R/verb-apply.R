@@ -20,7 +20,10 @@ margin_medians <- function(x, margin, na.rm) {
   sorted <- convert(gather(x, sorting_positions(list(lines, flat(x)))), "double")
   starts <- convert(position_line(length(counts), device, 0, size), "double")
   middle <- function(up) gather(sorted, starts + pmax((counts - 1 + up) %/% 2, 0))
-  choose_by(counts < if (na.rm) 1 else size, NA, middle(0) / 2 + middle(1) / 2)
+  # Halving first would lose the least numbers, and adding first the greatest.
+  sum <- middle(0) + middle(1)
+  halfway <- choose_by(is.finite(sum), sum / 2, middle(0) / 2 + middle(1) / 2)
+  choose_by(counts < if (na.rm) 1 else size, NA, halfway)
 }
 
 margin_functions <- list(
@@ -35,17 +38,15 @@ margin_functions <- list(
   median = margin_medians
 )
 
-# It may be the function itself, or our generic of it, or another package's.
+# It may be R's function, or our mask of it, or another package's generic.
 margin_function_name <- function(f) {
-  known <- names(margin_functions)
   is_same <- function(name) {
-    original <- get(name, asNamespace("stats"))
-    if (is(f, "standardGeneric")) f@generic == name else identical(f, original)
+    if (is(f, "standardGeneric")) {
+      return(f@generic == name)
+    }
+    identical(f, get(name, asNamespace("stats"))) || identical(environment(f)$.verb, name)
   }
-  Find(is_same, known) %||% stop_argument(
-    "On a cuda_array, apply() takes %s. For another function, download first: apply(x[], ...).",
-    paste(known, collapse = ", ")
-  )
+  Find(is_same, names(margin_functions)) %||% no_kernel("apply() has no kernel for this function.")
 }
 
 margin_type <- function(name, x, result, count) {
@@ -59,13 +60,13 @@ margin_type <- function(name, x, result, count) {
 }
 
 # nolint start: object_name_linter. These are base R's names.
-array_method("apply", function(X, MARGIN, FUN, ..., simplify = TRUE) {
+array_mask("apply", first = finding_fun, function(X, MARGIN, FUN, ..., simplify = TRUE) {
   FUN <- with_argument_errors(match.fun(FUN))
   # nolint end
   name <- margin_function_name(FUN)
-  margin <- as_dimensions(check_matrix(X), MARGIN)
-  if (length(margin) != 1 || !isTRUE(simplify)) {
-    stop_argument("On a cuda_array, apply() takes one margin, and always simplifies.")
+  margin <- as_dimensions(X, MARGIN)
+  if (!is.matrix(X) || length(margin) != 1 || !isTRUE(simplify)) {
+    no_kernel("apply() has kernels only for one margin of a matrix.")
   }
   na.rm <- (function(..., na.rm = FALSE) {
     check_dots_empty(...)

@@ -2,6 +2,11 @@
 
 # The type that holds all these. Only numbers change type to meet.
 joint_type <- function(...) {
+  for (x in list(...)) {
+    if (!is.atomic(x) && !is_array(x) || is.character(x)) {
+      no_kernel("An array cannot hold %s.", describe(x))
+    }
+  }
   types <- unique(vapply(list(...), type_of, ""))
   stored <- unique(vapply(Filter(is_array, list(...)), cuda_type, ""))
   if (all(types %in% number_types) || length(stored) > 1 || stored %in% number_types) {
@@ -40,9 +45,9 @@ last_mentions <- function(subscript, value) {
   position_by("if_last", at, own, gather(last, position_by("or_first", at)))
 }
 
-replace_at <- function(x, at, value, shape = x@shape) {
+replace_at <- function(x, at, value) {
   type <- joint_type(x, value)
-  copy <- cuda_compute(recycled(x, length(x), type, shape))
+  copy <- cuda_compute(recycled(x, length(x), type, x))
   scatter(copy, at, as_piece(value, type, array_device(x)))
 }
 
@@ -50,7 +55,7 @@ assign_vector <- function(x, i, value) {
   device <- array_device(x)
   if (type_of(i) == "logical" && length(i) == length(x) && length(value) == 1) {
     type <- joint_type(x, value)
-    return(with_shape(choose_by(i, as_piece(value, type, device), x, x, type), x@shape))
+    return(with_shape(choose_by(i, as_piece(value, type, device), x, x, type), x))
   }
   i <- if (is_matrix_subscript(x, i)) matrix_to_vector_subscript(x, i) else i
   labels <- names(x)
@@ -66,7 +71,8 @@ assign_vector <- function(x, i, value) {
   if (chosen$extent > length(x)) {
     padding <- character(if (is.null(labels)) 0 else chosen$extent - length(labels))
     kept <- position_by("from_subscript", position_line(chosen$extent, device, 1), length(x))
-    x <- take(x, kept, TRUE, new_shape(names = if (!is.null(labels)) c(labels, padding)))
+    shape <- new_shape(names = if (!is.null(labels)) c(labels, padding))
+    x <- with_shape(take(x, kept, TRUE), shape, like = without_distances(x))
   }
   replace_at(x, last_mentions(chosen, value), value)
 }
@@ -78,9 +84,8 @@ assign_block <- function(x, subscripts, value) {
   replace_at(x, combined_positions(places, strides_of(dim(x)), array_device(x)), value)
 }
 
-#' @export
-`[<-.cuda_array` <- function(x, ..., value) {
-  given <- given_subscripts(environment())
+array_method("[<-", function(x, ..., value) {
+  given <- dot_values(environment())
   # Called as a function, it takes its last argument as the value.
   if (missing(value)) {
     value <- ...elt(...length())
@@ -95,14 +100,13 @@ assign_block <- function(x, subscripts, value) {
   }
   check_replacement(length(x), value, has_na = FALSE, must_divide = FALSE)
   type <- joint_type(x, value)
-  recycled(as_piece(value, type, array_device(x)), length(x), type, x@shape, array_device(x))
-}
+  recycled(as_piece(value, type, array_device(x)), length(x), type, x, array_device(x))
+})
 
-#' @export
-`[[<-.cuda_array` <- function(x, ..., value) {
+array_method("[[<-", function(x, ..., value) {
   check_one_element(x, TRUE, ...)
   if (length(value) != 1) {
     stop_argument("`[[<-` takes one value, not %.0f.", length(value))
   }
   `[<-`(x, ..., value = value)
-}
+})

@@ -1,25 +1,31 @@
 # c(), cbind() and rbind().
 
-#' @export
-c.cuda_array <- function(..., recursive = FALSE, use.names = TRUE) {
-  pieces <- Filter(Negate(is.null), list(...))
-  type <- do.call(joint_type, unname(pieces))
-  device <- device_of(...)
+# The elements of arrays and vectors, one after another.
+joined <- function(pieces) {
+  type <- do.call(joint_type, unname(pieces), quote = TRUE)
+  device <- array_device(Find(is_array, pieces))
   sizes <- as.double(lengths(pieces))
   result <- new_array(sum(sizes), type, device)
   starts <- cumsum(sizes) - sizes
   for (k in seq_along(pieces)) {
     scatter(result, position_line(sizes[k], device, starts[k]), as_piece(pieces[[k]], type, device))
   }
-  if (!use.names || is.null(c(names(pieces), unlist(lapply(pieces, names))))) {
+  result
+}
+
+array_method("c", function(..., recursive = FALSE, use.names = TRUE) {
+  pieces <- Filter(Negate(is.null), list(...))
+  result <- joined(pieces)
+  if (!check_flag(use.names) || is.null(c(names(pieces), unlist(lapply(pieces, names))))) {
     return(result)
   }
   stand_ins <- lapply(pieces, function(piece) stats::setNames(raw(length(piece)), names(piece)))
   with_shape(result, new_shape(names = names(unlist(stand_ins))))
-}
+})
 
 # What each vector's row or column is called: its tag, or else its expression.
 argument_labels <- function(call, level) {
+  level <- check_whole(level, most = 2, name = "deparse.level")
   expressions <- as.list(call)[-1]
   labels <- names(expressions) %||% character(length(expressions))
   deparsed <- labels == "" & (level == 2 | level == 1 & vapply(expressions, is.name, NA))
@@ -58,9 +64,9 @@ bound_dimnames <- function(pieces, labels, widths, shared, extent) {
 
 # `shared` is 1 for cbind() and 2 for rbind().
 bind <- function(pieces, labels, shared) {
-  device <- do.call(device_of, unname(pieces))
+  device <- array_device(Find(is_array, pieces))
   pieces[vapply(pieces, is.null, NA)] <- list(logical())
-  type <- do.call(joint_type, unname(pieces))
+  type <- do.call(joint_type, unname(pieces), quote = TRUE)
   extent <- shared_extent(pieces, shared)
   kept <- vapply(pieces, is.matrix, NA) | lengths(pieces) > 0 | extent == 0
   pieces <- pieces[kept]
@@ -86,12 +92,12 @@ deparse_level <- function(frame) {
   get0("deparse.level", frame, inherits = FALSE, ifnotfound = 1)
 }
 
-#' @export
-cbind.cuda_array <- function(..., deparse.level = deparse_level(parent.frame())) {
-  bind(list(...), argument_labels(substitute(list(...)), deparse.level), 1)
-}
-
-#' @export
-rbind.cuda_array <- function(..., deparse.level = deparse_level(parent.frame())) {
-  bind(list(...), argument_labels(substitute(list(...)), deparse.level), 2)
-}
+lapply(1:2, function(shared) {
+  add_method(c("cbind", "rbind")[shared], alist(... = , deparse.level = 1), bquote({
+    deparse.level <- if (missing(deparse.level)) deparse_level(parent.frame()) else deparse.level
+    if (!has_array(...)) {
+      return(on_host())
+    }
+    bind(list(...), argument_labels(substitute(list(...)), deparse.level), .(shared))
+  }))
+})

@@ -9,28 +9,22 @@ choose_by <- function(test, yes, no, unknown = NA, type = common_type(yes, no)) 
 }
 
 # Base R evaluates `yes` and `no` only if it needs them, so they are looked at only then.
-#' @rdname cuda-verbs
-#' @usage NULL
-#' @export
-ifelse <- function(test, yes, no) {
-  if (is_array(test)) {
-    return(choose_by(test, yes, no))
+choosing_lazily <- function(call) {
+  for (branch in match(c("yes", "no"), as.character(call))) {
+    x <- call[[branch]]
+    call[[branch]] <- bquote(
+      if (is.object(.(x)) && is_array(.(x))) return(chosen(test, yes, no)) else .(x)
+    )
   }
-  base::ifelse(
-    test,
-    if (is_array(yes)) return(choose_by(test, yes, no)) else yes,
-    if (is_array(no)) return(choose_by(test, yes, no)) else no
-  )
+  call
 }
 
-has_array <- function(...) {
-  for (x in list(...)) {
-    if (is_array(x)) {
-      return(TRUE)
-    }
-  }
-  FALSE
+chosen <- function(test, yes, no) {
+  common_type(test)
+  with_shape(choose_by(test, yes, no), test)
 }
+
+array_mask("ifelse", function(test, yes, no) chosen(test, yes, no), finish = choosing_lazily)
 
 parallel_extreme <- function(op, na.rm, ...) {
   type <- arithmetic_type(...)
@@ -43,26 +37,8 @@ parallel_extreme <- function(op, na.rm, ...) {
   step <- function(x, y) {
     fused(op, type, x, y, check_flag(na.rm), as = c(type, type, NA), length = n, device = device)
   }
-  result <- Reduce(step, list(...))
-  with_shape(result, if (sizes[1] == n) shape_of(..1) else list())
+  with_shape(Reduce(step, list(...)), if (sizes[1] == n) ..1 else list())
 }
 
-#' @rdname cuda-verbs
-#' @usage NULL
-#' @export
-pmin <- function(..., na.rm = FALSE) {
-  if (has_array(...)) {
-    return(parallel_extreme("logic::lesser", na.rm, ...))
-  }
-  base::pmin(..., na.rm = na.rm)
-}
-
-#' @rdname cuda-verbs
-#' @usage NULL
-#' @export
-pmax <- function(..., na.rm = FALSE) {
-  if (has_array(...)) {
-    return(parallel_extreme("logic::larger", na.rm, ...))
-  }
-  base::pmax(..., na.rm = na.rm)
-}
+array_mask("pmin", function(..., na.rm = FALSE) parallel_extreme("logic::lesser", na.rm, ...))
+array_mask("pmax", function(..., na.rm = FALSE) parallel_extreme("logic::larger", na.rm, ...))

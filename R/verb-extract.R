@@ -70,9 +70,8 @@ is_plain_index <- function(i, extent) {
   is.numeric(i) && !is.object(i) && length(i) == 1 && !is.na(i) && i >= 1 && i <= extent
 }
 
-#' @export
-`[.cuda_array` <- function(x, ..., drop = TRUE) {
-  given <- given_subscripts(environment())
+array_method("[", function(x, ..., drop = TRUE) {
+  given <- dot_values(environment())
   if (length(given) == 0 || length(given) == 1 && is.null(given[[1]])) {
     return(cuda_collect(x))
   }
@@ -89,7 +88,7 @@ is_plain_index <- function(i, extent) {
     is_one <- all(vapply(given, function(i) picks_one(i[[1]]), NA))
   }
   if (drop && is_one && length(result) == 1) cuda_collect(result) else result
-}
+})
 
 # Raises unless the subscripts name one element. With `may_grow`, it need not exist yet.
 check_one_element <- function(x, may_grow, ...) {
@@ -101,15 +100,17 @@ check_one_element <- function(x, may_grow, ...) {
   }
 }
 
-#' @export
-`[[.cuda_array` <- function(x, ...) {
+array_method("[[", function(x, ..., exact = TRUE) {
+  if (!isTRUE(exact)) {
+    no_kernel("Names are matched in part on the host.")
+  }
   if (...length() != 1 || !is_plain_index(..1, length(x))) {
     check_one_element(x, FALSE, ...)
   }
   unname(x[...])
-}
+})
 
-array_method("drop", function(x) {
+array_mask("drop", function(x) {
   x <- reshape_by(x, base::drop)
   if (length(x) == 1) cuda_collect(x) else x
 })
@@ -127,21 +128,18 @@ kept_count <- function(x, n) {
   trunc(if (n < 0) max(length(x) + n, 0) else min(n, length(x)))
 }
 
-#' @exportS3Method utils::head
-head.cuda_array <- function(x, n = 6L, ...) {
+array_method("head", function(x, n = 6L, ...) {
   if (is.array(x)) utils::head.matrix(x, n, ...) else slice(x, 0, kept_count(x, n))
-}
+})
 
-#' @exportS3Method utils::tail
-tail.cuda_array <- function(x, n = 6L, ...) {
+array_method("tail", function(x, n = 6L, ...) {
   if (is.array(x)) {
     return(utils::tail.matrix(x, n, ...))
   }
   slice(x, length(x) - kept_count(x, n), kept_count(x, n))
-}
+})
 
-#' @export
-diff.cuda_array <- function(x, lag = 1L, differences = 1L, ...) {
+array_method("diff", function(x, lag = 1L, differences = 1L, ...) {
   lag <- check_whole(lag, least = 1)
   rows <- if (is.matrix(x)) nrow(x) else length(x)
   if (lag * check_whole(differences, least = 1) >= rows) {
@@ -151,20 +149,26 @@ diff.cuda_array <- function(x, lag = 1L, differences = 1L, ...) {
     x <- slice_rows(x, lag, count) - slice_rows(x, 0, count)
   }
   x
-}
+})
 
-#' @exportS3Method stats::na.omit
-na.omit.cuda_array <- function(object, ...) {
-  if (is.matrix(object)) {
-    return(object[rowSums(is.na(object)) == 0, , drop = FALSE])
+# `kind` is the class of the record of what was left out, which is on the host.
+without_missing <- function(x, kind) {
+  if (length(dim(x)) > 2 || !anyNA(x)) {
+    return(with_shape(x, x))
   }
-  if (length(dim(object)) > 2) object else object[!is.na(object)]
+  is_absent <- if (is.matrix(x)) rowSums(is.na(x)) > 0 else is.na(x)
+  kept <- if (is.matrix(x)) x[!is_absent, , drop = FALSE] else x[!is_absent]
+  # Base R lists a matrix's rows as it meets them, column by column.
+  omitted <- if (is.matrix(x)) unique((which(flat(is.na(x))) - 1L) %% nrow(x) + 1L) else which(is_absent)
+  omitted <- as.vector(cuda_collect(omitted))
+  names(omitted) <- (if (is.matrix(x)) rownames(x) else names(x))[omitted]
+  with_shape(kept, kept, like = structure(raw(), na.action = structure(omitted, class = kind)))
 }
 
-#' @exportS3Method stats::na.exclude
-na.exclude.cuda_array <- na.omit.cuda_array
+array_method("na.omit", function(object, ...) without_missing(object, "omit"))
+array_method("na.exclude", function(object, ...) without_missing(object, "exclude"))
 
-# The default method would take a matrix for a vector.
+# The default method would take a matrix for a vector. `select` is code, which an entry would hide.
 #' @export
 subset.cuda_array <- function(x, subset = TRUE, select = TRUE, drop = FALSE, ...) {
   if (type_of(subset) != "logical") {
@@ -179,14 +183,12 @@ subset.cuda_array <- function(x, subset = TRUE, select = TRUE, drop = FALSE, ...
   x[is_kept, columns, drop = drop]
 }
 
-#' @export
-rev.cuda_array <- function(x) {
+array_method("rev", function(x) {
   shape <- picked_shape(x, length(x), rev(names(x)))
   gather(x, position_line(length(x), array_device(x), max(length(x) - 1, 0), -1), shape)
-}
+})
 
-#' @export
-rep.cuda_array <- function(x, times = 1, length.out = NA, each = 1, ...) {
+array_method("rep", function(x, times = 1, length.out = NA, each = 1, ...) {
   device <- array_device(x)
   each <- check_count(each)
   has_length <- !isTRUE(is.na(length.out))
@@ -205,4 +207,4 @@ rep.cuda_array <- function(x, times = 1, length.out = NA, each = 1, ...) {
   }
   at <- position_by("along", positions(n, device), each, length(x))
   gather(x, at, new_shape(names = labels_at(names(x), at)))
-}
+})

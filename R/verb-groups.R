@@ -2,8 +2,7 @@
 
 # The rows are sorted by group, and then summed in runs. Unlike atomic additions, that gives the
 # same bits every time.
-#' @export
-rowsum.cuda_array <- function(x, group, reorder = TRUE, na.rm = FALSE, ...) {
+array_method("rowsum", function(x, group, reorder = TRUE, na.rm = FALSE, ...) {
   type <- arithmetic_type(x)
   device <- array_device(x)
   rows <- NROW(x)
@@ -13,7 +12,7 @@ rowsum.cuda_array <- function(x, group, reorder = TRUE, na.rm = FALSE, ...) {
   if (anyNA(group)) {
     warn("missing values for 'group'", "cuda_group_warning")
   }
-  levels <- if (!is_array(group)) sort(unique(group), na.last = TRUE, method = "quick")
+  levels <- if (!is_array(group)) with_argument_errors(sort(unique(group), na.last = TRUE, method = "quick"))
   keys <- if (is_array(group)) flat(group) else on_device(match(group, levels), device)
   sorted <- radix_sort(keys, FALSE, TRUE, with_positions = TRUE)
   starts <- where(starts_run(sorted$values))
@@ -28,9 +27,9 @@ rowsum.cuda_array <- function(x, group, reorder = TRUE, na.rm = FALSE, ...) {
     return(sums)
   }
   sums[order(as_indices(gather(sorted$positions, starts), rows)), , drop = FALSE]
-}
+})
 
-array_method("tabulate", function(bin, nbins = max(1L, bin, na.rm = TRUE)) {
+array_mask("tabulate", function(bin, nbins = max(1L, bin, na.rm = TRUE)) {
   common_type(bin)
   bins <- if (missing(nbins)) max(1, extremes(bin, na.rm = TRUE)[2]) else nbins
   bins <- check_extent(bins, "nbins")

@@ -87,15 +87,4 @@
 #' sum(z[, "Girth"] * z[, "Volume"]) / (nrow(z) - 1)
 #' x[x[, "Height"] > 85, ]
 #' @name cuda-verbs
-#' @eval verb_tags()
 NULL
-
-# For roxygen.
-verb_tags <- function() {
-  generics <- c(
-    "%o%", "all.equal", "apply", "array", "col", "colMeans", "colSums", "diag", "diag<-", "drop",
-    "lower.tri", "matrix", "max.col", "outer", "rank", "row", "rowMeans", "rowSums", "sd", "sweep",
-    "tabulate", "upper.tri", "var", "which", "which.max", "which.min", binary_operators
-  )
-  c(paste("@exportMethod", paste(generics, collapse = " ")), method_aliases(generics))
-}

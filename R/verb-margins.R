@@ -70,19 +70,19 @@ margin_totals <- function(x, by_row, answer, na.rm, dims) {
   with_shape(convert(totals, type), shape)
 }
 
-array_method("rowSums", function(x, na.rm = FALSE, dims = 1, ...) {
+array_mask("rowSums", function(x, na.rm = FALSE, dims = 1) {
   margin_totals(x, by_row = TRUE, answer = 0, na.rm, dims)
 })
 
-array_method("colSums", function(x, na.rm = FALSE, dims = 1, ...) {
+array_mask("colSums", function(x, na.rm = FALSE, dims = 1) {
   margin_totals(x, by_row = FALSE, answer = 0, na.rm, dims)
 })
 
-array_method("rowMeans", function(x, na.rm = FALSE, dims = 1, ...) {
+array_mask("rowMeans", function(x, na.rm = FALSE, dims = 1) {
   margin_totals(x, by_row = TRUE, answer = 1, na.rm, dims)
 })
 
-array_method("colMeans", function(x, na.rm = FALSE, dims = 1, ...) {
+array_mask("colMeans", function(x, na.rm = FALSE, dims = 1) {
   margin_totals(x, by_row = FALSE, answer = 1, na.rm, dims)
 })
 
@@ -109,13 +109,7 @@ last_greatest <- function(m) {
   ncol(m) + 1 - reduce_matrix(mirrored, 1, "first_greatest")
 }
 
-# Without the dots, R CMD check takes the generic for a faulty method of max().
-max.col <- function(m, ties.method = c("random", "first", "last"), ...) {
-  base::max.col(m, ties.method, ...)
-}
-
-array_method("max.col", function(m, ties.method = c("random", "first", "last"), ...) {
-  check_dots_empty(...)
+array_mask("max.col", function(m, ties.method = c("random", "first", "last")) {
   common_type(m)
   m <- with_shape(m, new_shape(if (is.matrix(m)) dim(m) else c(length(m), 1)))
   greatest <- reduce_matrix(m, 1, "extremes", 1)

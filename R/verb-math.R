@@ -1,64 +1,51 @@
-# Elementwise functions.
+# The functions of Math, and is.na() with its kin, from the table of elementwise operations.
 
-# Those of inst/kernels/ops/special.h, which work in double.
-special_functions <- c("log2", "log10", "round", "signif", "gamma", "digamma", "trigamma")
+math_rules <- c("real", "precise")
+math_of_one <- operations_with(math_rules, 1)
+math_of_two <- operations_with(math_rules, 2)
 
-# Dispatch defines it.
-utils::globalVariables(".Generic")
+# The second argument among `...`, or its default. NULL if there is neither.
+second_operand <- function(row, ...) {
+  name <- row$operands[2]
+  tags <- ...names() %||% character(...length())
+  found <- c(which(!is.na(pmatch(tags, name))), which(tags %in% c("", NA)))
+  if (length(found) > 0) ...elt(found[1]) else if (name != "base") row$arguments[[name]]
+}
 
-#' @export
-Math.cuda_array <- function(x, ...) {
+array_method("Math", arrays = NULL, function(x, ..., .Generic) { # nolint: object_name_linter.
+  # For log(base = 2, x), R hands a method the two the wrong way round.
+  if (!inherits(x, "cuda_array")) {
+    return(log(if (is_array(..1) && type_of(..1) %in% number_types) ..1 else host_value(..1), x))
+  }
+  if (!is_array(x)) {
+    no_kernel("`x` is not on a device.")
+  }
   if (startsWith(.Generic, "cum")) {
     return(cumulate(x, .Generic))
-  }
-  # For log(base = 2, x), R hands a method the two the wrong way round.
-  if (!is_array(x)) {
-    return(log(..1, x))
   }
   type <- arithmetic_type(x)
   if (type == "integer") {
     # Which functions keep an integer depends on the version of R.
     type <- typeof(get(.Generic, baseenv())(1L))
   }
-  second <- switch(.Generic,
-    log = (function(base = NULL) base)(...),
-    round = (function(digits = 0, ...) digits)(...),
-    signif = (function(digits = 6, ...) digits)(...)
-  )
-  if (is.null(second) && !.Generic %in% special_functions) {
-    return(mapped(paste0("math::", .Generic), type, x, as = type))
+  row <- math_of_two[[.Generic]]
+  second <- if (!is.null(row)) second_operand(row, ...)
+  if (!is.null(second)) {
+    common_type(second)
+    return(convert(fused(row$device, "double", x, second, shape = longest(x, second)), type))
   }
-  op <- paste0("special::", .Generic)
-  if (is.null(second)) {
-    return(convert(mapped(op, "double", x, as = "double"), type))
-  }
-  common_type(second)
-  convert(fused(op, "double", x, second, shape = leading_shape(x, second)), type)
-}
+  row <- math_of_one[[.Generic]] %||% no_kernel("%s() has no kernel.", .Generic)
+  working <- if (row$rule == "precise") "double" else type
+  convert(mapped(row$device, working, x, as = working), type)
+})
+
+lapply(operations_with("test"), function(row) {
+  array_method(row$name, eval(bquote(function(x) classified(.(row$device), x))))
+})
 
 classified <- function(op, x) {
   if (cuda_type(x) == "complex") {
     common_type(x)
   }
-  mapped(op, "logical", x)
-}
-
-#' @export
-is.na.cuda_array <- function(x) {
-  classified("is_missing", x)
-}
-
-#' @export
-is.nan.cuda_array <- function(x) {
-  classified("logic::is_nan", x)
-}
-
-#' @export
-is.finite.cuda_array <- function(x) {
-  classified("logic::is_finite", x)
-}
-
-#' @export
-is.infinite.cuda_array <- function(x) {
-  classified("logic::is_infinite", x)
+  fused(op, "logical", x, as = NA, shape = shape_of(x))
 }

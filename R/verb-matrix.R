@@ -21,7 +21,7 @@ check_extent <- function(x, name = deparse(substitute(x))) {
   check_count(x, name, most = .Machine$integer.max)
 }
 
-array_method("matrix", function(data = NA, nrow = 1, ncol = 1, byrow = FALSE, dimnames = NULL) {
+array_mask("matrix", function(data = NA, nrow = 1, ncol = 1, byrow = FALSE, dimnames = NULL) {
   n <- length(data)
   enough <- function(other) if (n == 0) 0 else ceiling(n / check_extent(other, "nrow or ncol"))
   rows <- check_extent(if (missing(nrow)) enough(ncol) else nrow, "nrow")
@@ -34,7 +34,7 @@ array_method("matrix", function(data = NA, nrow = 1, ncol = 1, byrow = FALSE, di
   if (is.null(dimnames)) result else reshape_by(result, `dimnames<-`, dimnames)
 })
 
-array_method("array", function(data = NA, dim = length(data), dimnames = NULL) {
+array_mask("array", function(data = NA, dim = length(data), dimnames = NULL) {
   if (length(dim) == 0 || !is.numeric(dim)) {
     stop_argument("`dim` must have at least one extent, not %s.", describe(dim))
   }
@@ -42,34 +42,32 @@ array_method("array", function(data = NA, dim = length(data), dimnames = NULL) {
   if (is.null(dimnames)) result else reshape_by(result, `dimnames<-`, dimnames)
 })
 
-#' @export
-t.cuda_array <- function(x) {
+array_method("t", function(x) {
   if (length(dim(x)) < 2) {
     labels <- if (is.array(x)) c(list(NULL), dimnames(x)) else list(NULL, names(x))
-    return(with_shape(x, new_shape(c(1, check_extent(length(x))), labels)))
+    return(with_shape(x, new_shape(c(1, check_extent(length(x))), labels), without_distances(x)))
   }
   extents <- dim(check_matrix(x))
   shape <- new_shape(rev(extents), rev(dimnames(x)))
   unchanged <- if (min(extents) <= 1) x else transposed_source(x)
   if (!is.null(unchanged)) {
-    return(with_shape(unchanged, shape))
+    return(with_shape(unchanged, shape, like = x))
   }
   at <- position_by("strided", positions(length(x), array_device(x)), extents[2], extents[1], 1, 0)
-  .Call(C_expression_gather, x, at, shape, extents[1])
-}
+  with_shape(.Call(C_expression_gather, x, at, list(), extents[1]), shape, like = x)
+})
 
 # The numbers of the dimensions that are given by number or name.
 as_dimensions <- function(x, given, name = deparse(substitute(given))) {
   found <- if (is.character(given)) match(given, names(dimnames(x))) else given
-  is_plain <- is.numeric(found) && !is_array(found)
-  if (!is_plain || !all(found %in% seq_along(dim(x))) || anyDuplicated(found)) {
-    stop_argument("`%s` must name dimensions of the %s array, each once.", name, format_extents(x))
+  found <- host_value(found)
+  if (!is.numeric(found) || !all(found %in% seq_along(dim(x))) || anyDuplicated(found)) {
+    no_kernel("`%s` must name dimensions of the %s array, each once.", name, format_extents(x))
   }
   found
 }
 
-#' @export
-aperm.cuda_array <- function(a, perm = NULL, resize = TRUE, ...) {
+array_method("aperm", function(a, perm = NULL, resize = TRUE, ...) {
   perm <- as_dimensions(a, perm %||% rev(seq_along(dim(a))), "perm")
   if (!is.array(a) || length(perm) != length(dim(a))) {
     stop_argument("`perm` must order all dimensions of an array.")
@@ -80,7 +78,7 @@ aperm.cuda_array <- function(a, perm = NULL, resize = TRUE, ...) {
   }
   places <- lapply(dim(a)[perm], positions, array_device(a))
   gather(a, combined_positions(places, strides_of(dim(a))[perm], array_device(a)), shape)
-}
+})
 
 # Each element's row or column.
 matrix_indices <- function(extents, k, device) {
@@ -89,13 +87,13 @@ matrix_indices <- function(extents, k, device) {
 
 indices_of <- function(x, k, as.factor) {
   if (check_flag(as.factor)) {
-    stop_argument("A cuda_array cannot be a factor.")
+    no_kernel("A cuda_array cannot be a factor.")
   }
   matrix_indices(dim(check_matrix(x)), k, array_device(x))
 }
 
-array_method("row", function(x, as.factor = FALSE) indices_of(x, 1, as.factor))
-array_method("col", function(x, as.factor = FALSE) indices_of(x, 2, as.factor))
+array_mask("row", function(x, as.factor = FALSE) indices_of(x, 1, as.factor))
+array_mask("col", function(x, as.factor = FALSE) indices_of(x, 2, as.factor))
 
 # How far each element is to the right of the diagonal.
 diagonal_offsets <- function(x) {
@@ -103,8 +101,8 @@ diagonal_offsets <- function(x) {
   matrix_indices(extents, 2, array_device(x)) - matrix_indices(extents, 1, array_device(x))
 }
 
-array_method("upper.tri", function(x, diag = FALSE) diagonal_offsets(x) > -check_flag(diag))
-array_method("lower.tri", function(x, diag = FALSE) diagonal_offsets(x) < check_flag(diag))
+array_mask("upper.tri", function(x, diag = FALSE) diagonal_offsets(x) > -check_flag(diag))
+array_mask("lower.tri", function(x, diag = FALSE) diagonal_offsets(x) < check_flag(diag))
 
 #' A diagonal matrix on the device
 #'
@@ -145,8 +143,9 @@ diagonal_positions <- function(x) {
   position_line(min(dim(check_matrix(x))), array_device(x), 0, nrow(x) + 1)
 }
 
-array_method("diag", function(x = 1, nrow, ncol, names = TRUE) {
+array_mask("diag", optional = c("x", "nrow", "ncol", "names"), function(x = 1, nrow, ncol, names = TRUE) {
   if (length(dim(x)) < 2) {
+    common_type(x)
     return(cuda_diag(x, if (!missing(nrow)) nrow, if (!missing(ncol)) ncol))
   }
   if (!missing(nrow) || !missing(ncol)) {
@@ -157,7 +156,7 @@ array_method("diag", function(x = 1, nrow, ncol, names = TRUE) {
   gather(x, diagonal_positions(x), new_shape(names = if (is_named) labels[[1]]))
 })
 
-array_method("diag<-", signatures = array_pairs, function(x, value) {
+array_mask("diag<-", arrays = c("x", "value"), function(x, value) {
   x <- on_device(x, device_of(x, value))
   at <- diagonal_positions(x)
   if (length(value) != 1 && length(value) != length(at)) {

@@ -1,33 +1,56 @@
-# Arith, Compare and Logic. src/array/operator.c has their types.
+# Arith, Compare and Logic, from the table of elementwise operations.
 
-binary_operators <- c(
-  "+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", "<=", ">", ">=", "&", "|"
-)
-
-# A method on the operator itself dispatches twice as fast as one on its group.
-for (operator in binary_operators) {
-  for (pair in array_pairs) {
-    setMethod(operator, pair, eval(bquote(function(e1, e2) .Call(C_operator, .(operator), e1, e2))))
-  }
-}
+operator_rules <- c("arithmetic", "quotient", "comparison", "logic")
+unary_operators <- operations_with(operator_rules, 1)
 
 # Arithmetic has no logical results.
 arithmetic_type <- function(...) {
   common_type(..., 0L)
 }
 
-setMethod("-", c("cuda_array", "missing"), function(e1, e2) {
-  mapped("arith::negate", arithmetic_type(e1), e1)
-})
-setMethod("+", c("cuda_array", "missing"), function(e1, e2) {
-  mapped("same", arithmetic_type(e1), e1)
+unary_operator <- function(name, x) {
+  if (!is_array(x)) {
+    no_kernel("The operand is not on a device.")
+  }
+  row <- unary_operators[[name]] %||% stop_argument("`%s` needs two operands.", name)
+  if (row$rule == "arithmetic") {
+    # In base R, a logical that changes type keeps only its shape.
+    shape <- if (cuda_type(x) == "logical") shape_of(x) else x
+    return(fused(row$device, arithmetic_type(x), x, as = NA, shape = shape))
+  }
+  shape <- if (common_type(x) == "logical") x else shape_of(x)
+  fused(row$device, "logical", x, shape = shape)
+}
+
+# These are the hottest verbs, so each goes straight to C.
+lapply(operations_with(operator_rules, 2), function(row) {
+  rule <- match(row$rule, operator_rules)
+  binary <- bquote(.Call(C_operator, quote(.(as.name(row$device))), .(rule), e1, e2))
+  unary <- call("unary_operator", row$name, quote(e1))
+  add_method(row$name, row$arguments, bquote(if (missing(e2)) .(unary) else .(binary)))
 })
 
-#' @export
-`!.cuda_array` <- function(x) {
-  common_type(x)
-  mapped("logic::opposite", "logical", x, as = "logical")
+add_method("!", alist(x = ), quote(unary_operator("!", x)))
+
+# A date, a time series or a data frame has a method too. R asks this to choose between the two.
+#' @exportS3Method NULL
+#' @rawNamespace if (getRversion() >= "4.3.0") S3method(chooseOpsMethod, cuda_array)
+chooseOpsMethod.cuda_array <- function(x, y, mx, my, cl, reverse) { # nolint: object_name_linter.
+  TRUE
 }
+
+# Before R 4.3 it takes neither, and only S4 dispatch comes first. That is slow to set up, so it
+# waits for the first array, whose making calls this.
+prepare_for_arrays <- function() {
+  if (getRversion() < "4.3.0" && is.null(the$operator_methods)) {
+    method <- function(e1, e2) get(paste0(.Generic, ".cuda_array"))(e1, e2)
+    the$operator_methods <- new.env(parent = topenv())
+    lapply(array_pairs, setMethod, f = "Ops", definition = method, where = the$operator_methods)
+  }
+}
+
+# Dispatch defines it.
+utils::globalVariables(".Generic")
 
 warn_recycling <- function(format, ...) {
   warn(sprintf(format, ...), "cuda_recycling_warning")

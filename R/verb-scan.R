@@ -58,7 +58,7 @@ as_indices <- function(at, length) {
   bounded(convert(position_by("to_subscript", at), index_type(length)), length)
 }
 
-array_method("which", function(x, arr.ind = FALSE, useNames = TRUE) { # nolint: object_name_linter.
+array_mask("which", function(x, arr.ind = FALSE, useNames = TRUE) { # nolint: object_name_linter.
   if (cuda_type(x) != "logical") {
     stop_argument("The argument to which() must be logical, not %s.", describe(x))
   }

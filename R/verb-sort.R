@@ -27,7 +27,7 @@ radix_sort <- function(x, decreasing, missing_last, with_positions, from = NULL)
   counts <- new_array(blocks * sort_digits, "integer", device)
   # The number of passes is even, so the last one fills `to`.
   rooms <- list(room(), to)
-  on.exit(lapply(unlist(rooms[[1]]), cuda_free))
+  on.exit(lapply(Filter(is_array, rooms[[1]]), cuda_free))
   for (byte in seq_len(element_sizes[[type]]) - 1) {
     to <- rooms[[byte %% 2 + 1]]
     pass <- function(name, ...) {
@@ -52,10 +52,9 @@ check_na_last <- function(na.last) {
   na.last
 }
 
-#' @export
-sort.cuda_array <- function(x, decreasing = FALSE, na.last = NA, ...) {
+array_method("sort", function(x, decreasing = FALSE, na.last = NA, ...) {
   if ("index.return" %in% ...names()) {
-    stop_argument("`index.return` is not supported for a cuda_array. Use order().")
+    no_kernel("sort() has no kernel for `index.return`.")
   }
   labels <- names(x)
   missing_last <- !isFALSE(check_na_last(na.last))
@@ -63,7 +62,7 @@ sort.cuda_array <- function(x, decreasing = FALSE, na.last = NA, ...) {
   shape <- picked_shape(x, length(x), labels_at(labels, sorted$positions))
   values <- with_shape(sorted$values, shape)
   if (is.na(na.last)) slice(values, 0, total(sorted$values, na.rm = TRUE)[3]) else values
-}
+})
 
 # A stable sort by each key, from the last to the first, is a sort by all.
 sorting_positions <- function(keys, decreasing = FALSE, missing_last = TRUE) {
@@ -78,16 +77,10 @@ sorting_positions <- function(keys, decreasing = FALSE, missing_last = TRUE) {
   at
 }
 
-#' @rdname cuda-verbs
-#' @usage NULL
-#' @export
-order <- function(..., na.last = TRUE, decreasing = FALSE, method = c("auto", "shell", "radix")) {
-  if (!has_array(...)) {
-    return(base::order(..., na.last = na.last, decreasing = decreasing, method = method))
-  }
+array_mask("order", function(..., na.last = TRUE, decreasing = FALSE) {
   device <- device_of(...)
   keys <- lapply(list(...), function(key) {
-    flat(if (is_array(key)) key else on_device(xtfrm(key), device))
+    flat(if (is_array(key)) key else on_device(with_argument_errors(xtfrm(key)), device))
   })
   if (length(unique(lengths(keys))) > 1) {
     stop_argument("argument lengths differ")
@@ -97,7 +90,7 @@ order <- function(..., na.last = TRUE, decreasing = FALSE, method = c("auto", "s
     at <- gather(at, where(gather(!Reduce(`|`, lapply(keys, is.na)), at)))
   }
   as_indices(at, length(..1))
-}
+})
 
 # Whether each of the sorted elements differs from the one before.
 starts_run <- function(sorted) {
@@ -116,7 +109,8 @@ rank_type <- function(n, ties) {
 ranks_of <- function(x, ties) {
   n <- length(x)
   device <- array_device(x)
-  at <- sorting_positions(c(list(x), if (ties == "random") on_device(stats::runif(n), device)))
+  lots <- if (ties == "random") list(on_device(stats::runif(n), device))
+  at <- sorting_positions(c(list(x), lots))
   first <- as_indices(positions(n, device), n)
   ranks <- first
   if (!ties %in% c("first", "random")) {
@@ -131,8 +125,8 @@ ranks_of <- function(x, ties) {
   scatter(new_array(n, rank_type(n, ties), device), at, ranks)
 }
 
-array_method("rank", function(x, na.last = TRUE,
-                              ties.method = c("average", "first", "last", "random", "max", "min")) {
+array_mask("rank", function(x, na.last = TRUE,
+                            ties.method = c("average", "first", "last", "random", "max", "min")) {
   ties <- with_argument_errors(match.arg(ties.method))
   is_absent <- is.na(flat(x))
   if (!any(is_absent)) {

@@ -33,15 +33,17 @@ summary_stand_in <- function(x, generic, na.rm, finite) {
   if (is_whole) as.integer(found) else found
 }
 
-#' @export
-Summary.cuda_array <- function(..., na.rm = FALSE) {
+array_method("Summary", function(..., na.rm = FALSE, .Generic) { # nolint: object_name_linter.
   if (.Generic == "sum" && ...length() == 1) {
     return(.Call(C_reduce_sum, ..1, na.rm))
   }
   check_flag(na.rm)
   parts <- list(...)
+  if (any(vapply(parts, is.character, NA))) {
+    no_kernel("Strings are compared on the host.")
+  }
   finite <- .Generic == "range" && isTRUE(parts[["finite"]])
   are_arrays <- vapply(parts, is_array, NA)
   parts[are_arrays] <- lapply(parts[are_arrays], summary_stand_in, .Generic, na.rm, finite)
-  do.call(.Generic, c(parts, na.rm = na.rm), envir = baseenv())
-}
+  with_argument_errors(do.call(.Generic, c(parts, na.rm = na.rm), quote = TRUE, envir = baseenv()))
+})

@@ -15,14 +15,18 @@ outer_product <- function(X, Y, FUN, ...) {
   sizes <- c(length(X), length(Y))
   spread <- function(x, k, other) gather(beside(x, other), positions_along(sizes, k, device))
   result <- FUN(spread(X, 1, Y), spread(Y, 2, X), ...)
-  if (!is_array(result) || length(result) != prod(sizes)) {
-    stop_argument("`FUN` must give an array as long as its arguments, not %s.", describe(result))
+  if (length(result) != prod(sizes)) {
+    stop_argument("`FUN` must give a vector as long as its arguments, not %s.", describe(result))
   }
   extents <- function(x) dim(x) %||% check_extent(length(x))
   labels <- function(x) {
     if (is.array(x)) dimnames(x) %||% vector("list", length(dim(x))) else list(names(x))
   }
-  with_shape(result, new_shape(c(extents(X), extents(Y)), c(labels(X), labels(Y))))
+  shape <- new_shape(c(extents(X), extents(Y)), c(labels(X), labels(Y)))
+  if (is_array(result)) {
+    return(with_shape(result, shape, like = result))
+  }
+  `dimnames<-`(`dim<-`(host_data(result), shape$dim), shape$dimnames)
 }
 
 # Base R takes it as a matrix product, so it is never integer.
@@ -30,12 +34,12 @@ real_product <- function(x, y) {
   convert(x, real_type(x, y)) * y
 }
 
-array_method("outer", signatures = array_pairs, function(X, Y, FUN = "*", ...) {
+array_mask("outer", arrays = c("X", "Y"), first = finding_fun, function(X, Y, FUN = "*", ...) {
   FUN <- if (identical(FUN, "*")) real_product else with_argument_errors(match.fun(FUN))
   outer_product(X, Y, FUN, ...)
 })
 
-array_method("%o%", signatures = array_pairs, function(X, Y) outer(X, Y))
+array_mask("%o%", arrays = c("X", "Y"), function(X, Y) outer(X, Y))
 
 swept <- function(x, MARGIN, STATS, FUN = "-", check.margin = TRUE, ...) {
   FUN <- with_argument_errors(match.fun(FUN))
@@ -56,9 +60,7 @@ swept <- function(x, MARGIN, STATS, FUN = "-", check.margin = TRUE, ...) {
   FUN(x, spread, ...)
 }
 
-array_method("sweep", swept, list(
-  "cuda_array", c("ANY", "ANY", "cuda_array"), c("cuda_array", "ANY", "cuda_array")
-))
+array_mask("sweep", swept, arrays = c("x", "STATS"), first = finding_fun)
 
 # nolint end
 
@@ -73,17 +75,24 @@ column_values <- function(given, x, name, default) {
   given
 }
 
-#' @export
-scale.cuda_array <- function(x, center = TRUE, scale = TRUE) {
-  x <- if (is.matrix(x)) x else with_shape(x, new_shape(c(length(x), 1), list(names(x), NULL)))
-  center <- column_values(center, x, "center", colMeans(x, na.rm = TRUE))
-  x <- if (is.null(center)) x else sweep(x, 2, center)
-  scale <- column_values(scale, x, "scale", {
-    degrees <- pmax(colSums(!is.na(x)) - 1, 1)
-    convert(sqrt(colSums(x^2, na.rm = TRUE) / degrees), real_type(x))
-  })
-  x <- if (is.null(scale)) x else sweep(x, 2, scale, "/")
-  attr(x, "scaled:center") <- center
-  attr(x, "scaled:scale") <- scale
-  x
+# Each column is first brought near 1 by a power of two, so that its squares stay in range.
+column_spreads <- function(x) {
+  sizes <- cuda_collect(colMeans(abs(x), na.rm = TRUE))
+  units <- unit_scale(x, replace(sizes, !is.finite(sizes), 1))
+  squares <- colSums(sweep(x, 2, units, "*")^2, na.rm = TRUE)
+  sqrt(squares / pmax(colSums(!is.na(x)) - 1, 1)) / units
 }
+
+array_method("scale", function(x, center = TRUE, scale = TRUE) {
+  type <- real_type(x)
+  x <- if (is.matrix(x)) x else with_shape(x, new_shape(c(length(x), 1), list(names(x), NULL)))
+  # A float is rounded once, at the end.
+  z <- if (type == "float") convert(x, "double") else x
+  center <- column_values(center, x, "center", colMeans(z, na.rm = TRUE))
+  z <- if (is.null(center)) z else sweep(z, 2, center)
+  scale <- column_values(scale, x, "scale", column_spreads(convert(z, "double")))
+  z <- if (is.null(scale)) z else sweep(z, 2, scale, "/")
+  z <- if (type == "float") convert(z, type) else z
+  scaling <- cuda_collect(list("scaled:center" = center, "scaled:scale" = scale))
+  with_shape(z, z, like = `attributes<-`(raw(), scaling))
+})

@@ -3,10 +3,9 @@
 # nolint start: object_name_linter. These are base R's names.
 
 # The sort is stable, so each run of equal elements begins with the one that came first.
-#' @export
-duplicated.cuda_array <- function(x, incomparables = FALSE, fromLast = FALSE, ...) {
+array_method("duplicated", function(x, incomparables = FALSE, fromLast = FALSE, ...) {
   if (length(dim(x)) > 1 || !isFALSE(incomparables)) {
-    stop_argument("For the rows of a matrix, or with `incomparables`, download first with x[].")
+    no_kernel("There is no kernel for the rows of a matrix, or for `incomparables`.")
   }
   if (check_flag(fromLast)) {
     return(rev(duplicated(rev(x))))
@@ -16,12 +15,11 @@ duplicated.cuda_array <- function(x, incomparables = FALSE, fromLast = FALSE, ..
   at <- sorting_positions(keys)
   is_first <- Reduce(`|`, lapply(keys, function(key) starts_run(gather(key, at))))
   scatter(new_array(length(x), "logical", array_device(x)), at, !is_first)
-}
+})
 
-#' @export
-unique.cuda_array <- function(x, incomparables = FALSE, fromLast = FALSE, ...) {
+array_method("unique", function(x, incomparables = FALSE, fromLast = FALSE, ...) {
   is_repeat <- duplicated(x, incomparables, fromLast)
   flat(x)[!is_repeat, drop = FALSE]
-}
+})
 
 # nolint end

@@ -2,93 +2,17 @@
 % Please edit documentation in R/stats-distributions.R
 \name{cuda-distributions}
 \alias{cuda-distributions}
-\alias{dnorm}
-\alias{pnorm}
-\alias{qnorm}
-\alias{plogis}
-\alias{qlogis}
-\alias{dbinom}
-\alias{dpois}
-\alias{dgamma}
-\alias{dnorm,ANY,ANY,ANY-method}
-\alias{dnorm,ANY,ANY,cuda_array-method}
-\alias{dnorm,ANY,cuda_array,ANY-method}
-\alias{dnorm,ANY,cuda_array,cuda_array-method}
-\alias{dnorm,cuda_array,ANY,ANY-method}
-\alias{dnorm,cuda_array,ANY,cuda_array-method}
-\alias{dnorm,cuda_array,cuda_array,ANY-method}
-\alias{dnorm,cuda_array,cuda_array,cuda_array-method}
-\alias{pnorm,ANY,ANY,ANY-method}
-\alias{pnorm,ANY,ANY,cuda_array-method}
-\alias{pnorm,ANY,cuda_array,ANY-method}
-\alias{pnorm,ANY,cuda_array,cuda_array-method}
-\alias{pnorm,cuda_array,ANY,ANY-method}
-\alias{pnorm,cuda_array,ANY,cuda_array-method}
-\alias{pnorm,cuda_array,cuda_array,ANY-method}
-\alias{pnorm,cuda_array,cuda_array,cuda_array-method}
-\alias{qnorm,ANY,ANY,ANY-method}
-\alias{qnorm,ANY,ANY,cuda_array-method}
-\alias{qnorm,ANY,cuda_array,ANY-method}
-\alias{qnorm,ANY,cuda_array,cuda_array-method}
-\alias{qnorm,cuda_array,ANY,ANY-method}
-\alias{qnorm,cuda_array,ANY,cuda_array-method}
-\alias{qnorm,cuda_array,cuda_array,ANY-method}
-\alias{qnorm,cuda_array,cuda_array,cuda_array-method}
-\alias{plogis,ANY,ANY,ANY-method}
-\alias{plogis,ANY,ANY,cuda_array-method}
-\alias{plogis,ANY,cuda_array,ANY-method}
-\alias{plogis,ANY,cuda_array,cuda_array-method}
-\alias{plogis,cuda_array,ANY,ANY-method}
-\alias{plogis,cuda_array,ANY,cuda_array-method}
-\alias{plogis,cuda_array,cuda_array,ANY-method}
-\alias{plogis,cuda_array,cuda_array,cuda_array-method}
-\alias{qlogis,ANY,ANY,ANY-method}
-\alias{qlogis,ANY,ANY,cuda_array-method}
-\alias{qlogis,ANY,cuda_array,ANY-method}
-\alias{qlogis,ANY,cuda_array,cuda_array-method}
-\alias{qlogis,cuda_array,ANY,ANY-method}
-\alias{qlogis,cuda_array,ANY,cuda_array-method}
-\alias{qlogis,cuda_array,cuda_array,ANY-method}
-\alias{qlogis,cuda_array,cuda_array,cuda_array-method}
-\alias{dbinom,ANY,ANY,ANY-method}
-\alias{dbinom,ANY,ANY,cuda_array-method}
-\alias{dbinom,ANY,cuda_array,ANY-method}
-\alias{dbinom,ANY,cuda_array,cuda_array-method}
-\alias{dbinom,cuda_array,ANY,ANY-method}
-\alias{dbinom,cuda_array,ANY,cuda_array-method}
-\alias{dbinom,cuda_array,cuda_array,ANY-method}
-\alias{dbinom,cuda_array,cuda_array,cuda_array-method}
-\alias{dpois,ANY,ANY-method}
-\alias{dpois,ANY,cuda_array-method}
-\alias{dpois,cuda_array,ANY-method}
-\alias{dpois,cuda_array,cuda_array-method}
-\alias{dgamma,ANY,ANY,ANY,ANY-method}
-\alias{dgamma,ANY,ANY,ANY,cuda_array-method}
-\alias{dgamma,ANY,ANY,cuda_array,ANY-method}
-\alias{dgamma,ANY,ANY,cuda_array,cuda_array-method}
-\alias{dgamma,ANY,cuda_array,ANY,ANY-method}
-\alias{dgamma,ANY,cuda_array,ANY,cuda_array-method}
-\alias{dgamma,ANY,cuda_array,cuda_array,ANY-method}
-\alias{dgamma,ANY,cuda_array,cuda_array,cuda_array-method}
-\alias{dgamma,cuda_array,ANY,ANY,ANY-method}
-\alias{dgamma,cuda_array,ANY,ANY,cuda_array-method}
-\alias{dgamma,cuda_array,ANY,cuda_array,ANY-method}
-\alias{dgamma,cuda_array,ANY,cuda_array,cuda_array-method}
-\alias{dgamma,cuda_array,cuda_array,ANY,ANY-method}
-\alias{dgamma,cuda_array,cuda_array,ANY,cuda_array-method}
-\alias{dgamma,cuda_array,cuda_array,cuda_array,ANY-method}
-\alias{dgamma,cuda_array,cuda_array,cuda_array,cuda_array-method}
 \title{Densities, probabilities and quantiles of arrays}
 \value{
 A \code{cuda_array}.
 }
 \description{
-\code{dnorm()}, \code{pnorm()}, \code{qnorm()}, \code{plogis()}, \code{qlogis()}, \code{dbinom()}, \code{dpois()} and \code{dgamma()}
-take a \link{cuda_array} for any of their vector arguments, and fuse with the work around them.
+These take a \link{cuda_array} for any of their vector arguments, and fuse with the work around them:
+\code{dnorm()}, \code{pnorm()}, \code{qnorm()}, \code{plogis()}, \code{qlogis()}, \code{dbinom()}, \code{dpois()}, \code{dgamma()}.
 }
 \details{
 They have all of stats' arguments, and its values in the far tails and for \code{NA} and invalid
-parameters. The result has the shape and names of the first of the longest arguments. It is float
+parameters. The result has the attributes of the first of the longest arguments. It is float
 if an array is float and none is double, though it is computed in double.
 
 Unlike stats' functions they give no warning for a \code{NaN}, or for a count that is not whole, since

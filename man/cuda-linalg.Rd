@@ -2,36 +2,15 @@
 % Please edit documentation in R/linalg-operands.R
 \name{cuda-linalg}
 \alias{cuda-linalg}
-\alias{solve}
-\alias{chol2inv}
-\alias{backsolve}
-\alias{forwardsolve}
-\alias{norm}
-\alias{\%*\%,ANY,cuda_array-method}
-\alias{\%*\%,cuda_array,ANY-method}
 \alias{\%*\%,cuda_array,cuda_array-method}
-\alias{crossprod,ANY,cuda_array-method}
-\alias{crossprod,cuda_array,ANY-method}
 \alias{crossprod,cuda_array,cuda_array-method}
-\alias{tcrossprod,ANY,cuda_array-method}
-\alias{tcrossprod,cuda_array,ANY-method}
 \alias{tcrossprod,cuda_array,cuda_array-method}
-\alias{solve,ANY,ANY-method}
-\alias{solve,ANY,cuda_array-method}
-\alias{chol2inv,ANY-method}
-\alias{chol2inv,cuda_array-method}
-\alias{backsolve,ANY,ANY-method}
-\alias{backsolve,ANY,cuda_array-method}
-\alias{backsolve,cuda_array,ANY-method}
-\alias{backsolve,cuda_array,cuda_array-method}
-\alias{forwardsolve,ANY,ANY-method}
-\alias{forwardsolve,ANY,cuda_array-method}
-\alias{forwardsolve,cuda_array,ANY-method}
-\alias{forwardsolve,cuda_array,cuda_array-method}
-\alias{norm,ANY,ANY-method}
-\alias{norm,ANY,missing-method}
-\alias{norm,cuda_array,ANY-method}
-\alias{norm,cuda_array,missing-method}
+\alias{\%*\%,cuda_array,ANY-method}
+\alias{crossprod,cuda_array,ANY-method}
+\alias{tcrossprod,cuda_array,ANY-method}
+\alias{\%*\%,ANY,cuda_array-method}
+\alias{crossprod,ANY,cuda_array-method}
+\alias{tcrossprod,ANY,cuda_array-method}
 \title{Linear algebra on arrays}
 \description{
 Base R's verbs take \link[=cuda_array]{arrays} and run on cuBLAS and cuSOLVER, with base R's arguments,

@@ -2,16 +2,6 @@
 % Please edit documentation in R/stats-covariance.R
 \name{cuda-multivariate}
 \alias{cuda-multivariate}
-\alias{cov}
-\alias{cor}
-\alias{cov,ANY,ANY-method}
-\alias{cov,ANY,cuda_array-method}
-\alias{cov,cuda_array,ANY-method}
-\alias{cov,cuda_array,cuda_array-method}
-\alias{cor,ANY,ANY-method}
-\alias{cor,ANY,cuda_array-method}
-\alias{cor,cuda_array,ANY-method}
-\alias{cor,cuda_array,cuda_array-method}
 \title{Covariances and principal components}
 \description{
 \code{var()}, \code{cov()}, \code{cor()} and \code{prcomp()} take \link[=cuda_array]{arrays}, with the arguments that stats

@@ -3,9 +3,6 @@
 \name{cuda_dist}
 \alias{cuda_dist}
 \alias{cuda_distances-class}
-\alias{dist}
-\alias{dist,ANY-method}
-\alias{dist,cuda_array-method}
 \title{Distances between rows}
 \usage{
 cuda_dist(x, y = NULL, method = "euclidean", p = 2)

@@ -2,9 +2,6 @@
 % Please edit documentation in R/linalg-eigen.R
 \name{cuda_eigen}
 \alias{cuda_eigen}
-\alias{eigen}
-\alias{eigen,ANY-method}
-\alias{eigen,cuda_array-method}
 \title{Eigenvalues and eigenvectors}
 \usage{
 cuda_eigen(x, k = NULL, only.values = FALSE, handle = NULL, params = NULL)
@@ -29,7 +26,6 @@ A list with the arrays \code{values} and \code{vectors}, or \code{NULL} for the 
 Only the lower triangle is read when \code{symmetric = TRUE}. The values of a symmetric matrix are in
 decreasing order, and those of any other in decreasing order of modulus; if any is complex, the
 values and vectors are complex arrays. Each vector has length 1, and its sign is arbitrary.
-\code{Re()} and \code{Mod()} do not take arrays, so download first: \code{Mod(eigen(x)$values[])}.
 
 A matrix that is not symmetric needs CUDA 12.6.2 or later. Before CUDA 13, cuSOLVER limits the
 order to some tens of thousands, and a larger matrix raises an error that names the limit.

@@ -3,44 +3,22 @@
 \name{cuda_qr}
 \alias{cuda_qr}
 \alias{cuda_qr-class}
-\alias{qr.Q}
-\alias{qr.R}
-\alias{qr.coef}
-\alias{qr.fitted}
-\alias{qr.resid}
-\alias{qr.solve}
-\alias{qr.Q,ANY-method}
-\alias{qr.Q,cuda_qr-method}
-\alias{qr.R,ANY-method}
-\alias{qr.R,cuda_qr-method}
-\alias{qr.coef,ANY-method}
-\alias{qr.coef,cuda_qr-method}
-\alias{qr.fitted,ANY-method}
-\alias{qr.fitted,cuda_qr-method}
-\alias{qr.resid,ANY-method}
-\alias{qr.resid,cuda_qr-method}
-\alias{qr.solve,ANY,ANY-method}
-\alias{qr.solve,ANY,cuda_array-method}
-\alias{qr.solve,cuda_array,ANY-method}
-\alias{qr.solve,cuda_array,cuda_array-method}
-\alias{qr.solve,cuda_qr,ANY-method}
-\alias{qr.solve,cuda_qr,cuda_array-method}
 \title{QR decomposition and least squares}
 \description{
-\code{qr()} of a \link{cuda_array} gives a \code{cuda_qr}, which \code{qr.Q()}, \code{qr.R()}, \code{qr.coef()}, \code{qr.fitted()},
-\code{qr.resid()}, \code{qr.solve()} and \code{solve()} take with base R's arguments. They give arrays.
+\code{qr()} of a \link{cuda_array} gives a \code{cuda_qr}, which \code{qr.Q()}, \code{qr.R()}, \code{qr.X()}, \code{qr.coef()},
+\code{qr.fitted()}, \code{qr.resid()}, \code{qr.qy()}, \code{qr.qty()}, \code{qr.solve()} and \code{solve()} take with base R's
+arguments. They give arrays.
 }
 \details{
-There is no pivoting. A column is dependent if less than \code{tol} of its length lies outside the
-span of the columns before it; the default is \code{1e-7}, or \code{1e-4} for floats. If one is, \code{qr.Q()}
-and \code{qr.R()} still work, but solving raises \code{cuda_linalg_error}, whose \code{index} is the first such
-column. Remove that column, or use \link[=cuda_svd]{svd()}.
+It pivots as base R does. A column is dependent if less than \code{tol} of its length lies outside the
+span of the columns kept before it; the default is \code{1e-7}, or \code{1e-4} for floats. Dependent
+columns move to the end, and \code{qr.coef()} gives \code{NA} for them. \code{qr.solve()} and \code{solve()} need
+full rank, and else raise \code{cuda_linalg_error}, whose \code{index} is the first dependent column.
+\code{LAPACK = TRUE} has no kernel, and gives base R's \code{qr} of a download.
 
-A \code{cuda_qr} is a list. Its arrays \code{qr} and \code{qraux} are in LAPACK's form, \code{pivot} is the columns
-in order, and \code{dependent} is the first dependent column or \code{NA}. If there is one, \code{rank} counts
-the singular values above \code{tol} when each column has length 1. A row of R and its column of Q may
-have the opposite sign to base R's. It is not a base \code{qr}, so \code{qr.qy()}, \code{qr.qty()} and \code{qr.X()}
-refuse it: multiply by \code{qr.Q()} instead. Nor is a base \code{qr} solved on the device: give it \code{y[]}.
+A \code{cuda_qr} is a list. Its arrays \code{qr} and \code{qraux} are in LAPACK's form, \code{rank} and \code{pivot} are as
+in base R, and \code{dependent} is the first dependent column or \code{NA}. A row of R and its column of Q
+may have the opposite sign to base R's.
 }
 \examples{
 \dontshow{if (!cuda_available()) cuda_set_device("emulator")}

@@ -2,9 +2,6 @@
 % Please edit documentation in R/linalg-svd.R
 \name{cuda_svd}
 \alias{cuda_svd}
-\alias{svd}
-\alias{svd,ANY-method}
-\alias{svd,cuda_array-method}
 \title{Singular value decomposition}
 \usage{
 cuda_svd(

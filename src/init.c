@@ -1,9 +1,10 @@
-#include "array/cell.h"
 #include "array/entries.h"
-#include "array/shape.h"
+#include "array/saved.h"
+#include "array/vector.h"
 #include "code/entries.h"
 #include "code/launch.h"
 #include "core/entries.h"
+#include "core/shape.h"
 #include "linalg/entries.h"
 #include "random/entries.h"
 
@@ -33,6 +34,7 @@ void R_init_cudar(DllInfo *dll) {
   R_registerRoutines(dll, NULL, entries, NULL, external_entries);
   R_useDynamicSymbols(dll, FALSE);
   R_forceSymbols(dll, TRUE);
-  cell_register(dll);
+  vector_register(dll);
+  shell_register(dll);
   shape_register(dll);
 }

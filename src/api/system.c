@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <math.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdint.h>
@@ -117,6 +118,29 @@ int system_cpus(void) {
   if (quota > 0 && quota < cpus)
     cpus = (int)quota;
   return cpus > 1 ? cpus : 1;
+}
+
+// In bytes, or 0.
+static double memory_field(const char *name) {
+  FILE *file = fopen("/proc/meminfo", "r");
+  if (!file)
+    return 0;
+  double bytes = 0;
+  for (char line[128]; bytes == 0 && fgets(line, sizeof line, file);)
+    if (strncmp(line, name, strlen(name)) == 0)
+      bytes = 1024 * strtod(line + strlen(name), NULL);
+  fclose(file);
+  return bytes;
+}
+
+double system_free_memory(void) {
+  double available = memory_field("MemAvailable:");
+  double limit = read_number("/sys/fs/cgroup/memory.max", 0);
+  if (limit <= 0)
+    limit = read_number("/sys/fs/cgroup/memory/memory.limit_in_bytes", 0);
+  double resident = read_number("/proc/self/statm", 1) * (double)system_page_size();
+  return fmin(available > 0 ? available + memory_field("SwapFree:") : INFINITY,
+              limit > 0 ? fmax(limit - resident, 0) : INFINITY);
 }
 
 double system_seconds(void) {

@@ -23,6 +23,9 @@ unsigned system_forks(void);
 
 // The CPUs that this process may use, by its affinity mask and its control group's quota.
 int system_cpus(void);
+// The bytes that this process could still fill, by the system's memory and its control group's
+// limit. Infinite if that is not known.
+double system_free_memory(void);
 double system_seconds(void);
 void system_sleep(double seconds);
 

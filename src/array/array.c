@@ -1,108 +1,143 @@
 #include "array/array.h"
 
-#include "array/cell.h"
-#include "array/copy.h"
 #include "array/entries.h"
+#include "array/mirror.h"
+#include "array/saved.h"
+#include "array/vector.h"
 #include "core/enum.h"
 
-static SEXP cell_slot, shape_slot, array_class;
+static SEXP array_class(void) {
+  static SEXP name;
+  if (!name) {
+    SEXP made = PROTECT(Rf_mkString("cuda_array"));
+    Rf_setAttrib(made, R_PackageSymbol, PROTECT(Rf_mkString("cudar")));
+    MARK_NOT_MUTABLE(made);
+    R_PreserveObject(made);
+    name = made;
+    UNPROTECT(2);
+  }
+  return name;
+}
 
-static void find_symbols(void) {
-  if (array_class)
-    return;
-  cell_slot = Rf_install("cell");
-  shape_slot = Rf_install("shape");
-  SEXP definition = PROTECT(package_class("cuda_array"));
-  array_class = R_do_slot(definition, Rf_install("className"));
-  R_PreserveObject(array_class);
-  UNPROTECT(1);
+static bool has_our_class(SEXP x) {
+  static const char *classes[] = {"cuda_array", ""};
+  return Rf_getAttrib(x, R_ClassSymbol) == array_class() || Rf_inherits(x, classes[0]) ||
+         (Rf_isS4(x) && R_check_class_etc(x, classes) == 0);
+}
+
+bool has_other_class(SEXP x) {
+  return Rf_isObject(x) && !has_our_class(x);
+}
+
+// What holds the value of an array, or NULL for anything else.
+static SEXP holder_of(SEXP x) {
+  if (TYPEOF(x) == S4SXP)
+    return has_our_class(x) ? shell_holder(x) : NULL;
+  SEXP vector = vector_inside(x);
+  return vector && has_our_class(x) && !mirror_was_written(vector) ? vector : NULL;
 }
 
 bool is_array(SEXP x) {
-  if (TYPEOF(x) != S4SXP)
-    return false;
-  find_symbols();
-  static const char *classes[] = {"cuda_array", ""};
-  return Rf_getAttrib(x, R_ClassSymbol) == array_class || R_check_class_etc(x, classes) == 0;
+  return holder_of(x) != NULL;
+}
+
+static SEXP array_holder(SEXP x) {
+  SEXP holder = holder_of(x);
+  if (!holder)
+    raise_argument(text("Expected a cuda_array, not %s.", text_describe(x)));
+  return holder;
+}
+
+// A write or a release must not reach the array that structure() or `attr<-` made this one from.
+static SEXP own_holder(SEXP x) {
+  SEXP holder = array_holder(x);
+  return holder == x || TYPEOF(x) == S4SXP ? holder : vector_detach(x);
+}
+
+_Noreturn void no_kernel(const char *message) {
+  package_eval(Rf_lang2(Rf_install("no_kernel"), PROTECT(utf8_string(message))));
+  Rf_error("no_kernel() returned");
+}
+
+static SEXP with_our_class(SEXP x) {
+  if (!Rf_isObject(x))
+    Rf_setAttrib(x, R_ClassSymbol, array_class());
+  return Rf_asS4(x, TRUE, 0);
+}
+
+// A date or a time series means more than its numbers, and has methods of its own.
+static SEXP as_model(SEXP x) {
+  if (has_other_class(x))
+    no_kernel(text("The result cannot be both a cuda_array and %s.", text_describe(x)));
+  return array_upgraded(x);
 }
 
 SEXP array_new(SEXP held, SEXP shape) {
-  PROTECT(held);
   PROTECT(shape);
-  find_symbols();
-  SEXP x = PROTECT(Rf_allocS4Object());
-  Rf_setAttrib(x, cell_slot, PROTECT(cell_new(held)));
-  Rf_setAttrib(x, shape_slot, shape);
-  Rf_setAttrib(x, R_ClassSymbol, array_class);
-  UNPROTECT(4);
+  SEXP x = PROTECT(vector_of(held));
+  if (TYPEOF(shape) == VECSXP) {
+    shape_apply(x, shape);
+  } else if (!Rf_isNull(shape)) {
+    SHALLOW_DUPLICATE_ATTRIB(x, PROTECT(as_model(shape)));
+    UNPROTECT(1);
+  }
+  x = with_our_class(x);
+  UNPROTECT(2);
   return x;
 }
 
-static SEXP array_cell(SEXP x) {
-  if (TYPEOF(x) != S4SXP && Rf_inherits(x, "cuda_array"))
-    raise_argument("Code that is not meant for a cuda_array has copied its class to an ordinary "
-                   "object. Give that code x[] in place of the array.");
-  if (!is_array(x))
-    raise_argument(text("Expected a cuda_array, not %s.", text_describe(x)));
-  return Rf_getAttrib(x, cell_slot);
+void array_inherit(SEXP x, SEXP model) {
+  SEXP class = PROTECT(Rf_getAttrib(x, R_ClassSymbol));
+  Rf_copyMostAttrib(PROTECT(as_model(model)), x);
+  // A subclass outranks the plain class.
+  if (class != array_class())
+    Rf_setAttrib(x, R_ClassSymbol, class);
+  with_our_class(x);
+  UNPROTECT(2);
 }
 
-// Whether R would take them as attributes.
-static bool labels_fit(SEXP shape, SEXP dim, int64_t length) {
-  SEXP names = list_get(shape, "names"), dimnames = list_get(shape, "dimnames");
-  if (!Rf_isNull(names) && !(Rf_isVectorAtomic(names) && XLENGTH(names) <= length))
-    return false;
-  if (Rf_isNull(dimnames))
-    return true;
-  if (TYPEOF(dimnames) != VECSXP || TYPEOF(dim) != INTSXP || XLENGTH(dimnames) > XLENGTH(dim))
-    return false;
-  for (R_xlen_t i = 0; i < XLENGTH(dimnames); i++) {
-    SEXP side = VECTOR_ELT(dimnames, i);
-    if (Rf_xlength(side) > 0 && !(Rf_isVectorAtomic(side) && XLENGTH(side) == INTEGER(dim)[i]))
-      return false;
-  }
-  return true;
+SEXP array_upgraded(SEXP x) {
+  if (TYPEOF(x) != S4SXP)
+    return x;
+  SEXP vector = PROTECT(array_new(value_view(array_value(x)), shell_shape(x)));
+  Rf_copyMostAttrib(PROTECT(package_eval(Rf_lang2(Rf_install("format_1_model"), x))), vector);
+  vector = with_our_class(vector);
+  UNPROTECT(2);
+  return vector;
 }
 
-// A shape can be changed through `@` or damaged in a file, and kernels trust it.
-static bool shape_fits(SEXP shape, const value *held) {
-  if (shape == shape_none())
-    return true;
-  if (TYPEOF(shape) != VECSXP)
-    return false;
-  SEXP dim = list_get(shape, "dim");
-  if (held->kind == VALUE_RESTORED && !labels_fit(shape, dim, held->length))
-    return false;
-  if (TYPEOF(dim) != INTSXP)
-    return Rf_isNull(dim);
-  double product = 1;
-  for (R_xlen_t i = 0; i < XLENGTH(dim); i++)
-    product *= INTEGER(dim)[i] < 0 ? R_NaN : INTEGER(dim)[i];
-  return product == (double)held->length;
+SEXP array_dim(SEXP x) {
+  return TYPEOF(x) == S4SXP ? list_get(shell_shape(x), "dim") : Rf_getAttrib(x, R_DimSymbol);
+}
+
+static SEXP array_shape(SEXP x) {
+  return TYPEOF(x) == S4SXP ? shell_shape(x) : shape_of_vector(x);
+}
+
+// R checks no attribute that it reads from a file, and kernels trust them.
+static bool shape_fits(SEXP x, const value *held) {
+  if (TYPEOF(x) != S4SXP && held->kind != VALUE_RESTORED)
+    return dim_fits(array_dim(x), held->length);
+  bool fits = shape_is_valid(PROTECT(array_shape(x)), held->length);
+  UNPROTECT(1);
+  return fits;
 }
 
 SEXP array_value(SEXP x) {
-  SEXP held = cell_value(array_cell(x));
-  if (Rf_isNull(held))
-    raise_handle("This array has been freed.");
-  if (!shape_fits(array_shape(x), value_of(held)))
+  SEXP held = holder_live_value(array_holder(x));
+  if (!shape_fits(x, value_of(held)))
     raise_handle("This array is damaged: its `dim` or its names do not match its length.");
   return held;
 }
 
-SEXP array_shape(SEXP x) {
-  find_symbols();
-  return Rf_getAttrib(x, shape_slot);
-}
-
-// Gives the array a new value with the same buffer. Returns the old one, if anything still holds
+// Gives the holder a new value with the same buffer. Returns the old one, if anything still holds
 // it.
-static SEXP detach_snapshot(SEXP x, bool collect) {
-  SEXP snapshot = PROTECT(array_value(x));
+static SEXP detach_snapshot(SEXP holder, bool collect) {
+  SEXP snapshot = PROTECT(holder_value(holder));
   const value *old = value_of(snapshot);
   SEXP own = PROTECT(value_from_buffer(value_contents(snapshot), old->type, old->length));
   SEXP weak = collect ? R_MakeWeakRef(snapshot, R_NilValue, R_NilValue, FALSE) : R_NilValue;
-  cell_set(array_cell(x), own);
+  holder_set(holder, own);
   UNPROTECT(2);
   if (!collect)
     return snapshot;
@@ -113,40 +148,39 @@ static SEXP detach_snapshot(SEXP x, bool collect) {
 }
 
 // The array's address must not change, so it is the snapshot that gets the copy.
-static void move_snapshot(SEXP x) {
-  device *dev = value_device(array_value(x));
-  size_t bytes = value_bytes(array_value(x));
+static void move_snapshot(SEXP holder) {
+  device *dev = value_device(holder_value(holder));
+  size_t bytes = value_bytes(holder_value(holder));
   device_enter(dev);
   // A copy costs less than learning whether it is needed, unless there is no room for one.
   SEXP copy = buffer_try_new(dev, bytes);
   if (Rf_isNull(copy)) {
-    SEXP snapshot = detach_snapshot(x, true);
+    SEXP snapshot = detach_snapshot(holder, true);
     if (Rf_isNull(snapshot))
       return;
-    cell_set(array_cell(x), snapshot);
+    holder_set(holder, snapshot);
     copy = buffer_new(dev, bytes);
   }
   PROTECT(copy);
-  CUdeviceptr from = array_read(x);
+  CUdeviceptr from = value_address(holder_value(holder));
   if (bytes)
     DRIVER(dev, cuMemcpyDtoDAsync, (buffer_address(copy), from, bytes, dev->stream->id));
-  value_set_buffer(detach_snapshot(x, false), copy);
+  value_set_buffer(detach_snapshot(holder, false), copy);
   UNPROTECT(1);
 }
 
 void array_prepare_write(SEXP x) {
-  value *current = value_of(array_value(x));
-  if (current->kind == VALUE_VIEW) {
-    SEXP copy = PROTECT(value_copy(array_value(x)));
-    cell_set(array_cell(x), copy);
-    UNPROTECT(1);
-    return;
+  SEXP holder = own_holder(x), held = array_value(x);
+  if (value_of(held)->kind == VALUE_VIEW) {
+    holder_set(holder, value_copy(held));
+  } else {
+    value_buffer(held);
+    if (value_of(held)->shared)
+      move_snapshot(holder);
+    else
+      value_of(held)->bound = 0;
   }
-  value_buffer(array_value(x));
-  if (current->shared)
-    move_snapshot(x);
-  else
-    current->bound = 0;
+  mirror_outdate(holder);
 }
 
 CUdeviceptr array_read(SEXP x) {
@@ -158,108 +192,38 @@ CUdeviceptr array_write(SEXP x) {
   return array_read(x);
 }
 
-SEXP r_array_upload(SEXP x, SEXP type, SEXP where) {
-  element_type wanted = Rf_isNull(type) ? TYPE_NONE : as_element_type(type);
-  SEXP held = PROTECT(value_upload(as_device(where), x, wanted, "`x`"));
-  SEXP result = array_new(held, shape_of_vector(x));
-  UNPROTECT(1);
-  return result;
+SEXP r_is_array(SEXP x) {
+  return Rf_ScalarLogical(is_array(x));
 }
 
-// With `zeroed` false, the elements are uninitialized.
-SEXP r_array_allocate(SEXP length, SEXP type, SEXP shape, SEXP where, SEXP zeroed) {
-  int64_t count = as_whole(length, "length", 0, MAX_LENGTH);
-  element_type element = as_element_type(type);
-  device *dev = as_device(where);
-  SEXP x = PROTECT(array_new(value_allocate(dev, element, count), shape));
-  if (Rf_asLogical(zeroed) && count > 0)
-    DRIVER(dev, cuMemsetD8Async, (array_read(x), 0, value_bytes(array_value(x)), dev->stream->id));
-  UNPROTECT(1);
-  return x;
+SEXP r_any_array(SEXP list) {
+  for (R_xlen_t i = 0; i < XLENGTH(list); i++)
+    if (is_array(VECTOR_ELT(list, i)))
+      return Rf_ScalarLogical(TRUE);
+  return Rf_ScalarLogical(FALSE);
 }
 
-// With `bits`, 64-bit integers come as an integer64.
-SEXP r_array_download(SEXP x, SEXP bits) {
-  const value *self = value_of(array_value(x));
-  element_type host_type = element_host_type(self->type, Rf_asLogical(bits));
-  SEXP vector = PROTECT(value_download(array_value(x), host_type, 0, self->length));
-  shape_apply(vector, array_shape(x));
-  UNPROTECT(1);
-  return vector;
+SEXP r_array_shape(SEXP x) {
+  return is_array(x) ? array_shape(x) : shape_of_vector(x);
 }
 
-// Elements from a 0-based position on, with no shape.
-SEXP r_array_download_range(SEXP x, SEXP from, SEXP length, SEXP bits) {
-  const value *self = value_of(array_value(x));
-  int64_t first = as_whole(from, "from", 0, self->length);
-  int64_t count = as_whole(length, "length", 0, self->length - first);
-  element_type host_type = element_host_type(self->type, Rf_asLogical(bits));
-  return value_download(array_value(x), host_type, first, count);
+SEXP r_array_dim(SEXP x) {
+  return array_dim(x);
 }
 
-SEXP r_array_reshape(SEXP x, SEXP shape) {
-  return array_new(value_view(array_value(x)), shape);
-}
-
-SEXP r_array_clone(SEXP x) {
-  return array_new(value_copy(array_value(x)), array_shape(x));
-}
-
-// The array on the current device.
-SEXP r_array_move(SEXP x) {
-  SEXP source = array_value(x);
-  if (value_device(source) == device_current())
-    return r_array_reshape(x, array_shape(x));
-  return array_new(copy_to_device(source, device_current()), array_shape(x));
-}
-
-SEXP r_array_compute(SEXP x) {
-  array_read(x);
-  return x;
+SEXP r_array_upgraded(SEXP x) {
+  return array_upgraded(x);
 }
 
 SEXP r_array_free(SEXP x) {
-  SEXP held = cell_value(array_cell(x));
-  if (!Rf_isNull(held) && value_is_writable(held))
+  SEXP holder = own_holder(x), held = holder_value(holder);
+  if (value_is_writable(held))
     handle_close(value_contents(held));
-  cell_set(array_cell(x), R_NilValue);
+  holder_set(holder, value_freed(value_of(held)->type, value_of(held)->length));
+  mirror_outdate(holder);
   return enum_success();
 }
 
 SEXP r_array_is_freed(SEXP x) {
-  return Rf_ScalarLogical(Rf_isNull(cell_value(array_cell(x))));
-}
-
-SEXP r_array_type(SEXP x) {
-  return Rf_mkString(element_name(value_of(array_value(x))->type));
-}
-
-SEXP r_array_length(SEXP x) {
-  return scalar_length(value_of(array_value(x))->length);
-}
-
-// Without `place`, NULL for an array that was read from a file and is on no device yet.
-SEXP r_array_device(SEXP x, SEXP place) {
-  SEXP held = array_value(x);
-  const device *dev = Rf_asLogical(place) ? value_device(held) : value_of(held)->device;
-  return dev ? device_to_r(dev) : R_NilValue;
-}
-
-// NULL for an empty array.
-static stream *last_stream(SEXP x) {
-  const buffer *memory = handle_get(value_buffer(array_value(x)), &buffer_kind);
-  device_enter(memory->base.device);
-  return memory->stream;
-}
-
-SEXP r_array_is_done(SEXP x) {
-  const stream *queue = last_stream(x);
-  return Rf_ScalarLogical(!queue || stream_is_done(queue));
-}
-
-SEXP r_array_wait(SEXP x) {
-  stream *queue = last_stream(x);
-  if (queue)
-    stream_synchronize(queue);
-  return enum_success();
+  return Rf_ScalarLogical(value_of(holder_value(array_holder(x)))->kind == VALUE_FREED);
 }

@@ -1,19 +1,22 @@
-// A cuda_array is an S4 object with a cell, shared by its plain aliases, and a shape of its own.
+// A cuda_array is one of the vectors of vector.h with our class, and with attributes of its own.
 #pragma once
 
-#include "array/shape.h"
-#include "core/value.h"
+#include "code/arrays.h"
+#include "core/shape.h"
 
-// This may run R, as for a subclass or a saved array, and so may all that take an array.
-bool is_array(SEXP x);
+// `shape` is a shape, or a vector or an array that gives the new one all its attributes.
 SEXP array_new(SEXP held, SEXP shape);
-// Raises if `x` is not an array, or has been freed.
-SEXP array_value(SEXP x);
-SEXP array_shape(SEXP x);
-
-// Comes before every write in place. Afterwards the array's value is stored and is its alone.
-void array_prepare_write(SEXP x);
+// `x` itself, unless it is an array of format 1: then a real vector with its value and attributes.
+SEXP array_upgraded(SEXP x);
+SEXP array_dim(SEXP x);
+// Whether `x` has a class that is neither ours nor a subclass of it.
+bool has_other_class(SEXP x);
+// Gives a new array those attributes of `model` that are not its shape.
+void array_inherit(SEXP x, SEXP model);
 
 // Addresses for work on the current stream of the array's device, which these enter.
 CUdeviceptr array_read(SEXP x);
 CUdeviceptr array_write(SEXP x);
+
+// Has the user's call of a verb run on the host, or else raises an error with this message.
+_Noreturn void no_kernel(const char *message);

@@ -2,7 +2,6 @@
 
 #include "array/array.h"
 #include "array/entries.h"
-#include "array/evaluate.h"
 
 // A value is stored once this many kernels have computed it: a mean and an sd take three.
 #define MAX_USES 3
@@ -14,7 +13,7 @@ static bool store_reused(const program *self, int earlier_uses) {
     if (!each->value || !is_computed(each->value))
       continue;
     if (node_of(each->value)->uses >= earlier_uses + MAX_USES) {
-      if (!evaluate_if_room(each->value))
+      if (!value_store_if_room(each->value))
         node_of(each->value)->uses = 0;
       return true;
     }

@@ -1,5 +1,4 @@
-#include "array/copy.h"
-
+// Copies into memory that already exists, on one device or between two.
 #include "array/array.h"
 #include "array/entries.h"
 #include "code/capture.h"
@@ -39,27 +38,18 @@ static void copy_value(SEXP from, SEXP to) {
   device_follow(source, target);
 }
 
-SEXP copy_to_device(SEXP x, device *dev) {
-  PROTECT(x);
-  SEXP copy = PROTECT(value_allocate(dev, value_of(x)->type, value_of(x)->length));
-  copy_value(x, copy);
+// The array on the current device.
+SEXP r_array_move(SEXP x) {
+  SEXP source = PROTECT(array_value(x));
+  device *dev = device_current();
+  bool is_there = value_device(source) == dev;
+  const value *held = value_of(source);
+  SEXP copy =
+      PROTECT(is_there ? value_view(source) : value_allocate(dev, held->type, held->length));
+  if (!is_there)
+    copy_value(source, copy);
   UNPROTECT(2);
-  return copy;
-}
-
-void copy_check(SEXP from, element_type type, int64_t length, const char *from_name,
-                const char *to_name) {
-  const value *held = is_array(from) ? value_of(array_value(from)) : NULL;
-  if (!held && element_type_of(from) == TYPE_NONE)
-    raise_argument(text("%s must be a cuda_array or a vector of numbers, not %s.", from_name,
-                        text_describe(from)));
-  if (held && held->type != type)
-    raise_argument(text("%s has the type %s, and %s has %s. Convert it with cuda_array(x, type).",
-                        from_name, element_name(held->type), to_name, element_name(type)));
-  int64_t given = held ? held->length : XLENGTH(from);
-  if (given != length)
-    raise_argument(text("%s has length %lld, and %s has length %lld.", from_name, (long long)given,
-                        to_name, (long long)length));
+  return array_new(copy, x);
 }
 
 static void copy_from_host(SEXP from, SEXP to) {
@@ -83,7 +73,7 @@ static void copy_from_host(SEXP from, SEXP to) {
 
 SEXP r_copy_into(SEXP from, SEXP to) {
   const value *held = value_of(array_value(to));
-  copy_check(from, held->type, held->length, "`from`", "`to`");
+  check_fills(from, held->type, held->length, "`from`", "`to`");
   if (!is_array(from)) {
     copy_from_host(from, to);
   } else if (capture_is_open) {
@@ -93,11 +83,6 @@ SEXP r_copy_into(SEXP from, SEXP to) {
     copy_value(array_value(from), array_value(to));
   }
   return to;
-}
-
-element_type as_parameter_type(SEXP x) {
-  element_type type = element_find(as_string(x, "type"));
-  return type == TYPE_NONE ? as_element_type(x) : type == TYPE_PAIR ? TYPE_DOUBLE : type;
 }
 
 // The first elements of the same memory as another type. A write to either changes both, so the

@@ -4,34 +4,39 @@
 #include "core/r.h"
 
 #define ARRAY_ENTRIES(X) \
+  X(is_array, 1) \
+  X(any_array, 1) \
+  X(array_shape, 1) \
+  X(array_dim, 1) \
+  X(array_upgraded, 1) \
+  X(array_free, 1) \
+  X(array_is_freed, 1) \
   X(array_upload, 3) \
   X(array_allocate, 5) \
   X(array_download, 2) \
+  X(without_class, 1) \
   X(array_download_range, 4) \
-  X(array_reshape, 2) \
+  X(array_reshape, 3) \
   X(array_clone, 1) \
-  X(array_move, 1) \
   X(array_compute, 1) \
-  X(array_free, 1) \
-  X(array_is_freed, 1) \
   X(array_type, 1) \
   X(array_length, 1) \
   X(array_device, 2) \
   X(array_is_done, 1) \
   X(array_wait, 1) \
+  X(consume, 4) \
+  X(array_move, 1) \
   X(copy_into, 2) \
   X(copy_alias, 3) \
-  X(shape_blank, 2) \
-  X(shape_of, 1) \
-  X(common_type, 1) \
-  X(consume, 4) \
-  X(expression_bound, 2) \
   X(expression_call, 7) \
+  X(expression_positions, 2) \
   X(expression_gather, 4) \
   X(expression_is_pending, 1) \
-  X(expression_positions, 2) \
   X(expression_transposed_source, 1) \
-  X(operator, 3) \
+  X(expression_gathered_source, 2) \
+  X(expression_bound, 2) \
+  X(common_type, 1) \
+  X(operator, 4) \
   X(reduce, 3) \
   X(reduce_sum, 2)
 

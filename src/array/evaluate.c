@@ -25,8 +25,7 @@ static void plan_transpose(consumption *job, SEXP x) {
   job->layout.grid[0] = divide_up(rows, 1 << row_bits) * divide_up(columns, 1 << column_bits);
 }
 
-static SEXP store_in(SEXP memory, SEXP x) {
-  PROTECT(memory);
+void evaluate_into(SEXP x, SEXP memory) {
   int64_t length = value_of(x)->length;
   consumption job = {.consumer = Rf_install("store"),
                      .layout = {{divide_up(length, (int64_t)THREADS * ELEMENTS_PER_THREAD), 1, 1},
@@ -38,24 +37,4 @@ static SEXP store_in(SEXP memory, SEXP x) {
   if (node_of(x)->source_rows && element_size(value_of(x)->type) <= 8)
     plan_transpose(&job, x);
   consume(&job);
-  UNPROTECT(1);
-  return memory;
-}
-
-SEXP evaluate(SEXP x) {
-  device *dev = value_of(x)->device;
-  device_enter(dev);
-  return store_in(buffer_new(dev, value_bytes(x)), x);
-}
-
-bool evaluate_if_room(SEXP x) {
-  device *dev = value_of(x)->device;
-  if (value_bytes(x) > dev->total_bytes / 4)
-    return false;
-  memory_collect_on_pressure(dev, value_bytes(x));
-  SEXP memory = buffer_try_new(dev, value_bytes(x));
-  if (Rf_isNull(memory))
-    return false;
-  value_set_buffer(x, store_in(memory, x));
-  return true;
 }

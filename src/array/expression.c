@@ -63,7 +63,7 @@ static void store_repeated(SEXP operands, int64_t length) {
     const value *each = value_of(CAR(operands));
     if (is_computed(CAR(operands)) && each->type != TYPE_INT64 &&
         each->length <= length / MANY_REPEATS)
-      evaluate_if_room(CAR(operands));
+      value_store_if_room(CAR(operands));
   }
 }
 
@@ -74,7 +74,7 @@ static SEXP node_new(node what, element_type type, int64_t length, device *dev, 
   device_enter(dev);
   store_repeated(operands, length);
   what.base = (value){
-      .kind = VALUE_PENDING, .type = type, .length = length, .device = dev, .evaluate = evaluate};
+      .kind = VALUE_PENDING, .type = type, .length = length, .device = dev, .fill = evaluate_into};
   SEXP x = PROTECT(value_new(what.base, sizeof what, operands));
   *node_of(x) = what;
   keep_bounded(x);
@@ -185,14 +185,21 @@ SEXP r_expression_transposed_source(SEXP x) {
   const node *self = node_of(held);
   if (!self || !self->source_rows)
     return R_NilValue;
-  const char *names[] = {"dim", ""};
-  SEXP shape = PROTECT(Rf_mkNamed(VECSXP, names)), dim = Rf_allocVector(INTSXP, 2);
-  INTEGER(dim)[0] = (int)self->source_rows;
-  INTEGER(dim)[1] = (int)(self->base.length / self->source_rows);
-  SET_VECTOR_ELT(shape, 0, dim);
+  SEXP shape = PROTECT(shape_of_matrix(self->source_rows, self->base.length / self->source_rows));
   SEXP source = array_new(value_view(CAR(value_contents(held))), shape);
   UNPROTECT(1);
   return source;
+}
+
+// The source of a pending gather whose positions this device function gives, or NULL.
+SEXP r_expression_gathered_source(SEXP x, SEXP function) {
+  SEXP symbol = Rf_install(as_string(function, "op")), held = value_source(array_value(x));
+  if (!node_of(held) || node_of(held)->kind != NODE_GATHER)
+    return R_NilValue;
+  const node *at = node_of(CADR(value_contents(held)));
+  if (!at || at->function != symbol)
+    return R_NilValue;
+  return array_new(value_view(CAR(value_contents(held))), shape_none());
 }
 
 // Sets the bound unless `most` is NULL, and returns it.

@@ -5,45 +5,14 @@
 #include "array/entries.h"
 #include "array/expression.h"
 
-#include <string.h>
-
+// In the order of `type_rules` in R/array-elementwise.R.
 typedef enum { ARITHMETIC, REAL_ARITHMETIC, COMPARISON, LOGIC } family;
-
-typedef struct {
-  const char *symbol, *function;
-  family family;
-} operation;
-
-static const operation operations[] = {{"+", "arith::plus", ARITHMETIC},
-                                       {"-", "arith::minus", ARITHMETIC},
-                                       {"*", "arith::times", ARITHMETIC},
-                                       {"/", "arith::divide", REAL_ARITHMETIC},
-                                       {"^", "arith::power", REAL_ARITHMETIC},
-                                       {"%%", "arith::modulo", ARITHMETIC},
-                                       {"%/%", "arith::quotient", ARITHMETIC},
-                                       {"==", "logic::equal", COMPARISON},
-                                       {"!=", "logic::unequal", COMPARISON},
-                                       {"<", "logic::less", COMPARISON},
-                                       {"<=", "logic::not_greater", COMPARISON},
-                                       {">", "logic::greater", COMPARISON},
-                                       {">=", "logic::not_less", COMPARISON},
-                                       {"&", "logic::both", LOGIC},
-                                       {"|", "logic::either", LOGIC},
-                                       {NULL, NULL, LOGIC}};
-
-static const operation *find_operation(const char *symbol) {
-  for (const operation *each = operations; each->symbol; each++)
-    if (strcmp(each->symbol, symbol) == 0)
-      return each;
-  raise_argument(text("`%s` is not an operator on arrays.", symbol));
-}
 
 element_type number_type(SEXP x) {
   element_type type = is_array(x) ? value_of(array_value(x))->type : element_type_of(x);
   if (type > TYPE_LOGICAL)
-    raise_argument(text("Expected double, float, integer or logical values, not %s.%s",
-                        text_describe(x),
-                        is_array(x) ? " Convert it with cuda_array(x, \"double\")." : ""));
+    no_kernel(text("Expected double, float, integer or logical values, not %s.%s", text_describe(x),
+                   is_array(x) ? " Convert it with cuda_array(x, \"double\")." : ""));
   return type;
 }
 
@@ -73,43 +42,69 @@ static element_type operand_type(family kind, element_type common) {
   return kind == REAL_ARITHMETIC ? TYPE_DOUBLE : TYPE_INTEGER;
 }
 
-static SEXP shape_of(SEXP x) {
-  return is_array(x) ? array_shape(x) : shape_of_vector(x);
+static bool has_shape(SEXP x) {
+  return Rf_getAttrib(x, R_DimSymbol) != R_NilValue || Rf_getAttrib(x, R_NamesSymbol) != R_NilValue;
 }
 
-static int64_t length_of(SEXP x) {
-  return is_array(x) ? value_of(array_value(x))->length : XLENGTH(x);
+static bool has_same(SEXP attribute, SEXP x, SEXP y) {
+  return R_compute_identical(Rf_getAttrib(x, attribute), Rf_getAttrib(y, attribute), 0);
 }
 
-static SEXP result_shape(SEXP x, SEXP y, int64_t length, family kind) {
-  SEXP first = PROTECT(shape_of(x)), second = PROTECT(shape_of(y)), shape = first;
-  bool are_alike = length_of(x) == length_of(y) && (first == second || XLENGTH(second) == 0);
-  if (length > 0 && length_of(x) == 1 && XLENGTH(first) == 0) {
-    shape = second;
-  } else if (length == 0 || !(are_alike || (length_of(y) == 1 && XLENGTH(second) == 0))) {
-    SEXP is_arithmetic = PROTECT(Rf_ScalarLogical(kind <= REAL_ARITHMETIC));
-    shape = package_eval(Rf_lang4(Rf_install("operator_shape"), x, y, is_arithmetic));
-    UNPROTECT(1);
-  }
-  UNPROTECT(2);
+// Whether `y` leaves the result with the shape of `x`.
+static bool leaves_shape(SEXP x, SEXP y) {
+  if (XLENGTH(x) != XLENGTH(y))
+    return XLENGTH(x) > 0 && XLENGTH(y) == 1 && !has_shape(y);
+  if (!has_shape(y))
+    return XLENGTH(x) > 0;
+  return Rf_getAttrib(y, R_DimSymbol) != R_NilValue && has_same(R_DimSymbol, x, y) &&
+         Rf_getAttrib(y, R_DimNamesSymbol) == R_NilValue;
+}
+
+static SEXP result_shape(SEXP x, SEXP y, family kind) {
+  if (leaves_shape(x, y))
+    return shape_of_vector(x);
+  if (!has_shape(x) && leaves_shape(y, x))
+    return shape_of_vector(y);
+  SEXP is_arithmetic = PROTECT(Rf_ScalarLogical(kind <= REAL_ARITHMETIC));
+  SEXP shape = package_eval(Rf_lang4(Rf_install("operator_shape"), x, y, is_arithmetic));
+  UNPROTECT(1);
   return shape;
 }
 
-SEXP r_operator(SEXP symbol, SEXP x, SEXP y) {
-  const operation *op = find_operation(as_string(symbol, "operator"));
-  x = PROTECT(Rf_isNull(x) ? Rf_allocVector(INTSXP, 0) : x);
-  y = PROTECT(Rf_isNull(y) ? Rf_allocVector(INTSXP, 0) : y);
-  element_type as = operand_type(op->family, common_type((SEXP[]){x, y}, 2));
-  int64_t first = length_of(x), second = length_of(y);
+static SEXP as_operand(SEXP x) {
+  if (has_other_class(x))
+    no_kernel(text("An array has no operators for %s.", text_describe(x)));
+  return Rf_isNull(x) ? Rf_allocVector(INTSXP, 0) : array_upgraded(x);
+}
+
+// Arithmetic keeps the other attributes of each operand that is as long as its result.
+static void inherit_attributes(SEXP result, SEXP x, SEXP y) {
+  if (XLENGTH(y) == XLENGTH(result))
+    array_inherit(result, y);
+  if (XLENGTH(x) == XLENGTH(result))
+    array_inherit(result, x);
+}
+
+// `function` is a device function's symbol.
+SEXP r_operator(SEXP function, SEXP rule, SEXP x, SEXP y) {
+  family kind = (family)(Rf_asInteger(rule) - 1);
+  x = PROTECT(as_operand(x));
+  y = PROTECT(as_operand(y));
+  SEXP array = is_array(x) ? x : y;
+  if (!is_array(array))
+    no_kernel("Neither operand is on a device.");
+  element_type as = operand_type(kind, common_type((SEXP[]){x, y}, 2));
+  int64_t first = XLENGTH(x), second = XLENGTH(y);
   int64_t length = !first || !second ? 0 : first > second ? first : second;
-  SEXP shape = PROTECT(result_shape(x, y, length, op->family));
-  device *dev = value_device(array_value(is_array(x) ? x : y));
+  SEXP shape = PROTECT(result_shape(x, y, kind));
+  device *dev = value_device(array_value(array));
   SEXP operands = PROTECT(Rf_allocList(2));
   SETCAR(operands, expression_operand(x, as, dev));
   SETCADR(operands, expression_operand(y, as, dev));
-  element_type type = op->family == COMPARISON ? TYPE_LOGICAL : as;
-  SEXP result =
-      array_new(expression_call(Rf_install(op->function), type, length, dev, operands), shape);
-  UNPROTECT(4);
+  element_type type = kind == COMPARISON ? TYPE_LOGICAL : as;
+  SEXP result = PROTECT(array_new(expression_call(function, type, length, dev, operands), shape));
+  if (kind <= REAL_ARITHMETIC)
+    inherit_attributes(result, x, y);
+  UNPROTECT(5);
   return result;
 }

@@ -2,7 +2,7 @@
 // so they identify the kernel whatever its arguments are.
 #pragma once
 
-#include "array/expression.h"
+#include "array/node.h"
 
 #define MAX_PROGRAM_SIZE 128
 

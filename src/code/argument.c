@@ -1,6 +1,6 @@
 #include "code/argument.h"
 
-#include "array/array.h"
+#include "code/arrays.h"
 
 #include <string.h>
 
@@ -71,9 +71,14 @@ void arguments_match(SEXP x, argument *arguments, int count, int wanted) {
     match_names(x, arguments, count);
 }
 
+// An array goes only by pointer: to read its number would wait for the device in every launch.
+static element_type host_type_of(const argument *self) {
+  return self->is_array ? TYPE_NONE : element_type_of(self->given);
+}
+
 static void convert_scalar(SEXP x, int i, argument *self, element_type type) {
   SEXP given = self->given;
-  element_type from = element_type_of(given);
+  element_type from = host_type_of(self);
   // All 64 bits of a seed, as cuda_seed() gives them.
   if (from == TYPE_RAW && type == TYPE_UINT64 && XLENGTH(given) == sizeof(uint64_t)) {
     memcpy(self->bytes, RAW(given), sizeof(uint64_t));
@@ -91,9 +96,9 @@ static void convert_scalar(SEXP x, int i, argument *self, element_type type) {
 static void convert_bytes(SEXP x, int i, argument *self, size_t size) {
   SEXP given = self->given;
   // Most likely an enum.
-  if (TYPEOF(given) == INTSXP && size == sizeof(int))
+  if (!self->is_array && TYPEOF(given) == INTSXP && size == sizeof(int))
     convert_scalar(x, i, self, TYPE_INTEGER);
-  else if (TYPEOF(given) == RAWSXP && (size_t)XLENGTH(given) == size)
+  else if (host_type_of(self) == TYPE_RAW && (size_t)XLENGTH(given) == size)
     self->is_struct = true;
   else
     refuse(x, i, given,
@@ -138,9 +143,9 @@ static void convert_pointer(SEXP x, int i, argument *self, const parameter *want
 // With no type to go by, an argument is passed as what it is in R, if the size agrees.
 static void convert_unknown(SEXP x, int i, argument *self, const parameter *wanted) {
   SEXP given = self->given;
-  element_type from = element_type_of(given);
+  element_type from = host_type_of(self);
   bool single = from != TYPE_NONE && XLENGTH(given) == 1;
-  if (TYPEOF(given) == RAWSXP && wanted->size != sizeof(CUdeviceptr))
+  if (from == TYPE_RAW && wanted->size != sizeof(CUdeviceptr))
     convert_bytes(x, i, self, wanted->size);
   else if (!single && wanted->size == sizeof(CUdeviceptr))
     convert_pointer(x, i, self, wanted);
@@ -153,21 +158,14 @@ static void convert_unknown(SEXP x, int i, argument *self, const parameter *want
 
 // Writes come first: an input may be a snapshot of an output, and must see the copy.
 void arguments_prepare(argument *arguments, int count) {
-  bool changed = false;
-  for (argument *each = arguments; each < arguments + count; each++) {
-    // An array given twice may have had its value replaced.
-    if (each->is_array && changed)
-      each->value = array_value(each->given);
-    if (each->is_array && each->is_output && needs_preparing(each->value)) {
+  for (argument *each = arguments; each < arguments + count; each++)
+    if (each->is_array && each->is_output)
       array_prepare_write(each->given);
-      changed = true;
-    }
-  }
   for (argument *each = arguments; each < arguments + count; each++) {
-    if (each->is_array && changed)
+    if (each->is_array) {
       each->value = array_value(each->given);
-    if (each->is_array)
       value_buffer(each->value);
+    }
   }
 }
 
@@ -203,4 +201,19 @@ void arguments_bind(const kernel *function, argument *arguments, stream *queue, 
     CUdeviceptr address = buffer_use(handle_get(value_buffer(each->value), &buffer_kind), queue);
     memcpy(each->bytes, &address, sizeof address);
   }
+}
+
+void check_fills(SEXP from, element_type type, int64_t length, const char *from_name,
+                 const char *to_name) {
+  const value *held = is_array(from) ? value_of(array_value(from)) : NULL;
+  if (!held && element_type_of(from) == TYPE_NONE)
+    raise_argument(text("%s must be a cuda_array or a vector of numbers, not %s.", from_name,
+                        text_describe(from)));
+  if (held && held->type != type)
+    raise_argument(text("%s has the type %s, and %s has %s. Convert it with cuda_array(x, type).",
+                        from_name, element_name(held->type), to_name, element_name(type)));
+  int64_t given = held ? held->length : XLENGTH(from);
+  if (given != length)
+    raise_argument(text("%s has length %lld, and %s has length %lld.", from_name, (long long)given,
+                        to_name, (long long)length));
 }

@@ -21,11 +21,11 @@ typedef struct {
 void arguments_match(SEXP kernel_handle, argument *arguments, int count, int wanted);
 // Converts scalars and uploads vectors. Returns what to protect while the arguments are in use.
 SEXP arguments_convert(SEXP kernel_handle, argument *arguments);
-// Whether array_prepare_write() has anything to do for an array with this value.
-static inline bool needs_preparing(SEXP held) {
-  return !value_is_writable(held) || value_of(held)->bound;
-}
 // Evaluates the arrays, and readies those that are written.
 void arguments_prepare(argument *arguments, int count);
 // Fills in the addresses, and the list of parameters that cuLaunchKernel() takes.
 void arguments_bind(const kernel *function, argument *arguments, stream *queue, void **parameters);
+
+// Raises unless `from`, an array or an R vector, can fill `length` elements of this type.
+void check_fills(SEXP from, element_type type, int64_t length, const char *from_name,
+                 const char *to_name);

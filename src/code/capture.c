@@ -1,6 +1,6 @@
 #include "code/capture.h"
 
-#include "array/array.h"
+#include "code/arrays.h"
 #include "code/entries.h"
 
 #include <string.h>
@@ -15,6 +15,7 @@ static void release_graph(handle *base, bool usable) {
   for (int i = 0; i < self->kept_count; i++)
     handle_drop(self->kept[i]);
   R_Free(self->kept);
+  R_Free(self->addresses);
 }
 
 const handle_kind graph_kind = {"graph", release_graph};

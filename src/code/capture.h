@@ -12,6 +12,8 @@ typedef struct {
   // The kernels and modules that the steps refer to.
   handle **kept;
   int kept_count;
+  // Where its arrays were when it was built.
+  CUdeviceptr *addresses;
 } graph;
 
 extern const handle_kind graph_kind;

@@ -1,5 +1,5 @@
 // Builds a CUDA graph from captured steps, and replays it.
-#include "array/array.h"
+#include "code/arrays.h"
 #include "code/capture.h"
 #include "code/entries.h"
 #include "code/output.h"
@@ -15,7 +15,7 @@ static buffer *buffer_of(SEXP array) {
 // `uses` is a pairlist with one cell for each array, tagged if a step writes to the array.
 static SEXP note_use(SEXP uses, SEXP array, bool written) {
   // A reshaped array borrows its memory, which may move. Its own never does.
-  if (value_of(array_value(array))->kind == VALUE_VIEW)
+  if (written || value_of(array_value(array))->kind == VALUE_VIEW)
     array_prepare_write(array);
   SEXP held = array_value(array), use = uses;
   value_buffer(held);
@@ -38,6 +38,12 @@ static void note_uses(SEXP x) {
         SETCAR(holder, note_use(CAR(holder), operand, LOGICAL(writes)[i]));
     }
   }
+}
+
+static void note_addresses(graph *self, SEXP uses) {
+  self->addresses = R_Calloc((size_t)Rf_length(uses) + 1, CUdeviceptr);
+  for (int i = 0; uses != R_NilValue; uses = CDR(uses))
+    self->addresses[i++] = buffer_of(CAR(uses))->address;
 }
 
 typedef struct {
@@ -94,6 +100,7 @@ SEXP r_graph_build(SEXP x) {
   if (!self->base.device)
     self->base.device = device_current();
   note_uses(x);
+  note_addresses(self, CAR(R_ExternalPtrProtected(x)));
   int count = Rf_length(graph_steps(x)), next = 0;
   bound_step *steps = (bound_step *)R_alloc((size_t)count + 1, sizeof *steps);
   for (SEXP each = graph_steps(x); next < count; each = CDR(each))
@@ -124,11 +131,14 @@ SEXP r_graph_launch(SEXP x, SEXP on) {
   device_check_same(dev, queue->base.device);
   SEXP uses = CAR(R_ExternalPtrProtected(x));
   for (SEXP use = uses; use != R_NilValue; use = CDR(use))
-    if (needs_preparing(array_value(CAR(use))) && TAG(use) != R_NilValue)
+    if (TAG(use) != R_NilValue)
       array_prepare_write(CAR(use));
   device_enter(dev);
+  const CUdeviceptr *address = self->addresses;
   for (SEXP use = uses; use != R_NilValue; use = CDR(use))
-    buffer_use(buffer_of(CAR(use)), queue);
+    if (buffer_use(buffer_of(CAR(use)), queue) != *address++)
+      raise_handle("R has copied one of this graph's arrays, as it may after structure() or "
+                   "`attr<-`. Capture the graph again, with cuda_array(x) in the array's place.");
   if (self->prints)
     output_pass_on(queue, enqueue, &(replay){self, queue});
   else

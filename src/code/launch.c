@@ -1,10 +1,11 @@
 #include "code/launch.h"
 
-#include "array/array.h"
 #include "code/argument.h"
+#include "code/arrays.h"
 #include "code/capture.h"
 #include "code/output.h"
 #include "core/enum.h"
+#include "core/shape.h"
 
 // Up to this many arguments need no allocation.
 #define FEW_ARGUMENTS 16

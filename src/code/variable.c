@@ -1,7 +1,6 @@
 // A module's __device__ and __constant__ variables. No stream is remembered for them, so a read or
 // a write comes after the work on every stream.
-#include "array/array.h"
-#include "array/copy.h"
+#include "code/arrays.h"
 #include "code/capture.h"
 #include "code/entries.h"
 #include "core/enum.h"
@@ -60,7 +59,7 @@ SEXP r_variable_read(SEXP x, SEXP symbol, SEXP type, SEXP bits) {
 SEXP r_variable_write(SEXP x, SEXP symbol, SEXP type, SEXP from) {
   variable self = find_variable(x, symbol, type);
   device *dev = self.owner->base.device;
-  copy_check(from, self.type, self.length, "`value`", "the variable");
+  check_fills(from, self.type, self.length, "`value`", "the variable");
   if (capture_is_open && is_array(from)) {
     capture_copy_to_address(from, self.address, &self.owner->base);
     return enum_success();

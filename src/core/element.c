@@ -56,6 +56,11 @@ element_type as_element_type(SEXP x) {
   return type;
 }
 
+element_type as_parameter_type(SEXP x) {
+  element_type type = element_find(as_string(x, "type"));
+  return type == TYPE_NONE ? as_element_type(x) : type == TYPE_PAIR ? TYPE_DOUBLE : type;
+}
+
 element_type element_type_of(SEXP x) {
   switch (TYPEOF(x)) {
   case REALSXP:

@@ -32,6 +32,8 @@ size_t element_size(element_type type);
 element_type element_find(const char *name);
 // One of the types that an array can have.
 element_type as_element_type(SEXP x);
+// Any type that a kernel's parameter can have.
+element_type as_parameter_type(SEXP x);
 
 // The type that an R vector is stored in, or TYPE_NONE if it does not hold plain numbers.
 element_type element_type_of(SEXP x);

@@ -20,18 +20,20 @@
   X(event_is_done, 1) \
   X(event_wait, 1) \
   X(event_elapsed, 2) \
+  X(fault_clear, 0) \
+  X(fault_inject, 3) \
+  X(fault_routines, 0) \
   X(handle_close, 1) \
   X(handle_device, 1) \
   X(handle_count, 0) \
   X(library_info, 1) \
-  X(fault_clear, 0) \
-  X(fault_inject, 3) \
-  X(fault_routines, 0) \
   X(memory_info, 1) \
   X(memory_trim, 1) \
   X(package_init, 1) \
   X(check_whole, 4) \
+  X(is_same_frame, 1) \
   X(format_bytes, 1) \
+  X(shape_blank, 2) \
   X(stream_new, 1) \
   X(stream_priority, 1) \
   X(stream_choose, 1) \

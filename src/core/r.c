@@ -125,6 +125,19 @@ SEXP scalar_length(int64_t length) {
   return length <= INT_MAX ? Rf_ScalarInteger((int)length) : Rf_ScalarReal((double)length);
 }
 
+// Whether `frame` is the one that the last call gave. That is held weakly, so that it can end.
+SEXP r_is_same_frame(SEXP frame) {
+  static SEXP last;
+  if (last && R_WeakRefKey(last) == frame)
+    return Rf_ScalarLogical(TRUE);
+  SEXP previous = last, weak = R_MakeWeakRef(frame, R_NilValue, R_NilValue, FALSE);
+  R_PreserveObject(weak);
+  last = weak;
+  if (previous)
+    R_ReleaseObject(previous);
+  return Rf_ScalarLogical(FALSE);
+}
+
 SEXP r_format_bytes(SEXP bytes) {
   return Rf_mkString(text_bytes(Rf_asReal(bytes)));
 }

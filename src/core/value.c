@@ -1,5 +1,6 @@
 #include "core/value.h"
 
+#include "core/host.h"
 #include "core/transfer.h"
 
 #include <string.h>
@@ -60,15 +61,16 @@ SEXP value_upload(device *dev, SEXP vector, element_type type, const char *what)
   return x;
 }
 
-SEXP value_download(SEXP x, element_type host_type, int64_t first, int64_t count) {
+SEXP value_freed(element_type type, int64_t length) {
+  value what = {.kind = VALUE_FREED, .type = type, .length = length};
+  return value_new(what, sizeof what, R_NilValue);
+}
+
+static void read_as(element_type host_type, SEXP x, int64_t first, SEXP vector) {
   x = PROTECT(value_source(x));
   const value *self = value_of(x);
-  // Evaluate before allocating on the host, so that too large a value fails as the device's does.
-  if (self->kind == VALUE_PENDING)
-    value_buffer(x);
-  SEXP vector = PROTECT(vector_new(host_type, count));
   size_t offset = (size_t)first * element_size(self->type);
-  int64_t lost = -1;
+  int64_t count = XLENGTH(vector), lost = -1;
   if (self->kind != VALUE_RESTORED) {
     CUdeviceptr address = value_address(x) + offset;
     lost = transfer_down((transfer){self->device->stream, address, self->type, host_type, count},
@@ -79,6 +81,17 @@ SEXP value_download(SEXP x, element_type host_type, int64_t first, int64_t count
   }
   if (lost >= 0)
     package_eval(Rf_lang1(Rf_install("warn_rounded")));
+  UNPROTECT(1);
+}
+
+void value_read(SEXP x, int64_t first, SEXP vector) {
+  read_as(element_type_of(vector), x, first, vector);
+}
+
+SEXP value_download(SEXP x, element_type host_type, int64_t first, int64_t count) {
+  PROTECT(x);
+  SEXP vector = PROTECT(host_vector(host_type, count));
+  read_as(host_type, x, first, vector);
   UNPROTECT(2);
   return vector;
 }
@@ -108,9 +121,8 @@ SEXP value_save(SEXP x) {
   x = value_source(x);
   if (value_of(x)->kind == VALUE_RESTORED)
     return value_contents(x);
-  value_buffer(x);
   int64_t count = (int64_t)value_bytes(x);
-  SEXP bytes = PROTECT(vector_new(TYPE_RAW, count));
+  SEXP bytes = PROTECT(host_vector(TYPE_RAW, count));
   CUdeviceptr address = value_address(x);
   transfer_down((transfer){value_device(x)->stream, address, TYPE_RAW, TYPE_RAW, count},
                 RAW(bytes));
@@ -140,12 +152,36 @@ void value_set_buffer(SEXP x, SEXP memory) {
   value_of(x)->kind = VALUE_STORED;
 }
 
+static SEXP filled(SEXP memory, SEXP x) {
+  value_of(x)->fill(x, PROTECT(memory));
+  UNPROTECT(1);
+  return memory;
+}
+
+static SEXP evaluate(SEXP x) {
+  device *dev = value_of(x)->device;
+  device_enter(dev);
+  return filled(buffer_new(dev, value_bytes(x)), x);
+}
+
+bool value_store_if_room(SEXP x) {
+  device *dev = value_of(x)->device;
+  if (value_bytes(x) > dev->total_bytes / 4)
+    return false;
+  memory_collect_on_pressure(dev, value_bytes(x));
+  SEXP memory = buffer_try_new(dev, value_bytes(x));
+  if (Rf_isNull(memory))
+    return false;
+  value_set_buffer(x, filled(memory, x));
+  return true;
+}
+
 SEXP value_buffer(SEXP x) {
   x = value_source(x);
   const value *self = value_of(x);
   if (self->kind != VALUE_STORED) {
     PROTECT(x);
-    value_set_buffer(x, self->kind == VALUE_PENDING ? self->evaluate(x) : upload_restored(x));
+    value_set_buffer(x, self->kind == VALUE_PENDING ? evaluate(x) : upload_restored(x));
     UNPROTECT(1);
   }
   return value_contents(x);

@@ -13,8 +13,10 @@ typedef enum {
   VALUE_VIEW,
   // A raw vector read from a file, not yet on any device.
   VALUE_RESTORED,
-  // Whatever `evaluate` needs.
-  VALUE_PENDING
+  // Whatever `fill` needs.
+  VALUE_PENDING,
+  // Nothing. The type and the length remain, since R may still ask for them.
+  VALUE_FREED
 } value_kind;
 
 typedef struct {
@@ -27,8 +29,8 @@ typedef struct {
   bool shared;
   // If not 0, every element is known to be a whole number from 1 to this.
   int64_t bound;
-  // Returns a buffer handle with the elements of a pending value.
-  SEXP (*evaluate)(SEXP value);
+  // Queues the work that writes a pending value's elements to a buffer.
+  void (*fill)(SEXP value, SEXP buffer);
 } value;
 
 // `size` is that of a struct whose first member is a value.
@@ -38,8 +40,11 @@ SEXP value_from_buffer(SEXP buffer, element_type type, int64_t length);
 SEXP value_allocate(device *dev, element_type type, int64_t length);
 // Converts an R vector, and raises if that would change an element. `what` names it in the message.
 SEXP value_upload(device *dev, SEXP vector, element_type type, const char *what);
+SEXP value_freed(element_type type, int64_t length);
 // Warns if 64-bit integers were rounded.
 SEXP value_download(SEXP x, element_type host_type, int64_t first, int64_t count);
+// The same into a vector that exists, and that has no class.
+void value_read(SEXP x, int64_t first, SEXP vector);
 // To and from a raw vector of the elements' bytes. Restoring touches no device.
 SEXP value_save(SEXP x);
 SEXP value_restore(element_type type, SEXP bytes);
@@ -71,6 +76,8 @@ SEXP value_view(SEXP x);
 void value_set_buffer(SEXP x, SEXP buffer);
 // Evaluates or uploads if need be, and returns the buffer's handle.
 SEXP value_buffer(SEXP x);
+// For a pending value that is merely worth storing. False if it would take much of the memory.
+bool value_store_if_room(SEXP x);
 // Enters the device, and gives the address for reading on its current stream.
 CUdeviceptr value_address(SEXP x);
 SEXP value_copy(SEXP x);

@@ -75,7 +75,7 @@ SEXP r_blas_multiply_self(SEXP out, SEXP x, SEXP inner, SEXP turn) {
 }
 
 static bool is_plain(SEXP x) {
-  if (!matrix_is_real(x) || Rf_length(array_shape(x)) != 1)
+  if (!matrix_is_real(x) || TYPEOF(x) == S4SXP || !Rf_isNull(Rf_getAttrib(x, R_DimNamesSymbol)))
     return false;
   const value *contents = value_of(value_source(array_value(x)));
   return contents->kind == VALUE_STORED && contents->length > 0;

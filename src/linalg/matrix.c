@@ -12,8 +12,7 @@ bool matrix_is_real(SEXP x) {
   if (!is_array(x))
     return false;
   element_type type = value_of(array_value(x))->type;
-  return (type == TYPE_DOUBLE || type == TYPE_FLOAT) &&
-         Rf_length(list_get(array_shape(x), "dim")) == 2;
+  return (type == TYPE_DOUBLE || type == TYPE_FLOAT) && Rf_length(array_dim(x)) == 2;
 }
 
 SEXP r_matrix_is_real(SEXP x) {
@@ -31,7 +30,7 @@ matrix matrix_read(SEXP x) {
   const value *contents = value_of(array_value(x));
   matrix self = {
       value_device(array_value(x)), matrix_type(contents->type), data, contents->length, 1, 1};
-  SEXP dim = list_get(array_shape(x), "dim");
+  SEXP dim = array_dim(x);
   if (Rf_length(dim) == 2 || Rf_length(dim) == 3) {
     self.rows = INTEGER(dim)[0];
     self.columns = INTEGER(dim)[1];
@@ -54,11 +53,7 @@ matrix matrix_read_like(SEXP x, matrix first) {
 }
 
 SEXP matrix_new(matrix like, int64_t rows, int64_t columns) {
-  const char *names[] = {"dim", ""};
-  SEXP shape = PROTECT(Rf_mkNamed(VECSXP, names));
-  int *dim = INTEGER(SET_VECTOR_ELT(shape, 0, Rf_allocVector(INTSXP, 2)));
-  dim[0] = (int)rows;
-  dim[1] = (int)columns;
+  SEXP shape = PROTECT(shape_of_matrix(rows, columns));
   element_type type = like.type == CUDA_R_64F ? TYPE_DOUBLE : TYPE_FLOAT;
   SEXP x = array_new(value_allocate(like.device, type, rows * columns), shape);
   UNPROTECT(1);

@@ -25,7 +25,7 @@ with_labels <- function(x) {
 
 # Equal to base R's answer, with its attributes, to within what the type allows.
 expect_as_base <- function(ours, base, type = "double") {
-  if (is_array(ours)) {
+  if (is_array(without_download(ours))) {
     testthat::expect_identical(cuda_type(ours), type)
   }
   testthat::expect_equal(cuda_collect(ours), base, tolerance = if (type == "float") 2e-4 else 1e-10)

@@ -1,17 +1,25 @@
 # Evaluates each expression in `...` twice: with the variables of `data` as they are, and with
-# those named in `arrays` on the device. Warnings that base R alone gives are not compared.
-expect_like_base <- function(data, ..., arrays = names(data), tolerance = 0) {
+# those named in `arrays` on the device. Warnings that base R alone gives are not compared. A
+# download is a failure, unless `on_host` allows it.
+expect_like_base <- function(data, ..., arrays = names(data), tolerance = 0, on_host = FALSE) {
   frame <- parent.frame()
   on_device <- utils::modifyList(data, lapply(data[arrays], cuda_array))
   for (code in eval(substitute(alist(...)))) {
     expected <- suppressWarnings(eval(code, data, frame))
-    expect_same(cuda_collect(eval(code, on_device, frame)), expected, deparse1(code), tolerance)
+    actual <- (if (on_host) identity else without_download)(eval(code, on_device, frame))
+    expect_same(cuda_collect(actual), expected, deparse1(code), tolerance)
   }
+}
+
+# A verb that fell back on R would pass any comparison with R.
+without_download <- function(code) {
+  withr::local_options(cudar.download_notice = 0)
+  withCallingHandlers(code, cuda_download = function(m) stop(conditionMessage(m), call. = FALSE))
 }
 
 # testthat takes NA and NaN as equal, and with a tolerance integers and doubles too.
 expect_same <- function(actual, expected, label, tolerance = 0) {
-  is_close <- is.double(actual) && is.double(expected) &&
+  is_close <- is.double(actual) && is.double(expected) && !is.object(expected) &&
     identical(attributes(actual), attributes(expected)) &&
     identical(is.na(actual), is.na(expected)) && identical(is.nan(actual), is.nan(expected)) &&
     all(actual == expected | abs(actual / expected - 1) <= tolerance, na.rm = TRUE)
@@ -46,4 +54,16 @@ all_pairs <- function(x, y) {
 labelled_matrix <- function(rows, columns) {
   labels <- list(down = letters[seq_len(rows)], across = LETTERS[seq_len(columns)])
   matrix((seq_len(rows * columns) * 7) %% 11, rows, columns, dimnames = labels)
+}
+
+# The messages that name a download, when `code` runs as a user's own would.
+notices <- function(code, above = 100) {
+  withr::local_options(cudar.download_notice = above)
+  found <- character()
+  note <- function(m) {
+    found <<- c(found, conditionMessage(m))
+    invokeRestart("muffleMessage")
+  }
+  withCallingHandlers(eval(substitute(code), parent.frame()), cuda_download = note)
+  found
 }

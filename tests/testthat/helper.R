@@ -57,7 +57,10 @@ expect_refused <- function(code, pattern = NULL) {
 new_r_script <- function(code, result) {
   script <- tempfile(fileext = ".R")
   call <- bquote(saveRDS(local(.(code)), .(result)))
-  preamble <- c("library(cudar)", "catch <- function(x) tryCatch(x, error = identity)")
+  preamble <- c(
+    "suppressPackageStartupMessages(library(cudar))",
+    "catch <- function(x) tryCatch(x, error = identity)"
+  )
   writeLines(c(preamble, deparse(call)), script)
   script
 }

@@ -47,3 +47,90 @@ test_that("arrays and Matrix's matrices both work, whichever is attached first",
     expect_identical(callr::rscript(script, show = FALSE)$stdout, "agreed")
   }
 })
+
+test_that("a mask has R's arguments, and R's function sees the call as it was", {
+  for (name in dispatched$masks) {
+    expect_identical(formals(args(get(name))), formals(args(r_function(name))), label = name)
+  }
+  m <- diag(2)
+  sum <- 1
+  expect_identical(dist(m), `attr<-`(stats::dist(m), "call", quote(dist(x = m))))
+  expect_identical(list(apply(m, 1, sum), sapply(1:2, sum)), list(c(1, 1), 1:2))
+  expect_identical(svd(1:3), base::svd(1:3))
+  expect_identical(ts(1:4, end = 9, deltat = 0.5), stats::ts(1:4, end = 9, deltat = 0.5))
+  expect_identical(dgamma(1, 2, scale = 3), stats::dgamma(1, 2, scale = 3))
+  expect_identical(replicate(2, sum + 1), c(2, 2))
+  expect_identical(list(sapply(NULL, c), sapply("a", c)), list(list(), c(a = "a")))
+})
+
+test_that("every method is registered for its own generic", {
+  registered <- getNamespaceInfo("cudar", "S3methods")
+  expect_true(all(dispatched$methods %in% registered[registered[, 2] == "cuda_array", 1]))
+  expect_true(base::all.equal(cuda_array(1), 1))
+  expect_true(all(dispatched$masks %in% getNamespaceExports("cudar")))
+})
+
+test_that("library() says in one line that it masks", {
+  script <- withr::local_tempfile(lines = "library(cudar)")
+  expect_match(callr::rscript(script, show = FALSE)$stderr, "^cudar masks [^\n]*cuda-masks[^\n]*\n$")
+})
+
+# The value of `code` in a new R, after attaching these packages in this order.
+after_attaching <- function(packages, code) {
+  callr::r(args = list(packages, substitute(code)), function(packages, code) {
+    lapply(packages, library, character.only = TRUE)
+    eval(code, globalenv())
+  })
+}
+
+test_that("bit64's functions keep their meaning, whichever is attached first", {
+  skip_if_not_installed("bit64")
+  for (packages in list(c("cudar", "bit64"), c("bit64", "cudar"))) {
+    found <- after_attaching(packages, {
+      i <- as.integer64(c(5, -3, 2))
+      list(order(i), rank(i), cuda_type(order(cuda_array(2:1))))
+    })
+    expect_identical(found, list(c(2L, 3L, 1L), c(3, 1, 2), "integer"))
+  }
+})
+
+test_that("beside Matrix, arrays stay on the device and errors keep their classes", {
+  skip_if_not_installed("Matrix")
+  for (packages in list(c("cudar", "Matrix"), c("Matrix", "cudar"))) {
+    found <- after_attaching(packages, {
+      x <- cuda_array(diag(2))
+      results <- list(colSums(x), diag(x), solve(diag(2), x), t(x), crossprod(x), which(x > 0))
+      caught <- function(f) tryCatch(f(chol(-x)), cuda_linalg_error = function(e) e$index)
+      list(
+        unique(vapply(results, cuda_type, "")), vapply(list(solve, t, det, diag, mean), caught, 0L),
+        is(colSums(sparseMatrix(1, 2, x = 1), sparseResult = TRUE), "sparseVector"),
+        as.vector(solve(Matrix(c(2, 0, 1, 2), 2), x[, 1]))
+      )
+    })
+    expect_identical(found, list(c("double", "integer"), rep(1L, 5), TRUE, c(0.5, 0)))
+  }
+})
+
+test_that("a package imports cudar beside stats, as the help says", {
+  folder <- withr::local_tempdir()
+  source <- file.path(folder, "user")
+  dir.create(file.path(source, "R"), recursive = TRUE)
+  about <- list(Package = "user", Version = "0.1", Imports = "cudar, stats")
+  write.dcf(about, file.path(source, "DESCRIPTION"))
+  writeLines(con = file.path(source, "NAMESPACE"), c(
+    "import(stats, except = c(dnorm, var))",
+    "importFrom(cudar, dnorm, var, colSums, crossprod, cuda_array)", "export(fit)"
+  ))
+  writeLines(
+    "fit <- function(x) list(colSums(dnorm(crossprod(x) %*% x + 1)), var(c(x)), mad(x[]))",
+    file.path(source, "R", "fit.R")
+  )
+  installed <- callr::rcmd("INSTALL", c("-l", folder, source), fail_on_status = TRUE)
+  expect_no_match(installed$stderr, "arning")
+  found <- callr::r(libpath = c(folder, .libPaths()), function() {
+    ours <- user::fit(cudar::cuda_array(diag(2)))
+    list(cudar::cuda_type(ours[[1]]), cudar::cuda_collect(ours), user::fit(diag(2)))
+  })
+  expect_identical(found[[1]], "double")
+  expect_equal(found[[2]], found[[3]])
+})

@@ -96,9 +96,6 @@ test_that("a freed array is an error under every name, and its snapshot lives on
 
 test_that("a forged array is refused", {
   expect_error(new("cuda_array")[], class = "cuda_handle_error")
-  x <- cuda_zeros(c(2, 2))
-  x@shape$dim <- c(2000L, 2000L)
-  expect_error(x[], class = "cuda_handle_error")
 })
 
 test_that("printing shows a corner", {
@@ -110,11 +107,6 @@ test_that("printing shows a corner", {
     cuda_array(Titanic)
     cuda_zeros(c(0, 3))
   })
-})
-
-test_that("an ordinary object that was given the class is refused, with the cause", {
-  expect_refused(proportions(cuda_array(diag(2)), 1), "copied its class")
-  expect_refused(write.csv(cuda_array(diag(2)), withr::local_tempfile()), "copied its class")
 })
 
 test_that("a data frame's columns that are not numbers are named", {

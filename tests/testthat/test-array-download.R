@@ -23,14 +23,16 @@ test_that("base R's conversions work", {
 test_that("a data frame's column is named after a vector or an array of one dimension", {
   expect_like_base(
     list(x = c(2, 1), counts = array(2:1, 2, list(c("a", "b")))),
-    as.data.frame(x), as.data.frame(counts), data.frame(x, counts)
+    as.data.frame(x), as.data.frame(counts), data.frame(x, counts),
+    on_host = TRUE
   )
 })
 
 test_that("as.ts() downloads, so that functions of time series work", {
   expect_like_base(
     list(x = c(3, 1, 4, 1), m = labelled_matrix(3, 2)),
-    as.ts(x), as.ts(m), acf(x, plot = FALSE)$acf, stats::filter(x, c(0.5, 0.5))
+    as.ts(x), as.ts(m), acf(x, plot = FALSE)$acf, stats::filter(x, c(0.5, 0.5)),
+    on_host = TRUE
   )
 })
 

@@ -17,11 +17,45 @@ format_1_bytes <- function() {
   as.raw(strtoi(regmatches(hex, gregexpr("..", hex))[[1]], 16))
 }
 
-# The saved state is list(version, type, bytes), and this finds the last byte of its version.
-version_place <- function(bytes) {
-  start <- as.raw(c(0, 0, 0, 19, 0, 0, 0, 3, 0, 0, 0, 13, 0, 0, 0, 1, 0, 0, 0, 1))
-  grepRaw(start, bytes, fixed = TRUE) + length(start) - 1
+# The saved state is list(format, type, bytes), and this finds the last byte of its format.
+format_place <- function(bytes) {
+  start <- as.raw(c(0, 0, 0, 19, 0, 0, 0, 3, 0, 0, 0, 13, 0, 0, 0, 1, 0, 0, 0))
+  grepRaw(start, bytes, fixed = TRUE) + length(start)
 }
+
+# fixtures/write.R has what these hold.
+fixture <- function(format) {
+  readRDS(test_path("fixtures", sprintf("format-%d.rds", format)))
+}
+
+for (format in 1:2) {
+  test_that(sprintf("every kind of array in a file of format %d opens whole", format), {
+    saved <- fixture(format)
+    for (type in names(element_sizes)) {
+      x <- saved$types[[type]]
+      expect_identical(list(cuda_type(x), x[]), list(type, cuda_array(c(a = 1, b = 0), type)[]))
+    }
+    m <- as.matrix(trees[1:4, ])
+    expect_true(isS4(saved$matrix) && is(saved$matrix, "cuda_array") && is.matrix(saved$matrix))
+    expect_identical(dimnames(saved$matrix), dimnames(m))
+    expect_identical(list(saved$matrix[], t(saved$matrix)[], saved$empty[]), list(m, t(m), m[0, ]))
+    expect_equal(crossprod(saved$matrix)[], crossprod(m))
+    expect_equal((saved$scaled + 1)[], scale(m) + 1)
+    expect_equal(as.matrix(saved$distances^2)[], as.matrix(dist(m)^2))
+    expect_equal(as.dist(saved$distances), structure(dist(m), call = NULL))
+    expect_equal(qr.coef(saved$qr, 1:4)[], qr.coef(qr(m), 1:4))
+    expect_identical(saved$pointer[], 1:3)
+    expect_identical(c(0, cuda_array(saved$matrix)), c(0, m))
+    expect_identical(unserialize(serialize(saved$matrix, NULL))[], m)
+    expect_error(saved$freed[], "freed", class = "cuda_handle_error")
+    fill(saved$matrix, 7)
+    expect_identical(range(saved$matrix), c(7, 7))
+  })
+}
+
+test_that("factors that 0.1.0 did not pivot give no coefficients", {
+  expect_linalg_error(qr.coef(fixture(1)$short_qr, 1:4), 3, "again")
+})
 
 test_that("an array saved in format 1 still opens", {
   expected <- matrix(c(1.5, NA), 1, dimnames = list(NULL, c("a", "b")))
@@ -31,11 +65,12 @@ test_that("an array saved in format 1 still opens", {
 })
 
 test_that("a later format and a damaged array are refused", {
-  bytes <- format_1_bytes()
-  later <- replace(bytes, version_place(bytes), as.raw(2))
-  expect_error(unserialize(later), "format 2.*Update cudar", class = "cuda_handle_error")
-  damaged <- replace(bytes, grepRaw("double", bytes, fixed = TRUE), charToRaw("t"))
-  expect_error(unserialize(damaged), "damaged", class = "cuda_handle_error")
+  for (bytes in list(format_1_bytes(), serialize(cuda_array(1), NULL))) {
+    later <- replace(bytes, format_place(bytes), as.raw(3))
+    expect_error(unserialize(later), "format 3.*Update cudar", class = "cuda_handle_error")
+    damaged <- replace(bytes, grepRaw("double", bytes, fixed = TRUE), charToRaw("t"))
+    expect_error(unserialize(damaged), "damaged", class = "cuda_handle_error")
+  }
 })
 
 test_that("every type comes back whole, and so does an empty array", {
@@ -61,6 +96,14 @@ test_that("a saved array's values can be had with no driver", {
   expect_s3_class(result$sum, "cuda_unavailable")
 })
 
-test_that("serialization version 2 fails rather than lose the data", {
-  expect_refused(serialize(cuda_array(1), NULL, version = 2), "version 2")
+test_that("serialization version 2 keeps the values, or fails rather than lose them", {
+  restored <- unserialize(serialize(cuda_array(volcano), NULL, version = 2))
+  expect_identical(restored[], volcano)
+  expect_refused(serialize(unserialize(format_1_bytes()), NULL, version = 2), "version 2")
+})
+
+test_that("an array with other attributes comes back as an array, with them", {
+  x <- structure(cuda_array(1:100, "float"), unit = "m")
+  restored <- unserialize(serialize(x, NULL))
+  expect_identical(list(cuda_type(restored), restored[]), list("float", x[]))
 })

@@ -21,5 +21,6 @@ test_that("an image whose attributes are lost is read from its bytes", {
 })
 
 test_that("a saved array with wrong fields, a wrong slot or a cut is refused", {
-  expect_identical(run_sweep("damage.R", quote(damage_saved_arrays())), character())
+  damage <- call("damage_saved_arrays", normalizePath(test_path("fixtures")))
+  expect_identical(run_sweep("damage.R", damage), character())
 })

@@ -24,6 +24,7 @@ test_that("arrays, streams, events and launches survive the collector", {
 test_that("the first array of a process survives the collector", {
   run <- in_new_r({
     cuda_synchronize()
+    cudar:::prepare_for_arrays()
     entry <- cudar:::C_expression_positions
     gctorture(TRUE)
     x <- .Call(entry, 3, NULL)

@@ -64,8 +64,14 @@ test_that("bad shapes and options are refused", {
   expect_refused(chol(cuda_zeros(c(2, 3))), "square")
   expect_refused(chol(cuda_zeros(c(0, 0))), "at least one row")
   expect_refused(chol(cuda_zeros(c(2, 2, 2))), "2 x 2 x 2")
-  expect_refused(chol(x, pivot = TRUE), "cannot pivot")
   expect_refused(backsolve(x, 1:2), "2 rows")
   expect_refused(backsolve(x, 1:3, k = 0))
   expect_refused(chol2inv(x, size = 4), "size")
+})
+
+test_that("chol() pivots as base R does", {
+  x <- definite_matrix(5) * tcrossprod(1:5)
+  expect_like_base(list(x = x), chol(x, pivot = TRUE), chol(x, TRUE, tol = 1e-3), on_host = TRUE)
+  expect_warning(found <- chol(cuda_array(tcrossprod(1:3)), pivot = TRUE), "rank-deficient")
+  expect_identical(attr(found, "rank"), 1L)
 })

@@ -85,7 +85,6 @@ test_that("bad factors are refused", {
   x <- cuda_array(diag(2))
   expect_refused(x %*% diag(3), "non-conformable arguments: 2 x 2 and 3 x 3")
   expect_refused(x %*% c("a", "b"))
-  expect_refused(x %*% c(1i, 2), "real numbers")
   expect_refused(x %*% NULL)
 })
 

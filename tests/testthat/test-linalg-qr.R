@@ -73,7 +73,7 @@ test_that("a rank-deficient problem has base R's rank, and solving it is an erro
   for (type in real_types) {
     found <- qr(cuda_array(dependent, type))
     expect_identical(found$rank, 3L)
-    for (solver in list(qr.coef, qr.fitted, qr.resid, qr.solve, solve)) {
+    for (solver in list(qr.solve, solve)) {
       expect_linalg_error(solver(found, 1:20), 3, "rank-deficient")
     }
   }
@@ -85,9 +85,41 @@ test_that("a rank-deficient problem has base R's rank, and solving it is an erro
   expect_equal(qr.solve(near, x[, 1], tol = 1e-12)[], c(1, 0), tolerance = 1e-5)
 })
 
+test_that("dependent columns move to the end, and have no coefficient", {
+  withr::local_seed(1)
+  low_rank <- function(rows, rank, columns) {
+    normal_matrix(rows, rank) %*% matrix(sample(-1:1, rank * columns, TRUE), rank)
+  }
+  cases <- c(
+    list(cbind(1, 1:4, 2:5, c(1, 0, 0, 1)), cbind(0, 1:3, 0), matrix(0, 3, 2), cbind(1, 1, 1:2, 1)),
+    replicate(8, low_rank(9, 4, 7), simplify = FALSE),
+    replicate(8, low_rank(3, 3, 8), simplify = FALSE)
+  )
+  for (x in lapply(cases, with_labels)) {
+    ours <- qr(cuda_array(x))
+    base <- qr(x)
+    y <- normal_matrix(nrow(x), 2)
+    expect_identical(ours[c("rank", "pivot")], base[c("rank", "pivot")])
+    expect_as_base(qr.coef(ours, y), qr.coef(base, y))
+    expect_as_base(qr.coef(ours, y[, 1]), qr.coef(base, y[, 1]))
+    expect_as_base(qr.resid(ours, y), qr.resid(base, y))
+    expect_as_base(qr.fitted(ours, y) + qr.resid(ours, y), y)
+    expect_equal((qr.Q(ours) %*% qr.R(ours))[], x[, base$pivot], ignore_attr = TRUE)
+    expect_identical(colnames(qr.R(ours)), colnames(qr.R(base)))
+    expect_as_base(qr.X(ours, ncol = ncol(x)), x)
+  }
+})
+
+test_that("qr.qy() and qr.qty() multiply by the whole of Q", {
+  found <- qr(cuda_array(normal_matrix(6, 3)))
+  q <- qr.Q(found, complete = TRUE)[]
+  y <- normal_matrix(6, 2)
+  expect_as_base(qr.qy(found, y), q %*% y)
+  expect_as_base(qr.qty(found, y[, 1]), c(crossprod(q, y[, 1])))
+})
+
 test_that("bad input is refused", {
   expect_refused(qr(cuda_array(matrix(c(1, NA), 2))), "missing")
-  expect_refused(qr(cuda_array(diag(2)), LAPACK = TRUE), "pivoting")
   found <- qr(cuda_array(diag(2)))
   expect_refused(qr.coef(found, 1:3), "2 rows")
   expect_refused(qr.fitted(found, 1:2, k = 3))

@@ -3,3 +3,7 @@
 test_that("no export crashes or raises a plain error on an odd argument", {
   expect_identical(run_sweep("arguments.R", quote(abuse_exports())), character())
 })
+
+test_that("no method of arrays crashes or raises a plain error on an odd argument", {
+  expect_identical(run_sweep("arguments.R", quote(abuse_methods())), character())
+})

@@ -44,8 +44,6 @@ test_that("apply() has base R's answers for its functions", {
     }
   }
   expect_like_base(list(m = m), apply(m, "across", stats::sd), tolerance = 1e-15)
-  expect_refused(apply(cuda_array(m), 1, function(x) 1), "download")
-  expect_refused(apply(cuda_array(m), 1, mean, trim = 0.1), "`trim`")
   expect_refused(apply(cuda_array(m), 3, sum), "MARGIN")
 })
 
@@ -76,4 +74,12 @@ test_that("tabulate() counts the bins that are in range", {
   data <- list(i = c(2L, 5L, NA, 2L, -1L, 0L), x = c(1.5, 9000, 9000), none = integer())
   expect_like_base(data, tabulate(i), tabulate(i, 3), tabulate(x), tabulate(none), tabulate(i, 0))
   expect_like_base(list(i = rep(1:7, 6000)), tabulate(i))
+})
+
+test_that("the medians of the least and the greatest numbers are those numbers", {
+  for (rows in 2:3) {
+    data <- list(least = matrix(5e-324, rows, 2), most = matrix(.Machine$double.xmax, rows, 2))
+    expect_like_base(data, apply(least, 2, median), apply(least, 1, median))
+    expect_identical(apply(cuda_array(data$most), 2, median)[], data$most[1, ])
+  }
 })

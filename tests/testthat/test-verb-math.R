@@ -1,6 +1,8 @@
 test_that("each function of Math gives base R's values", {
   x <- c(special_doubles, 0.3, -0.7, 25.5, 171)
-  for (name in setdiff(getGroupMembers("Math"), c("cumsum", "cumprod", "cummax", "cummin"))) {
+  running <- c("cumsum", "cumprod", "cummax", "cummin")
+  expect_setequal(names(math_of_one), setdiff(getGroupMembers("Math"), running))
+  for (name in names(math_of_one)) {
     expected <- suppressWarnings(get(name)(x))
     expect_same(get(name)(cuda_array(x))[], expected, name, tolerance = 1e-12)
   }

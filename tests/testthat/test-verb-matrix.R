@@ -33,7 +33,6 @@ test_that("joining follows base R's rules for types, recycling and names", {
     rbind(m, 1:2), rbind(x, square), rbind(square, t(m)), cbind(x, x, deparse.level = 0)
   )
   expect_refused(cbind(cuda_array(shapes$m), diag(2)), "same number of rows")
-  expect_refused(c(cuda_array(1), "a"), "not \"a\"")
 })
 
 test_that("diagonals and triangles are base R's", {
@@ -60,8 +59,7 @@ test_that("outer(), sweep() and scale() are base R's", {
     for (options in list(list(), list(center = FALSE), list(scale = FALSE), given)) {
       actual <- do.call(scale, c(list(cuda_array(m)), options))
       expected <- do.call(scale, c(list(m), options))
-      expect_equal(actual[], expected[, , drop = FALSE])
-      expect_equal(cuda_collect(attr(actual, "scaled:scale")), attr(expected, "scaled:scale"))
+      expect_equal(actual[], expected)
     }
   }
   float <- cuda_array(shapes$m, "float")
@@ -70,4 +68,14 @@ test_that("outer(), sweep() and scale() are base R's", {
 
 test_that("one number with an extent beside it is a diagonal, not a size", {
   expect_like_base(list(x = 2), diag(x), diag(x, 3), diag(x, ncol = 3))
+})
+
+test_that("scale() of floats is that of doubles, rounded once, at any size", {
+  for (size in c(1e20, 1e-25, 1)) {
+    x <- cuda_array(c(1, 2, 4) * size, "float")
+    expect_identical(c(scale(x)[]), cuda_array(c(scale(x[])), "float")[])
+  }
+  for (size in c(1e200, 1e-200)) {
+    expect_equal(c(scale(cuda_array(c(1, 2, 4) * size))[]), c(scale(c(1, 2, 4))))
+  }
 })

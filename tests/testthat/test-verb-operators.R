@@ -63,8 +63,6 @@ test_that("wrong shapes and types are refused at the line that made them", {
   expect_refused(m + t(m), "2 x 3 and 3 x 2")
   expect_refused(m + 1:12, "do not match")
   expect_refused(m + "a", "not \"a\"")
-  expect_refused(cuda_array(1i) + 1, "complex")
-  expect_refused(cuda_array(1, "uint32") * 2, "Convert it")
 })
 
 random_expression <- function(depth) {

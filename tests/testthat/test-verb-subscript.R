@@ -92,7 +92,6 @@ test_that("assignment leaves the old array alone, and checks its value", {
   expect_warning(y[1:3] <- 1:2, class = "cuda_recycling_warning")
   expect_refused(y[1] <- numeric(), "length zero")
   expect_refused(y[c(1, NA)] <- 1:2, "NAs are not allowed")
-  expect_refused(y[1] <- "a", "not \"a\"")
   m <- cuda_zeros(c(2, 2))
   expect_refused(m[, 1] <- 1:3, "not a multiple")
   expect_refused(m[3, 1] <- 1, "out of bounds")
@@ -111,7 +110,7 @@ test_that("an array of one dimension keeps it", {
 
 test_that("na.omit() drops elements and rows", {
   data <- list(x = c(a = 2, b = NA, c = NaN), m = cbind(u = c(1, NA, 3), v = 4:6))
-  expect_like_base(data, na.omit(x)[TRUE], na.exclude(x)[TRUE], na.omit(m)[, , drop = FALSE])
+  expect_like_base(data, na.omit(x), na.exclude(x), na.omit(m), na.omit(m[-2, ]))
 })
 
 test_that("subset() picks elements of a vector, and rows and columns of a matrix", {

@@ -88,7 +88,6 @@ test_that("all.equal() counts equal elements as base R does, and needs a positiv
     all.equal(c(x, NA), c(y, NA), countEQ = TRUE), all.equal(x, x + 1, countEQ = TRUE)
   )
   expect_refused(all.equal(cuda_array(data$x), data$y, scale = -1), "`scale` must be above 0")
-  expect_refused(all.equal(cuda_array(data$x), data$y, scale = 1:3), "`scale` must be one number")
 })
 
 test_that("str() shows the first few elements", {

@@ -10,9 +10,9 @@ test_that("duplicated() and unique() are base R's", {
       unique(x, fromLast = TRUE)
     )
   }
-  expect_refused(unique(cuda_diag(2)), "download first")
 })
 
 test_that("an array of labels can be counted and split by", {
-  expect_like_base(list(g = c(3L, 1L, NA, 3L)), table(g), factor(g), split(1:4, g))
+  data <- list(g = c(3L, 1L, NA, 3L))
+  expect_like_base(data, table(g), factor(g), split(1:4, g), on_host = TRUE)
 })

@@ -1,4 +1,4 @@
-# Calls each export with one argument at a time replaced by each odd value.
+# Calls each export and each method of arrays with one argument at a time replaced by each odd value.
 
 freed <- function(x) {
   cuda_free(x)
@@ -33,7 +33,8 @@ usual_arguments <- alist(
   y = square(), a = square(), b = square(), r = square(), l = square(), m = square(), p = square(),
   q = square(), X = square(), Y = square(), target = square(), current = square(), data = square(),
   MARGIN = 1, STATS = 1, FUN = sum, bin = cuda_array(1L), test = square(), yes = 1, no = 0,
-  qr = qr(square())
+  qr = qr(square()), e1 = square(), e2 = 1, object = square(), obj = square(), z = square(),
+  height = square(), group = 1:2, f = 1:2, expr = 1
 )
 
 # For the exports that those do not suit. An unnamed one goes to `...`.
@@ -50,7 +51,12 @@ own_arguments <- list(
   order = alist(square()), pmin = alist(square(), 1), pmax = alist(square(), 1),
   # An empty one is left out.
   diag = alist(nrow = , ncol = ), var = alist(x = cuda_array(1:2), use = ),
-  which = alist(x = cuda_array(TRUE))
+  which = alist(x = cuda_array(TRUE)), qr.X = alist(ncol = ), ts = alist(data = square()),
+  `[` = alist(1), `[[` = alist(1), `[<-` = alist(1), `[[<-` = alist(1), c = alist(square(), 1),
+  cbind = alist(square(), 1), rbind = alist(square(), 1), `dim<-` = alist(value = 4),
+  `dimnames<-` = alist(value = NULL), as.Date = alist(origin = "1970-01-01"),
+  as.POSIXct = alist(origin = "1970-01-01"), as.POSIXlt = alist(origin = "1970-01-01"),
+  Summary = alist(square(), 1)
 )
 
 # The calls of these fail whatever the arguments.
@@ -95,15 +101,15 @@ is_empty <- function(arguments) {
 
 good_arguments <- function(name, f) {
   own <- own_arguments[[name]]
-  # A generic's first argument must be an array, even if it has a default.
-  needed <- c(if (isS4(f)) names(formals(f))[1], names(which(is_empty(formals(f)))))
+  # A verb's first argument must be an array, even if it has a default.
+  needed <- c(if (is_shared(name)) names(formals(f))[1], names(which(is_empty(formals(f)))))
   needed <- intersect(setdiff(needed, names(own)), names(usual_arguments))
   c(usual_arguments[needed], own[!is_empty(own)])
 }
 
 # These hand a call that has nothing of ours to R's own function, whose errors are its own.
 is_shared <- function(name) {
-  name %in% unlist(lapply(c("base", "stats", "methods"), getNamespaceExports))
+  name %in% unlist(lapply(r_packages, getNamespaceExports))
 }
 
 error_of <- function(f, arguments) {
@@ -111,15 +117,16 @@ error_of <- function(f, arguments) {
   if (inherits(error, "error")) error
 }
 
-abuse <- function(f, name, odd, fixtures) {
-  good <- good_arguments(name, f)
+# `f` is called with the arguments that `model` has.
+abuse <- function(f, model, name, odd, fixtures) {
+  good <- good_arguments(name, model)
   arguments <- function() lapply(good, eval, fixtures)
   error <- error_of(f, arguments())
   if (!is.null(error) && !name %in% names(no_good_call)) {
     return(sprintf("%s() needs good arguments: %s", name, conditionMessage(error)))
   }
   unnamed <- which(!nzchar(names(good) %||% character(length(good))))
-  places <- c(as.list(setdiff(names(formals(f)), "...")), unnamed)
+  places <- c(as.list(setdiff(names(formals(model)), "...")), unnamed)
   first_class <- if (is_shared(name)) class(arguments()[[1]])
   try_value <- function(kind, place) {
     given <- arguments()
@@ -139,9 +146,28 @@ abuse <- function(f, name, odd, fixtures) {
 abuse_exports <- function() {
   exports <- sort(getNamespaceExports("cudar"))
   functions <- sapply(exports, getExportedValue, ns = "cudar")
-  functions <- Filter(function(f) is.function(f) && length(formals(f)) > 0, functions)
+  functions <- Filter(function(f) typeof(f) == "closure" && length(formals(f)) > 0, functions)
   fixtures <- new_fixtures()
   functions <- c(functions[!duplicated(functions)], unexported_calls(fixtures))
-  problems <- Map(abuse, functions, names(functions), list(odd_values()), list(fixtures))
+  # These run the user's own code on any values.
+  functions <- functions[!names(functions) %in% c("sapply", "replicate")]
+  problems <- Map(abuse, functions, functions, names(functions), list(odd_values()), list(fixtures))
+  as.character(unlist(problems))
+}
+
+group_members <- c(Math = "round", Summary = "range", Complex = "Mod")
+
+abuse_methods <- function() {
+  grDevices::pdf(NULL)
+  sink(nullfile())
+  registered <- getNamespaceInfo("cudar", "S3methods")
+  generics <- setdiff(registered[registered[, 2] == "cuda_array", 1], "chooseOpsMethod")
+  generics <- c(Filter(is_shared, generics), names(product_turns))
+  odd <- odd_values()
+  fixtures <- new_fixtures()
+  problems <- lapply(generics, function(name) {
+    f <- r_function(if (name %in% names(group_members)) group_members[[name]] else name)
+    abuse(f, get0(paste0(name, ".cuda_array")) %||% function(x, y) NULL, name, odd, fixtures)
+  })
   as.character(unlist(problems))
 }

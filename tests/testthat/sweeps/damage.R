@@ -48,23 +48,39 @@ cut_gpu_images <- function(paths) {
   })))
 }
 
-# A saved array of four doubles, with another state in the place of its own.
-saved_with_state <- function(state) {
-  header <- seq_len(length(serialize(NULL, NULL)) - 4)
-  own <- serialize(list(1L, "double", raw(32)), NULL)[-header]
-  saved <- serialize(cuda_zeros(c(2, 2)), NULL)
-  start <- grepRaw(own, saved, fixed = TRUE)
-  append(saved[-(start - 1 + seq_along(own))], serialize(state, NULL)[-header], start - 1)
+# A 2 x 2 array of zeros that is saved in this format.
+saved_zeros <- function(format) {
+  readRDS(sprintf("format-%d.rds", format))$zeros
 }
 
-wrong_states <- list(
-  NULL, 1L, list(), list(1), list(integer()), list(NA_integer_), list(2L), list(1L, "double"),
-  list(2L, "double", raw(32)), list(1L, "double", raw(32), NULL), list(1L, raw(32), "double"),
-  list(1L, "single", raw(32)), list(1L, "", raw(32)), list(1L, "int16", raw(8)),
-  list(1L, "pair", raw(32)), list(1L, NA_character_, raw(32)), list(1L, character(), raw(32)),
-  list(1L, "double", numeric(4)), list(1L, "double", NULL), list(1L, "double", raw(31)),
-  list(1L, "double", raw(24)), list(1L, "double", raw()), list(1L, "complex", raw(32))
-)
+# The bytes of `x`, with `new` in the place of the object `old`.
+saved_with <- function(x, old, new) {
+  header <- seq_len(length(serialize(NULL, NULL)) - 4)
+  own <- serialize(old, NULL)[-header]
+  saved <- serialize(x, NULL)
+  start <- grepRaw(own, saved, fixed = TRUE)
+  append(saved[-(start - 1 + seq_along(own))], serialize(new, NULL)[-header], start - 1)
+}
+
+saved_with_state <- function(state, format) {
+  saved_with(saved_zeros(format), list(format, "double", raw(32)), state)
+}
+
+wrong_states <- function(format) {
+  list(
+    NULL, 1L, list(), list(1), list(integer()), list(NA_integer_), list(2L), list(format, "double"),
+    list(3L - format, "double", raw(32)), list(3L, "double", raw(32)),
+    list(format, "double", raw(32), NULL), list(format, raw(32), "double"),
+    list(format, "single", raw(32)), list(format, "", raw(32)), list(format, "int16", raw(8)),
+    list(format, "pair", raw(32)), list(format, NA_character_, raw(32)),
+    list(format, character(), raw(32)), list(format, "double", numeric(4)),
+    list(format, "double", NULL), list(format, "double", raw(31)), list(format, "double", raw(24)),
+    list(format, "double", raw()), list(format, "complex", raw(32)), list(format, "double", -1),
+    list(format, "double", NaN)
+  )
+}
+
+wrong_dims <- list(5L, c(2, 2), c(-2L, -2L), c(NA, 4L), integer(), "4", c(2L, 2000000000L))
 
 wrong_slots <- list(
   cell = list(NULL, 1, new("externalptr"), cuda_stream()),
@@ -91,20 +107,28 @@ use_damaged <- function(saved, what) {
   }))
 }
 
-damage_saved_arrays <- function() {
-  whole <- saved_with_state(list(1L, "double", writeBin(c(1, 2, 3, 4), raw(), endian = "little")))
-  stopifnot(identical(unserialize(whole)[], matrix(c(1, 2, 3, 4), 2)))
+damage_saved_arrays <- function(folder) {
+  file.copy(dir(folder, "rds$", full.names = TRUE), ".")
+  with_state <- function(state, format) {
+    use_damaged(saved_with_state(state, format), deparse1(state))
+  }
   with_slot <- function(value, slot) {
-    saved <- serialize(`attr<-`(cuda_zeros(4), slot, value), NULL)
+    saved <- serialize(`attr<-`(saved_zeros(1), slot, value), NULL)
     use_damaged(saved, paste(slot, deparse1(value)))
   }
+  with_dim <- function(dim) use_damaged(saved_with(saved_zeros(2), c(2L, 2L), dim), deparse1(dim))
   # R's own reader finds the end of the bytes, so this error has no class of ours.
-  cut <- function(size) {
-    unless_raises(unserialize(whole[seq_len(size)]), "error", paste("A cut to", size))
+  with_cuts <- function(format) {
+    bytes <- writeBin(c(1, 2, 3, 4), raw(), endian = "little")
+    whole <- saved_with_state(list(format, "double", bytes), format)
+    stopifnot(identical(unserialize(whole)[], matrix(c(1, 2, 3, 4), 2)))
+    lapply(seq_along(whole) - 1, function(size) {
+      unless_raises(unserialize(whole[seq_len(size)]), "error", paste("A cut to", size))
+    })
   }
   c(character(), unlist(c(
-    lapply(wrong_states, function(state) use_damaged(saved_with_state(state), deparse1(state))),
+    lapply(1:2, function(format) lapply(wrong_states(format), with_state, format)),
     lapply(names(wrong_slots), function(slot) lapply(wrong_slots[[slot]], with_slot, slot)),
-    lapply(seq_along(whole) - 1, cut)
+    lapply(wrong_dims, with_dim), lapply(1:2, with_cuts)
   )))
 }

@@ -1,7 +1,7 @@
-#include "array/shape.h"
+#include "core/shape.h"
 
-#include "array/entries.h"
 #include "core/condition.h"
+#include "core/entries.h"
 
 #include <R_ext/Altrep.h>
 
@@ -34,9 +34,48 @@ SEXP shape_of_vector(SEXP x) {
   return shape;
 }
 
+SEXP shape_of_matrix(int64_t rows, int64_t columns) {
+  const char *names[] = {"dim", ""};
+  SEXP shape = PROTECT(Rf_mkNamed(VECSXP, names));
+  int *dim = INTEGER(SET_VECTOR_ELT(shape, 0, Rf_allocVector(INTSXP, 2)));
+  dim[0] = (int)rows;
+  dim[1] = (int)columns;
+  UNPROTECT(1);
+  return shape;
+}
+
+bool dim_fits(SEXP dim, int64_t length) {
+  if (TYPEOF(dim) != INTSXP)
+    return Rf_isNull(dim);
+  double product = XLENGTH(dim) > 0 ? 1 : R_NaN;
+  for (R_xlen_t i = 0; i < XLENGTH(dim); i++)
+    product *= INTEGER_ELT(dim, i) < 0 ? R_NaN : INTEGER_ELT(dim, i);
+  return product == (double)length;
+}
+
+bool shape_is_valid(SEXP shape, int64_t length) {
+  if (TYPEOF(shape) != VECSXP)
+    return false;
+  SEXP dim = list_get(shape, "dim"), dimnames = list_get(shape, "dimnames");
+  SEXP names = list_get(shape, "names");
+  if (!dim_fits(dim, length) ||
+      !(Rf_isNull(names) || (Rf_isVectorAtomic(names) && XLENGTH(names) <= length)))
+    return false;
+  if (Rf_isNull(dimnames))
+    return true;
+  if (TYPEOF(dimnames) != VECSXP || Rf_isNull(dim) || XLENGTH(dimnames) > XLENGTH(dim))
+    return false;
+  for (R_xlen_t i = 0; i < XLENGTH(dimnames); i++) {
+    SEXP side = VECTOR_ELT(dimnames, i);
+    if (Rf_xlength(side) > 0 && !(Rf_isVectorAtomic(side) && XLENGTH(side) == INTEGER_ELT(dim, i)))
+      return false;
+  }
+  return true;
+}
+
 void shape_apply(SEXP x, SEXP shape) {
   const SEXP attributes[] = {R_DimSymbol, R_DimNamesSymbol, R_NamesSymbol};
-  for (int i = 0; i < 3; i++) {
+  for (int i = 0; i < 3 && XLENGTH(shape) > 0; i++) {
     SEXP part = list_get(shape, CHAR(PRINTNAME(attributes[i])));
     if (!Rf_isNull(part))
       Rf_setAttrib(x, attributes[i], part);
@@ -86,8 +125,4 @@ SEXP r_shape_blank(SEXP length, SEXP shape) {
   shape_apply(blank, shape);
   UNPROTECT(2);
   return blank;
-}
-
-SEXP r_shape_of(SEXP x) {
-  return shape_of_vector(x);
 }

@@ -1,0 +1,72 @@
+# What attaching does: the masks give way to other packages' functions of the same names.
+
+# These put functions of their own over R's, which would download arrays. So cudar steps in front.
+overloading_packages <- c("Matrix", "bit64")
+
+.onAttach <- function(libname, pkgname) {
+  attached <- as.environment(paste0("package:", pkgname))
+  # One line here, and not library()'s list of every name.
+  attached[[".conflicts.OK"]] <- TRUE # nolint: object_name_linter. R looks for this name.
+  packageStartupMessage(sprintf(
+    "cudar masks %d of R's functions, to keep arrays on the device. ?\"cuda-masks\" lists them.",
+    sum(!vapply(mget(dispatched$masks, topenv()), is.primitive, NA))
+  ))
+  the$hidden <- hidden_functions(dispatched$masks, attached)
+  list2env(Map(yielding_mask, names(the$hidden), the$hidden), attached)
+  generics <- Filter(isS4, hidden_functions(dispatched$methods, attached))
+  generics <- c(generics[!names(generics) %in% names(the$hidden)], hidden_functions("det", attached))
+  list2env(Map(forcing_mask, names(generics), generics), attached)
+}
+
+# Those that another package further down the search path provides.
+hidden_functions <- function(names, attached) {
+  found <- list()
+  place <- parent.env(attached)
+  while (!identical(place, baseenv())) {
+    if (!environmentName(place) %in% paste0("package:", r_packages)) {
+      new <- setdiff(names[names %in% names(place)], names(found))
+      found <- c(found, Filter(function(f) typeof(f) == "closure", mget(new, place)))
+    }
+    place <- parent.env(place)
+  }
+  found
+}
+
+# `body` calls their function by its own name, with the arguments just as they were given.
+in_front_of <- function(name, theirs, body, ...) {
+  as.function(c(alist(... = ), body), list2env(c(stats::setNames(list(theirs), name), ...)))
+}
+
+yielding_mask <- function(name, theirs) {
+  ours <- get(name, topenv())
+  test <- environment(ours)$.test
+  if (is.null(test)) {
+    return(theirs)
+  }
+  body <- bquote(if (is_ours(...)) ours(...) else .(as.name(name))(...))
+  in_front_of(name, theirs, body, is_ours = test, ours = ours)
+}
+
+# S4 dispatch turns an error in an argument into a plain one, so the argument is evaluated first.
+forcing_mask <- function(name, theirs) {
+  in_front_of(name, theirs, bquote({
+    if (!missing(..1)) ..1
+    .(as.name(name))(...)
+  }))
+}
+
+step_in_front <- function(...) {
+  if (!"package:cudar" %in% search()) {
+    return()
+  }
+  left_out <- setdiff(getNamespaceExports("cudar"), names(as.environment("package:cudar")))
+  # R warns that a package which depends on cudar may stop working.
+  suppressWarnings(detach("package:cudar", force = TRUE))
+  suppressPackageStartupMessages(attachNamespace("cudar", exclude = left_out))
+}
+
+watch_overloading_packages <- function() {
+  for (package in overloading_packages) {
+    setHook(packageEvent(package, "attach"), step_in_front)
+  }
+}

@@ -1,0 +1,133 @@
+# How a call of one of R's functions reaches a verb. A generic gets an S3 method, and any other
+# function a mask. Either is a short function that sends arrays to the verb and the rest to R.
+
+# The names of the functions that have each, for NAMESPACE, the help and the tests.
+dispatched <- list2env(list(methods = character(), masks = character()), parent = emptyenv())
+
+r_packages <- c("base", "stats", "utils", "graphics", "grDevices", "methods")
+
+package_of <- function(name) {
+  for (package in r_packages) {
+    if (package == "base" && exists(name, baseenv(), inherits = FALSE) ||
+          name %in% getNamespaceExports(package)) {
+      return(package)
+    }
+  }
+  "base"
+}
+
+r_function <- function(name) {
+  getExportedValue(package_of(name), name)
+}
+
+# Code that hands `arguments`, which are formals, on to `name`. An optional one is left out when it
+# is missing, since the function can tell.
+handing_on <- function(name, arguments, optional, in_place = character()) {
+  if (length(optional) > 0) {
+    given <- handing_on(name, arguments, optional[-1], in_place)
+    without <- handing_on(name, setdiff(arguments, optional[1]), optional[-1], in_place)
+    return(bquote(if (missing(.(as.name(optional[1])))) .(without) else .(given)))
+  }
+  is_in_place <- cumprod(arguments == in_place[seq_along(arguments)] & arguments != "...") %in% 1
+  tags <- replace(arguments, is_in_place | arguments == "...", "")
+  as.call(c(as.name(name), stats::setNames(lapply(arguments, as.name), tags)))
+}
+
+# Of the arguments that have a default, those that `f` tests with missing(), and those whose default
+# uses its variables.
+optional_arguments <- function(f, formals) {
+  words <- all.names(body(f))
+  defaults <- Filter(function(x) !identical(x, quote(expr = )), as.list(formals))
+  is_tested <- names(defaults) %in% words[which(words == "missing") + 1]
+  names(defaults)[is_tested | lengths(lapply(defaults, all.vars)) > 0]
+}
+
+# Puts `verb` in the namespace, and returns the code that calls it with what it takes of `formals`.
+verb_call <- function(label, verb, formals) {
+  assign(label, verb, topenv())
+  arguments <- intersect(names(formals(verb)), c(names(formals), ".Generic"))
+  optional <- intersect(arguments, optional_arguments(verb, formals))
+  handing_on(label, arguments, optional, names(formals(verb)))
+}
+
+# An entry is the function that the user calls. no_kernel() knows its frame by `.verb`.
+new_entry <- function(name, formals, body) {
+  as.function(c(formals, body), list2env(list(.verb = name), parent = topenv()))
+}
+
+# Code that says whether any of these arguments is an array. is.object() is much the quicker test.
+array_test <- function(arrays, formals) {
+  tests <- lapply(arrays, function(name) {
+    x <- as.name(name)
+    test <- if (name == "...") quote(has_array(...)) else bquote(is.object(.(x)) && is_array(.(x)))
+    has_constant <- is.atomic(formals[[name]]) || is.null(formals[[name]])
+    if (name == arrays[1] || has_constant) test else bquote(!missing(.(x)) && .(test))
+  })
+  Reduce(function(a, b) call("||", a, b), tests)
+}
+
+add_method <- function(generic, formals, body) {
+  dispatched$methods <- c(dispatched$methods, generic)
+  assign(paste0(generic, ".cuda_array"), new_entry(generic, formals, body), topenv())
+}
+
+# A method with the arguments of `verb`. The verb of a group also takes `.Generic`.
+array_method <- function(generic, verb, arrays = names(formals(verb))[1]) {
+  formals <- formals(verb)[names(formals(verb)) != ".Generic"]
+  on_device <- verb_call(paste("device method", generic), verb, formals)
+  test <- if (length(arrays) > 0) array_test(arrays, formals) else TRUE
+  add_method(generic, formals, bquote(if (.(test)) .(on_device) else on_host()))
+}
+
+# A mask with the arguments of R's function.
+# - `arrays` are the arguments that may be arrays, unless `test` is other code to choose the verb.
+# - `optional` are arguments whose absence R's function notices by nargs().
+# - `first` is code that must run in the frame that the user called.
+# - `finish` changes the code that calls R's function.
+array_mask <- function(name, verb, arrays = names(formals(verb))[1], test = NULL, optional = NULL,
+                       first = NULL, finish = identity) {
+  formals <- formals(r_function(name))
+  test <- test %||% array_test(arrays, formals)
+  optional <- union(optional, optional_arguments(r_function(name), formals))
+  in_r <- finish(handing_on(name, names(formals), optional, names(formals)))
+  on_device <- verb_call(paste("device", name), verb, formals)
+  body <- bquote(if (.(test)) .(on_device) else .(in_r))
+  mask <- new_entry(name, formals, as.call(c(as.name("{"), first, body)))
+  any_others <- if (!"..." %in% names(formals)) alist(... = )
+  environment(mask)$.test <- as.function(c(formals, any_others, test), topenv())
+  # Looked up at its first use, so that the package holds no copy of R's code.
+  original <- call("::", as.name(package_of(name)), as.name(name))
+  do.call(delayedAssign, list(name, original, baseenv(), environment(mask)))
+  add_mask(name, mask)
+}
+
+add_mask <- function(name, mask) {
+  dispatched$masks <- c(dispatched$masks, name)
+  assign(name, mask, topenv())
+}
+
+# For a mask's `first`: match.fun() would look for a name from the mask, and not from its caller.
+finding_fun <- quote(
+  if (!is.function(FUN)) FUN <- function_named(FUN, substitute(FUN), parent.frame())
+)
+
+# What is not found stays as it is, to be refused. So does "*", which outer() treats apart.
+function_named <- function(value, expression, frame) {
+  name <- if (is_string(value) || is.name(value)) value else if (is.name(expression)) expression
+  if (is.null(name) || identical(name, "*") || !nzchar(name) || nchar(name, "bytes") > 10000) {
+    return(value)
+  }
+  get0(as.character(name), frame, mode = "function", ifnotfound = value)
+}
+
+# For roxygen.
+dispatch_directives <- function() {
+  generic_name <- function(name) {
+    package <- package_of(name)
+    if (package == "base") encodeString(name, quote = "\"") else paste0(package, "::", name)
+  }
+  c(
+    sprintf("S3method(%s,cuda_array)", vapply(dispatched$methods, generic_name, "")),
+    sprintf("export(\"%s\")", dispatched$masks)
+  )
+}

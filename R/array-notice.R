@@ -1,0 +1,96 @@
+# The message that says who is downloading an array.
+
+notice_bytes <- function() {
+  size <- getOption("cudar.download_notice")
+  if (is.null(size)) 1e6 else check_number(size, "cudar.download_notice")
+}
+
+array_bytes <- function(x) {
+  length(x) * element_sizes[[cuda_type(x)]]
+}
+
+announce_download <- function(x) {
+  if (array_bytes(x) > notice_bytes()) {
+    frame <- sys.nframe()
+    interlude(signal_download(array_bytes(x), frame))
+  }
+}
+
+# C calls this when other code reads an array. A repeat follows the release of an earlier copy.
+announce_read <- function(bytes, is_repeat) {
+  if (bytes > notice_bytes()) {
+    frame <- sys.nframe() - 1
+    interlude(signal_download(bytes, frame, is_repeat))
+  }
+}
+
+# `frame` is the number of the frame that needs the values.
+signal_download <- function(bytes, frame, is_repeat = FALSE) {
+  frame <- blamed_frame(frame)
+  # One call of a package's function may read many times, and is named once.
+  if (.Call(C_is_same_frame, sys.frame(frame)) && (is_repeat || is_package_frame(frame))) {
+    return()
+  }
+  text <- sprintf(
+    "%s downloads %s, and works on it on the CPU. Use x[] to download quietly.\n",
+    frame_label(frame), format_bytes(bytes)
+  )
+  message(structure(
+    list(message = text, call = if (frame > 0) sys.call(frame), bytes = bytes),
+    class = c("cuda_download", "message", "condition")
+  ))
+}
+
+# The top level has no function, and nor has the frame in which eval() runs its code.
+frame_function <- function(frame) {
+  if (frame > 0 && typeof(sys.function(frame)) == "closure") sys.function(frame)
+}
+
+frame_home <- function(frame) {
+  f <- frame_function(frame)
+  if (!is.null(f)) topenv(environment(f))
+}
+
+is_package_frame <- function(frame) {
+  is.environment(frame_home(frame)) && isNamespace(frame_home(frame))
+}
+
+generic_of <- function(frame) {
+  get0(".Generic", sys.frame(frame), inherits = FALSE)
+}
+
+caller_of <- function(frame) {
+  parents <- sys.parents()
+  # A method follows the frame of its generic.
+  if (frame > 1 && parents[frame - 1] == parents[frame] && !is.null(generic_of(frame))) {
+    frame <- frame - 1
+  }
+  # A model's frame is made as if the user had asked for it.
+  is_evaluated <- frame > 3 && is.null(frame_function(frame - 1))
+  if (is_evaluated && identical(frame_home(parents[frame - 2]), asNamespace("stats"))) {
+    return(parents[frame - 2])
+  }
+  # A call from C is its own parent.
+  min(parents[frame], frame - 1)
+}
+
+# The call that the user wrote. A conversion is only a step, so its caller says more.
+blamed_frame <- function(frame) {
+  while (is_package_frame(frame) && is_package_frame(caller_of(frame))) {
+    frame <- caller_of(frame)
+  }
+  is_conversion <- is_package_frame(frame) && startsWith(frame_label(frame), "as.")
+  if (is_conversion && !is.null(frame_function(caller_of(frame)))) caller_of(frame) else frame
+}
+
+frame_label <- function(frame) {
+  if (is.null(frame_function(frame))) {
+    return("R code")
+  }
+  name <- generic_of(frame) %||% sys.call(frame)[[1]]
+  if (is.function(name)) {
+    return("A function")
+  }
+  text <- sub("[.]cuda_array$", "", if (is.character(name)) name else deparse(name, nlines = 1))
+  if (grepl("^[[:alpha:].]", text)) paste0(text, "()") else paste0("`", text, "`")
+}

@@ -1,0 +1,72 @@
+#include "array/borrower.h"
+
+#include "api/callers.h"
+#include "api/system.h"
+#include "core/r.h"
+
+#include <string.h>
+
+static bool is_among(const char *name, const char *const *names) {
+  while (*names && strcmp(name, *names) != 0)
+    names++;
+  return *names != NULL;
+}
+
+static bool is_ours(caller each) {
+  static const char *file;
+  file = file ? file : system_path_of((const void *)&file);
+  return strcmp(each.file, file) == 0;
+}
+
+static bool is_r(caller each) {
+  static const union {
+    SEXP (*function)(SEXP, SEXP);
+    const void *address;
+  } evaluator = {Rf_eval};
+  static const char *file;
+  file = file ? file : system_path_of(evaluator.address);
+  return strcmp(each.file, file) == 0;
+}
+
+static bool is_r_package(caller each) {
+  static const char *const files[] = {"/stats.so", "/utils.so",   "/graphics.so", "/grDevices.so",
+                                      "/grid.so",  "/splines.so", "/lapack.so",   NULL};
+  const char *name = strrchr(each.file, '/');
+  return name && is_among(name, files);
+}
+
+// The code that asks runs under the nearest evaluation.
+static bool look_for_stranger(caller each, void *found) {
+  *(bool *)found = !is_ours(each) && !is_r(each) && !is_r_package(each);
+  return !*(bool *)found && strcmp(each.function, "Rf_eval") != 0;
+}
+
+void borrowers_note(borrowers *self) {
+  const void *depth = __builtin_frame_address(0);
+  for (int i = 0; i < KNOWN_DEPTHS; i++)
+    if (self->may_keep || self->depths[i] == depth)
+      return;
+  self->depths[self->next++ % KNOWN_DEPTHS] = depth;
+  callers_visit(look_for_stranger, &self->may_keep);
+}
+
+typedef struct {
+  bool is_past_finalizer, is_found;
+} search;
+
+// With an address in hand, R's own functions run R code only for a warning or an event.
+static bool look_for_waiting(caller each, void *data) {
+  static const char *const pauses[] = {"Rf_warning", "Rf_warningcall", "R_ProcessEvents",
+                                       "R_CheckUserInterrupt", NULL};
+  search *self = data;
+  self->is_past_finalizer = self->is_past_finalizer || is_r(each);
+  self->is_found = self->is_past_finalizer &&
+                   (is_ours(each) || is_r_package(each) || is_among(each.function, pauses));
+  return !self->is_found;
+}
+
+bool borrower_is_waiting(void) {
+  search state = {false, false};
+  callers_visit(look_for_waiting, &state);
+  return state.is_found;
+}

@@ -1,0 +1,22 @@
+// A holder is the ALTREP object in which an array keeps its current value. The names that plain
+// assignment makes share it, so a write in place reaches them all.
+#pragma once
+
+#include "core/value.h"
+
+#include <R_ext/Altrep.h>
+
+static inline SEXP holder_value(SEXP holder) {
+  return R_altrep_data1(holder);
+}
+
+static inline SEXP holder_live_value(SEXP holder) {
+  SEXP held = holder_value(holder);
+  if (value_of(held)->kind == VALUE_FREED)
+    raise_handle("This array has been freed.");
+  return held;
+}
+
+static inline void holder_set(SEXP holder, SEXP held) {
+  R_set_altrep_data1(holder, held);
+}

@@ -1,0 +1,151 @@
+#include "array/vector.h"
+
+#include "array/mirror.h"
+#include "array/saved.h"
+
+#include <string.h>
+
+// By the type that R sees.
+static R_altrep_class_t classes[ARRAY_TYPE_COUNT];
+
+SEXP vector_of(SEXP held) {
+  static bool is_prepared;
+  PROTECT(held);
+  if (!is_prepared) {
+    is_prepared = true;
+    package_eval(Rf_lang1(Rf_install("prepare_for_arrays")));
+  }
+  element_type host_type = element_host_type(value_of(held)->type, false);
+  SEXP x = R_new_altrep(classes[host_type], held, R_NilValue);
+  UNPROTECT(1);
+  return x;
+}
+
+static bool is_ours(SEXP x) {
+  switch (TYPEOF(x)) {
+  case REALSXP:
+    return R_altrep_inherits(x, classes[TYPE_DOUBLE]);
+  case INTSXP:
+    return R_altrep_inherits(x, classes[TYPE_INTEGER]);
+  case LGLSXP:
+    return R_altrep_inherits(x, classes[TYPE_LOGICAL]);
+  case RAWSXP:
+    return R_altrep_inherits(x, classes[TYPE_RAW]);
+  default:
+    return R_altrep_inherits(x, classes[TYPE_COMPLEX]);
+  }
+}
+
+SEXP vector_inside(SEXP x) {
+  if (!ALTREP(x))
+    return NULL;
+  if (is_ours(x))
+    return x;
+  SEXP inner = R_altrep_data1(x);
+  return TYPEOF(inner) == TYPEOF(x) && XLENGTH(inner) == XLENGTH(x) ? vector_inside(inner) : NULL;
+}
+
+SEXP vector_detach(SEXP wrapper) {
+  SEXP inner = R_altrep_data1(wrapper);
+  if (is_ours(inner) && !MAYBE_SHARED(inner))
+    return inner;
+  SEXP own = Rf_shallow_duplicate(vector_inside(inner));
+  R_set_altrep_data1(wrapper, own);
+  return own;
+}
+
+static R_xlen_t length_of(SEXP x) {
+  return (R_xlen_t)value_of(holder_value(x))->length;
+}
+
+// For NULL, R copies the elements itself.
+static SEXP duplicate(SEXP x, Rboolean deep) {
+  (void)deep;
+  if (mirror_was_written(x))
+    return NULL;
+  SEXP held = holder_value(x);
+  return vector_of(value_of(held)->kind == VALUE_FREED ? held : value_view(held));
+}
+
+// For NULL, R saves an ordinary vector.
+static SEXP save(SEXP x) {
+  return mirror_was_written(x) ? NULL : state_of_value(holder_value(x));
+}
+
+static SEXP restore(SEXP class, SEXP state) {
+  (void)class;
+  return vector_of(value_of_state(state));
+}
+
+// Code that reads elements does not expect a collection, and R turns those off only while it asks
+// for an address. So a read that needs the device asks for one, and leaves a note here.
+static struct {
+  SEXP vector;
+  int64_t first, count;
+} wanted;
+
+static void *address_of(SEXP x, Rboolean writable) {
+  if (wanted.vector != x)
+    return mirror_lend(x, writable);
+  wanted.vector = NULL;
+  return mirror_fetch(x, wanted.first, wanted.count);
+}
+
+static const void *elements_at(SEXP x, int64_t first, int64_t count) {
+  const void *found = mirror_find(x, first, count);
+  if (found)
+    return found;
+  wanted.vector = x;
+  wanted.first = first;
+  wanted.count = count;
+  return DATAPTR_RO(x);
+}
+
+static R_xlen_t read_region(SEXP x, R_xlen_t first, R_xlen_t most, void *to, size_t size) {
+  R_xlen_t count = length_of(x) - first < most ? length_of(x) - first : most;
+  if (count <= 0)
+    return 0;
+  memcpy(to, elements_at(x, first, count), (size_t)count * size);
+  return count;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type.
+#define READERS(kind, type) \
+  static type kind##_element(SEXP x, R_xlen_t i) { \
+    return *(const type *)elements_at(x, i, 1); \
+  } \
+  static R_xlen_t kind##_region(SEXP x, R_xlen_t first, R_xlen_t most, type *to) { \
+    return read_region(x, first, most, to, sizeof *to); \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+READERS(real, double)
+READERS(integer, int)
+READERS(logical, int)
+READERS(raw, Rbyte)
+READERS(complex, Rcomplex)
+
+static void set_common_methods(R_altrep_class_t class) {
+  R_set_altrep_Length_method(class, length_of);
+  R_set_altrep_Duplicate_method(class, duplicate);
+  R_set_altrep_Serialized_state_method(class, save);
+  R_set_altrep_Unserialize_method(class, restore);
+  R_set_altvec_Dataptr_method(class, address_of);
+}
+
+// Saved files hold these names. Arrays that outlive an unloading keep their class, but R clears its
+// methods.
+#define REGISTER(kind, type) \
+  if (!R_SEXP(classes[type])) \
+    classes[type] = R_make_alt##kind##_class("cuda_" #kind, "cudar", dll); \
+  set_common_methods(classes[type]); \
+  R_set_alt##kind##_Elt_method(classes[type], kind##_element); \
+  R_set_alt##kind##_Get_region_method(classes[type], kind##_region)
+
+void vector_register(DllInfo *dll) {
+  REGISTER(real, TYPE_DOUBLE);
+  REGISTER(integer, TYPE_INTEGER);
+  REGISTER(logical, TYPE_LOGICAL);
+  REGISTER(raw, TYPE_RAW);
+  REGISTER(complex, TYPE_COMPLEX);
+}

@@ -1,0 +1,62 @@
+# Sweeps over the table of elementwise operations, so that a new row is tested by itself.
+
+# Inside the domain of every row, and away from its steps.
+usual_operands <- list(
+  e1 = c(1.3, 2.7), e2 = c(0.6, 1.1), x = c(0.3, 0.7), q = c(-0.4, 1.2), p = c(0.2, 0.9),
+  digits = 1, base = c(2.5, 7), mean = c(0.1, -1), sd = c(0.8, 2), location = 0.3, scale = 1.7,
+  size = 9, prob = c(0.3, 0.6), lambda = c(1.5, 4), shape = c(0.7, 3)
+)
+
+operands_of <- function(row) {
+  operands <- usual_operands[row$operands]
+  shifted <- list(
+    acosh = c(1.3, 2), dbinom = c(2, 5), dpois = c(0, 3), round = c(0.31, 0.77),
+    signif = c(0.31, 0.77)
+  )
+  operands[[1]] <- shifted[[row$name]] %||% operands[[1]]
+  operands
+}
+
+test_that("each row gives R's values on the device, with an array in any place", {
+  for (row in operations) {
+    operands <- operands_of(row)
+    expected <- do.call(r_function(row$name), operands)
+    # R chooses a method of Math by its first argument.
+    for (place in if (row$rule %in% math_rules) 1 else seq_along(operands)) {
+      given <- replace(operands, place, list(cuda_array(operands[[place]])))
+      actual <- do.call(row$name, given)
+      expect_true(is_array(actual), label = row$name)
+      expect_same(actual[], expected, row$name, tolerance = 1e-12)
+    }
+  }
+})
+
+test_that("each row keeps the attributes that R keeps", {
+  for (row in operations) {
+    operands <- operands_of(row)
+    operands[[1]] <- structure(operands[[1]], names = c("a", "b"), unit = "m")
+    expected <- attributes(do.call(r_function(row$name), operands))
+    operands[[1]] <- cuda_array(operands[[1]])
+    expect_mapequal(attributes(do.call(row$name, operands)[]), expected)
+  }
+})
+
+test_that("each derivative is the slope of R's function", {
+  for (row in operations) {
+    operands <- operands_of(row)
+    at <- function(name, step) {
+      do.call(r_function(row$name), replace(operands, name, list(operands[[name]] + step)))
+    }
+    for (name in names(row$derivatives)) {
+      slope <- (at(name, 1e-6) - at(name, -1e-6)) / 2e-6
+      derivative <- eval(row$derivatives[[name]], c(operands, list(value = at(name, 0))))
+      expect_equal(rep_len(derivative, 2), slope, tolerance = 1e-7, label = paste(row$name, name))
+    }
+  }
+})
+
+test_that("only a logical result has no derivative", {
+  has_none <- vapply(operations, function(row) length(row$derivatives) == 0, NA)
+  rules <- vapply(operations, `[[`, "", "rule")
+  expect_identical(has_none, rules %in% c("comparison", "logic", "test"))
+})
