@@ -1,4 +1,5 @@
 // A reducer takes doubles by add(), joins another by merge(), and has up to three answers.
+// One that can be scanned also says which elements leave an answer as it was, by ignores().
 #pragma once
 
 #include "expression.h"
@@ -14,6 +15,7 @@ struct total {
   index_t count;
 
   static CUDAR_INLINE total start() { return {0, 0, 0}; }
+  static CUDAR_INLINE bool ignores(double x, int which) { return x == 0 && which == 0; }
   CUDAR_INLINE void accumulate(double x) {
     double next = sum + x, taken = next - sum;
     lost += (sum - (next - taken)) + (x - taken);
@@ -38,23 +40,31 @@ struct total {
 };
 
 // The exponent is kept apart, so that a product that ends in range does not overflow on the way.
+// `lost` carries the fraction's next 53 bits, so that the order of merging hardly shows.
 struct product {
-  double fraction;
+  double fraction, lost;
   index_t exponent;
 
-  static CUDAR_INLINE product start() { return {1, 0}; }
-  CUDAR_INLINE double without_exponent(double x) {
+  static CUDAR_INLINE product start() { return {1, 0, 0}; }
+  static CUDAR_INLINE bool ignores(double x, int) { return x == 1; }
+  CUDAR_INLINE void add(index_t, double x) {
     int own = 0;
     x = isfinite(x) ? frexp(x, &own) : x;
-    exponent += own;
-    return x;
-  }
-  CUDAR_INLINE void add(index_t, double x) {
-    fraction = without_exponent(fraction * without_exponent(x));
+    merge({x, 0, own});
   }
   CUDAR_INLINE void merge(const product &other) {
-    add(0, other.fraction);
-    exponent += other.exponent;
+    double high = fraction * other.fraction;
+    double low = fma(fraction, other.fraction, -high);
+    low += fma(fraction, other.lost, lost * other.fraction);
+    // The correction would spoil an infinity, an NA or the sign of a zero.
+    bool is_plain = isfinite(high) && high != 0;
+    double next = is_plain ? high + low : high;
+    // Both fractions are between 1/2 and 1, so one doubling brings their product back there.
+    bool is_small = fabs(next) < 0.5;
+    double scale = is_small ? 2 : 1;
+    fraction = next * scale;
+    lost = is_plain ? (low - (next - high)) * scale : 0;
+    exponent += other.exponent - is_small;
   }
   CUDAR_INLINE double answer(int) const {
     return isfinite(fraction) ? ldexp(fraction, (int)max(-4000LL, min(exponent, 4000LL)))
@@ -67,6 +77,7 @@ struct extremes {
   double least, greatest, missing;
 
   static CUDAR_INLINE extremes start() { return {infinity(), -infinity(), 0}; }
+  static CUDAR_INLINE bool ignores(double, int) { return false; }
   CUDAR_INLINE void add(index_t, double x) { merge({x, x, x}); }
   CUDAR_INLINE void merge(const extremes &other) {
     least = other.least < least ? other.least : least;

@@ -1,0 +1,77 @@
+# Running sums and products ------------------------------------------------------------------------
+
+# Within one block of threads, across a few, and on a GPU with several tiles to a block.
+scan_lengths <- function() {
+  c(700, 5000, 30000, if (on_gpu()) 1e7 + 1)
+}
+
+# `values` at random places among copies of `neutral`.
+scattered_among <- function(neutral, n, values) {
+  replace(rep(neutral, n), sort(sample(n, length(values))), values)
+}
+
+expect_still_at <- function(is_neutral, running) {
+  expect_identical(sum(diff(running)[is_neutral[-1]] != 0), 0L)
+}
+
+test_that("a running product of factors up to 1 never rises, and a 1 changes nothing", {
+  withr::local_seed(1)
+  for (n in scan_lengths()) {
+    for (type in real_types) {
+      x <- cuda_array(scattered_among(1, n, runif(500, 0.9, 1)), type)
+      running <- cumprod(x)[]
+      expect_false(is.unsorted(rev(running)))
+      expect_still_at(x[] == 1, running)
+      expect_close(running, cumprod(x[]), 2 * unit_roundoff(type))
+    }
+  }
+})
+
+test_that("a 1 changes nothing in a running product that stays beside a tie", {
+  withr::local_seed(1)
+  for (n in scan_lengths()) {
+    x <- scattered_among(1, n, sample(c(1 + 2^-52, 1 - 2^-53, 1 - 2^-52), 60, TRUE))
+    expect_still_at(x == 1, cumprod(cuda_array(x))[])
+  }
+})
+
+test_that("a running product keeps zeros, infinities and NA, and comes back into range", {
+  data <- list(
+    zero = c(-3, 0, 2, Inf), huge = c(3, -Inf, 0.1, 0), gap = c(0.3, NA, rep(1, 20)),
+    wide = 2^c(1000, 1000, rep(0, 20), -1074, -1000, -1000, 1000)
+  )
+  expect_like_base(data, cumprod(zero), 1 / cumprod(zero), cumprod(huge), cumprod(gap))
+  expect_identical(cumprod(cuda_array(data$wide))[], 2^cumsum(log2(data$wide)))
+})
+
+test_that("a running sum of terms from 0 up never falls, and a 0 changes nothing", {
+  withr::local_seed(1)
+  for (n in scan_lengths()) {
+    for (type in real_types) {
+      x <- cuda_array(scattered_among(0, n, exp(rnorm(500, sd = 15))), type)
+      running <- cumsum(x)[]
+      expect_false(is.unsorted(running))
+      expect_still_at(x[] == 0, running)
+      expect_close(running, cumsum(x[]), 2 * unit_roundoff(type))
+    }
+  }
+})
+
+test_that("a running sum that stands on a tie does not fall when tiny terms follow", {
+  withr::local_seed(1)
+  for (size in 10^-(33:36)) {
+    x <- c(1, 2^-53, runif(5000) * size)
+    expect_false(is.unsorted(cumsum(cuda_array(x))[]))
+  }
+})
+
+test_that("a 0 changes nothing in a running sum whose terms have cancelled", {
+  withr::local_seed(1)
+  for (n in scan_lengths()) {
+    terms <- exp(rnorm(20, sd = 40))
+    x <- scattered_among(0, n, c(replicate(4, sample(c(terms, -terms)))))
+    running <- cumsum(cuda_array(x))[]
+    expect_still_at(x == 0, running)
+    expect_lt(max(abs(running - cumsum(x))), 1e-15 * max(terms))
+  }
+})
