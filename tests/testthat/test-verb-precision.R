@@ -75,3 +75,47 @@ test_that("a 0 changes nothing in a running sum whose terms have cancelled", {
     expect_lt(max(abs(running - cumsum(x))), 1e-15 * max(terms))
   }
 })
+
+# Distances ----------------------------------------------------------------------------------------
+
+expect_float_distances <- function(x, method, p = 2) {
+  x <- cuda_array(x, "float")
+  expected <- suppressWarnings(c(dist(x[], method, p = p)))
+  expect_close(dist(x, method, p = p)[], expected, 1e-6)
+}
+
+test_that("float distances neither overflow nor underflow on the way", {
+  expect_float_distances(state.x77, "minkowski", 7)
+  withr::local_seed(1)
+  x <- matrix(rnorm(10 * 40), 10)
+  x <- rbind(x, x[1, ], replace(x[2, ], 1:30, NA), replace(x[3, ], 2, Inf), NA)
+  for (size in c(1e-36, 1e-21, 1e-6, 1, 1e19, 1e34)) {
+    for (method in c("euclidean", "maximum", "manhattan", "canberra", "binary")) {
+      expect_float_distances(x * size, method)
+    }
+    for (p in c(0.5, 1, 2.3, 7)) {
+      expect_float_distances(x * size, "minkowski", p)
+    }
+  }
+  expect_float_distances(rbind(c(3e38, 1), c(2e38, 2), c(-3e38, 3)), "canberra")
+})
+
+test_that("a float Minkowski distance of a huge power is the largest difference", {
+  x <- cuda_array(rbind(c(0, 0, 0), c(3, 1e5, -2), c(0.25, 0, 0.125)), "float")
+  for (p in c(1e4, 1e300)) {
+    expect_identical(dist(x, "minkowski", p = p)[], dist(x, "maximum")[])
+  }
+})
+
+test_that("float distances do not drift over a million columns", {
+  for (method in c("euclidean", "manhattan", "minkowski")) {
+    expect_float_distances(matrix(c(0, 0.1), 2, 1e6), method, 3)
+  }
+  expect_float_distances(matrix(c(0.9, 1.1), 2, 1e6), "canberra")
+})
+
+test_that("a float binary distance counts past 2^24", {
+  skip_on_cran()
+  ones <- cuda_array(matrix(1, 1, 2^24 + 2^10), "float")
+  expect_identical(c(cuda_dist(ones, ones * 0, "binary")[]), 1)
+})
