@@ -6,6 +6,20 @@ CUDAR_INLINE double warp_sum(double x) {
   return x;
 }
 
+// The exponent of the largest `x` where both are present. In that unit no sum or square leaves a
+// double's range. Those of floats never do.
+template <class T> CUDAR_INLINE int unit_exponent(long long n, const T *x, const T *y) {
+  if (sizeof(T) < sizeof(double))
+    return 0;
+  double largest = 0x1p-1022;
+  for (long long i = threadIdx.x; i < n; i += 32)
+    if (isfinite(x[i]) && !isnan(y[i]))
+      largest = fmax(largest, fabs((double)x[i]));
+  for (int apart = 16; apart > 0; apart /= 2)
+    largest = fmax(largest, __shfl_xor_sync(0xffffffff, largest, apart));
+  return ilogb(largest);
+}
+
 // The covariance or correlation of each of p columns of `x` with each column of `y`, over the rows
 // where both are present. A block is one warp, and takes one pair.
 template <class T>
@@ -13,20 +27,22 @@ __global__ void pairwise_covariance(long long n, int p, const T *x, const T *y, 
                                     T na, T *out, int *has_constant) {
   x += blockIdx.x % p * n;
   y += blockIdx.x / p * n;
+  int exponent_x = unit_exponent(n, x, y), exponent_y = unit_exponent(n, y, x);
+  double scale_x = ldexp(1.0, -exponent_x), scale_y = ldexp(1.0, -exponent_y);
   // The second pass corrects the means, so that a constant column has no variance at all.
   double count = 0, mean_x = 0, mean_y = 0;
   for (int pass = 0; pass < 2; pass++) {
     double rows = 0, sum_x = 0, sum_y = 0;
     for (long long i = threadIdx.x; i < n; i += 32)
       if (!isnan(x[i]) && !isnan(y[i]))
-        rows++, sum_x += x[i] - mean_x, sum_y += y[i] - mean_y;
+        rows++, sum_x += x[i] * scale_x - mean_x, sum_y += y[i] * scale_y - mean_y;
     count = warp_sum(rows);
     mean_x += warp_sum(sum_x) / count;
     mean_y += warp_sum(sum_y) / count;
   }
   double xx = 0, xy = 0, yy = 0;
   for (long long i = threadIdx.x; i < n; i += 32) {
-    double from_x = x[i] - mean_x, from_y = y[i] - mean_y;
+    double from_x = x[i] * scale_x - mean_x, from_y = y[i] * scale_y - mean_y;
     if (!isnan(x[i]) && !isnan(y[i]))
       xx += from_x * from_x, xy += from_x * from_y, yy += from_y * from_y;
   }
@@ -36,7 +52,8 @@ __global__ void pairwise_covariance(long long n, int p, const T *x, const T *y, 
   bool is_constant = correlates && count > 1 && (xx == 0 || yy == 0);
   if (is_constant)
     *has_constant = 1;
-  double result = correlates ? xy / (sqrt(xx) * sqrt(yy)) : xy / (count - 1);
+  double result =
+      correlates ? xy / (sqrt(xx) * sqrt(yy)) : ldexp(xy / (count - 1), exponent_x + exponent_y);
   if (correlates && fabs(result) > 1)
     result = copysign(1.0, result);
   out[blockIdx.x] = count < 2 || is_constant ? na : (T)result;

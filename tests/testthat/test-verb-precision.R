@@ -119,3 +119,19 @@ test_that("a float binary distance counts past 2^24", {
   ones <- cuda_array(matrix(1, 1, 2^24 + 2^10), "float")
   expect_identical(c(cuda_dist(ones, ones * 0, "binary")[]), 1)
 })
+
+# Pairwise covariances -----------------------------------------------------------------------------
+
+test_that("pairwise covariances neither overflow nor underflow on the way", {
+  withr::local_seed(1)
+  x <- cbind(c(NA, rnorm(99)), c(rnorm(99), NA))
+  of <- function(f, x) f(x, use = "pairwise.complete.obs")
+  expect_close(of(cov, cuda_array(x * 2^510))[], of(cov, x) * 2^1020)
+  expect_close(of(cov, cuda_array(x * 2^62, "float"))[], of(cov, x) * 2^124, 1e-5)
+  expect_close(of(cor, cuda_array(x * 2^-100, "float"))[], of(cor, x), 1e-5)
+})
+
+test_that("a huge value without a partner does not change a pairwise correlation", {
+  data <- list(x = c(1e200, 1, 2, 3), y = c(NA, 1, 2, 4))
+  expect_like_base(data, cor(x, y, use = "pairwise.complete.obs"), tolerance = 1e-14)
+})
