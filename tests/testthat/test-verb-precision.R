@@ -135,3 +135,66 @@ test_that("a huge value without a partner does not change a pairwise correlation
   data <- list(x = c(1e200, 1, 2, 3), y = c(NA, 1, 2, 4))
   expect_like_base(data, cor(x, y, use = "pairwise.complete.obs"), tolerance = 1e-14)
 })
+
+# Rounding -----------------------------------------------------------------------------------------
+
+# Base R's last digits come from its own powers of ten, which other platforms may compute otherwise.
+skip_unless_rounding_known <- function() {
+  skip_if(round(1.5e23, -23) != 0x1.52d02c7e14af6p77, "needs the powers of ten of R on x86-64")
+}
+
+# Numbers of every size, half of them ties at their last place but one.
+rounding_cases <- function(n, exponents) {
+  exponent <- sample(exponents, n, TRUE)
+  places <- sample(0:12, n, TRUE)
+  lead <- runif(n, 1, 10)
+  lead <- ifelse(runif(n) < 0.5, lead, (floor(lead * 10^places) + 0.5) / 10^places)
+  list(x = lead * 10^exponent * sample(c(-1, 1), n, TRUE), exponent = exponent, places = places)
+}
+
+test_that("round() is base R's at every size and number of digits", {
+  skip_unless_rounding_known()
+  withr::local_seed(1)
+  cases <- rounding_cases(2e4, -324:308)
+  x <- c(cases$x, 1.5e23, .Machine$double.xmax)
+  at_tie <- c(cases$places - cases$exponent, -23, -306)
+  for (digits in list(at_tie, at_tie + sample(-3:6, length(x), TRUE), sample(-330:330))) {
+    digits <- rep_len(digits, length(x))
+    expect_close(round(cuda_array(x), digits)[], round(x, digits), 0, inputs = cbind(x, digits))
+  }
+})
+
+test_that("signif() is base R's at every size and number of digits", {
+  skip_unless_rounding_known()
+  withr::local_seed(1)
+  # From 9e307 up, versions of R differ.
+  cases <- rounding_cases(2e4, c(-324:306, rep(c(-309:-306, 305:306), 20)))
+  x <- cases$x
+  for (digits in list(cases$places + 1, sample(c(-330, -1:23, 330), length(x), TRUE))) {
+    expect_close(signif(cuda_array(x), digits)[], signif(x, digits), 0, inputs = cbind(x, digits))
+  }
+})
+
+test_that("signif() rounds the largest numbers without overflowing", {
+  top <- .Machine$double.xmax
+  expect_close(signif(cuda_array(rep(top, 22)), 1:22)[], signif(top, 1:22), 1e-15)
+  expect_close(signif(cuda_array(c(-top, 1.26e308)), 3:2)[], c(-1.79e308, 1.3e308), 1e-15)
+})
+
+test_that("NVRTC compiles these kernels without a warning", {
+  skip_without_library("NVRTC")
+  folder <- system.file("kernels", package = "cudar")
+  code <- "
+    #include <distance.cu>
+    #include <pairwise.cu>
+    #include <ops/special.h>
+    __global__ void rounds(double *x) {
+      x[0] = cudar::special::round(x[0], x[1]) + cudar::special::signif(x[0], x[1]);
+    }"
+  names <- c(
+    sprintf("distances<%s, %d>", real_types, rep(0:5, each = 2)),
+    sprintf("pairwise_covariance<%s>", real_types)
+  )
+  image <- cuda_compile(code, arch = "sm_90", include = folder, name = names)
+  expect_identical(attr(image, "log"), "")
+})

@@ -5,11 +5,7 @@
 
 namespace cudar::special {
 
-constexpr double pi = 3.14159265358979323846;
-
-CUDAR_INLINE double ten_to(double exponent) {
-  return arith::any_power(10, exponent);
-}
+constexpr double pi = 3.14159265358979323846, log10_e = 0.43429448190325182765;
 
 // CUDA's logarithms can be a unit out, and floor(log10(1000)) must be 3.
 CUDAR_INLINE double exact_at_powers(double logarithm, double x, double base) {
@@ -36,23 +32,45 @@ CUDAR_INLINE double log(double x, double base) {
   return base == 10 ? log10(x) : base == 2 ? log2(x) : ::log(x) / ::log(base);
 }
 
+// By squaring. Past 1e22 that is some units out, but they are the units that decide base R's ties
+// and last digits, and every device gets the same ones.
+CUDAR_INLINE double ten_to(int exponent) {
+  double power = 1, square = 10;
+  for (int rest = abs(exponent); rest > 0; rest /= 2, square *= square)
+    power = rest % 2 ? power * square : power;
+  return exponent < 0 ? 1 / power : power;
+}
+
 // The nearer of the two doubles that stand for the neighbouring decimals, and on a tie the even.
 CUDAR_INLINE double round(double x, double digits) {
   if (is_missing(x) || is_missing(digits))
     return either_missing(x, digits);
-  digits = floor(digits + 0.5);
-  if (digits == 0)
-    return rint(x);
-  double size = fabs(x);
-  if (x == 0 || isinf(x) || digits + (logb(size) + 0.5) * 0.30102999566398120 > 15)
+  if (x == 0 || isinf(x) || digits > 323)
     return x;
   if (digits < -308)
     return 0;
-  double scale = ten_to(fmin(digits, 308.0)), more = ten_to(fmax(digits - 308, 0.0));
+  if (digits == 0)
+    return rint(x);
+  int places = (int)floor(digits + 0.5);
+  double size = fabs(x);
+  if (places + (logb(size) + 0.5) * 0.30102999566398120 > 15)
+    return x;
+  double scale = ten_to(min(places, 308)), more = ten_to(max(places - 308, 0));
   double scaled = size * scale * more;
   double below = floor(scaled) / scale / more, above = ceil(scaled) / scale / more;
   double down = size - below, up = above - size;
   return copysign(down < up || (down == up && fmod(floor(scaled), 2.0) == 0) ? below : above, x);
+}
+
+// log10(), but beside a power of ten it does not leave to CUDA's last unit which side it falls on.
+CUDAR_INLINE double decades(double size) {
+  double logarithm = ::log10(size), whole = rint(logarithm);
+  if (whole == 0 || fabs(logarithm - whole) > 1e-12)
+    return logarithm;
+  // Powers of five stay in range where those of ten do not.
+  double fives = arith::whole_power(5, abs((int)whole)), rest = ldexp(size, -(int)whole);
+  double excess = whole > 0 ? (rest - fives) / fives : fma(rest, fives, -1.0);
+  return whole + excess * log10_e;
 }
 
 CUDAR_INLINE double signif(double x, double digits) {
@@ -61,9 +79,20 @@ CUDAR_INLINE double signif(double x, double digits) {
   digits = fmax(::round(digits), 1.0);
   if (x == 0 || isinf(x) || digits > 22)
     return x;
-  double shift = digits - 1 - floor(log10(fabs(x)));
-  double scale = ten_to(fmin(fabs(shift), 308.0)), more = ten_to(fmax(shift - 308, 0.0));
-  return shift > 0 ? rint(x * scale * more) / scale / more : rint(x / scale) * scale;
+  double size = fabs(x), logarithm = decades(size);
+  int shift = (int)(digits - 1 - floor(logarithm));
+  if (fabs(logarithm) < 306) {
+    double scale = ten_to(min(abs(shift), 308)), more = ten_to(max(shift - 308, 0));
+    return shift > 0 ? rint(x * scale * more) / scale / more : rint(x / scale) * scale;
+  }
+  // At the ends of the range base R's bits are those of these two factors, and its ties go up.
+  int part = (int)digits + (logarithm > 0 ? -22 : 22);
+  double scale = ten_to(part), more = ten_to(shift - part), scaled = size * scale * more;
+  double nearest = floor(scaled + 0.5) / scale / more;
+  // Beside the largest double it cuts the digits off, since rounding up could overflow.
+  double room = (1 - size / 0x1.fffffffffffffp1023) * log10_e;
+  bool cuts = isinf(nearest) || room < fmax(ten_to(-(int)digits), 0x1p-45);
+  return copysign(cuts ? floor(scaled) / scale / more : nearest, x);
 }
 
 CUDAR_INLINE bool is_pole(double x) {
