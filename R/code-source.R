@@ -65,7 +65,11 @@ define_options <- function(define) {
 }
 
 macro_text <- function(value) {
-  if (is.character(value)) value else sprintf("%.17g", as.double(value))
+  if (is.character(value)) {
+    return(value)
+  }
+  # sprintf() writes LC_NUMERIC's decimal mark, and C++ takes only a point.
+  sub("[^-+e0-9]+", ".", sprintf("%.17g", as.double(value)), useBytes = TRUE)
 }
 
 # One spelling for the options that we must understand too. Folders become absolute, so that
