@@ -9,7 +9,7 @@ overloading_packages <- c("Matrix", "bit64")
   attached[[".conflicts.OK"]] <- TRUE # nolint: object_name_linter. R looks for this name.
   packageStartupMessage(sprintf(
     "cudar masks %d of R's functions, to keep arrays on the device. ?\"cuda-masks\" lists them.",
-    sum(!vapply(mget(dispatched$masks, topenv()), is.primitive, NA))
+    sum(dispatched$masks %in% names(topenv()))
   ))
   the$hidden <- hidden_functions(dispatched$masks, attached)
   list2env(Map(yielding_mask, names(the$hidden), the$hidden), attached)
@@ -32,9 +32,17 @@ hidden_functions <- function(names, attached) {
   found
 }
 
-# `body` calls their function by its own name, with the arguments just as they were given.
-in_front_of <- function(name, theirs, body, ...) {
-  as.function(c(alist(... = ), body), list2env(c(stats::setNames(list(theirs), name), ...)))
+# A function that runs `first`, and then calls theirs with the arguments just as they were given. The
+# call comes from a child of the user's frame, since their function may evaluate its arguments there.
+in_front_of <- function(name, theirs, first, ...) {
+  call <- call(name, quote(...))
+  pass_on <- as.function(c(alist(... = ), stats::setNames(list(theirs), name), call))
+  body <- bquote({
+    .(first)
+    environment(pass_on) <- parent.frame()
+    pass_on(...)
+  })
+  as.function(c(alist(... = ), body), list2env(list(pass_on = pass_on, ...), parent = baseenv()))
 }
 
 yielding_mask <- function(name, theirs) {
@@ -43,16 +51,12 @@ yielding_mask <- function(name, theirs) {
   if (is.null(test)) {
     return(theirs)
   }
-  body <- bquote(if (is_ours(...)) ours(...) else .(as.name(name))(...))
-  in_front_of(name, theirs, body, is_ours = test, ours = ours)
+  in_front_of(name, theirs, quote(if (test(...)) return(ours(...))), test = test, ours = ours)
 }
 
 # S4 dispatch turns an error in an argument into a plain one, so the argument is evaluated first.
 forcing_mask <- function(name, theirs) {
-  in_front_of(name, theirs, bquote({
-    if (!missing(..1)) ..1
-    .(as.name(name))(...)
-  }))
+  in_front_of(name, theirs, quote(if (!missing(..1)) ..1))
 }
 
 step_in_front <- function(...) {

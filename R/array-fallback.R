@@ -52,12 +52,18 @@ given_arguments <- function(formals, frame) {
     }
     if (!eval(call("missing", as.name(name)), frame)) {
       code <- eval(call("substitute", as.name(name)), frame)
-      label <- if (is.name(code)) code else if (is.call(code)) as.name(deparse(code, 500, nlines = 1))
-      argument <- list(list(value = frame[[name]], label = label))
+      argument <- list(list(value = frame[[name]], label = label_of(code)))
       stats::setNames(argument, if (name == formals[1]) "" else name)
     }
   })
   do.call(c, given)
+}
+
+label_of <- function(code) {
+  if (is.call(code)) {
+    return(as.name(substr(deparse(code, 500, nlines = 1), 1, 500)))
+  }
+  if (is.name(code)) code
 }
 
 # Code for one argument. Its value goes under the user's own words, of which R makes labels.

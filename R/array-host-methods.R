@@ -3,7 +3,7 @@
 
 lapply(c(
   "anyDuplicated", "as.data.frame", "as.Date", "as.POSIXct", "as.POSIXlt", "as.raster", "as.table",
-  "as.ts", "barplot", "boxplot", "contour", "hist", "image", "length<-", "levels<-", "split<-"
+  "as.ts", "barplot", "boxplot", "contour", "diffinv", "hist", "image", "length<-", "levels<-", "split<-"
 ), function(generic) {
   add_method(generic, formals(args(r_function(generic))), quote(on_host()))
 })
@@ -52,6 +52,11 @@ as.integer64.cuda_array <- function(x, ...) { # nolint: object_name_linter. A me
   bit64::as.integer64(host_value(flat(x), integer64 = TRUE))
 }
 
-# These put another class on their argument, which would leave it marked as an S4 object.
-array_mask("ts", function(data) no_kernel("A time series is on the host."))
-array_mask("I", function(x) no_kernel("A column that is kept as it is, is on the host."))
+# These would leave their result marked as an S4 object.
+array_mask("ts", function(data) no_kernel("ts() has no kernel."))
+array_mask("I", function(x) no_kernel("I() has no kernel."))
+
+# These ask is.vector(), which is FALSE for anything with a class.
+lapply(c("embed", "rle", "toeplitz"), function(name) {
+  array_mask(name, function(x) no_kernel("This function has no kernel."))
+})

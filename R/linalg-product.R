@@ -105,11 +105,11 @@ add_product_methods <- function(verb, formals) {
 
 add_product_methods("%*%", alist(x = , y = ))
 
-# From R 4.4 on, these are primitives too. They are exported all the same, for packages to import.
+# From R 4.4 on, these are primitives too. R's own are then exported, so that imports still work.
 lapply(c("crossprod", "tcrossprod"), function(verb) {
   if (is.primitive(r_function(verb))) {
     add_product_methods(verb, alist(x = , y = NULL, ... = ))
-    add_mask(verb, r_function(verb))
+    dispatched$masks <- c(dispatched$masks, verb)
   } else {
     array_mask(verb, eval(bquote(function(x, y = NULL) matrix_product(x, y, .(verb)))), c("x", "y"))
   }

@@ -4,6 +4,9 @@
 \alias{cuda-masks}
 \alias{ts}
 \alias{I}
+\alias{embed}
+\alias{rle}
+\alias{toeplitz}
 \alias{unname}
 \alias{getFunction}
 \alias{backsolve}
@@ -70,7 +73,7 @@
 \title{The functions that cudar masks}
 \description{
 R cannot choose a method for a function that is not generic. So \code{library(cudar)} puts these in
-front of R's own: \code{\%o\%}, \code{all.equal()}, \code{apply()}, \code{array()}, \code{backsolve()}, \code{chol2inv()}, \code{col()}, \code{colMeans()}, \code{colSums()}, \code{cor()}, \code{cov()}, \code{crossprod()}, \code{dbinom()}, \code{dgamma()}, \code{diag()}, \verb{diag<-}, \code{dist()}, \code{dnorm()}, \code{dpois()}, \code{drop()}, \code{eigen()}, \code{forwardsolve()}, \code{getFunction()}, \code{I()}, \code{ifelse()}, \code{lower.tri()}, \code{matrix()}, \code{max.col()}, \code{norm()}, \code{order()}, \code{outer()}, \code{plogis()}, \code{pmax()}, \code{pmin()}, \code{pnorm()}, \code{qlogis()}, \code{qnorm()}, \code{qr.coef()}, \code{qr.fitted()}, \code{qr.Q()}, \code{qr.qty()}, \code{qr.qy()}, \code{qr.R()}, \code{qr.resid()}, \code{qr.solve()}, \code{qr.X()}, \code{rank()}, \code{replicate()}, \code{row()}, \code{rowMeans()}, \code{rowSums()}, \code{sapply()}, \code{sd()}, \code{solve()}, \code{svd()}, \code{sweep()}, \code{tabulate()}, \code{tcrossprod()}, \code{ts()}, \code{unname()}, \code{upper.tri()}, \code{var()}, \code{which()}, \code{which.max()}, \code{which.min()}.
+front of R's own: \code{\%o\%}, \code{all.equal()}, \code{apply()}, \code{array()}, \code{backsolve()}, \code{chol2inv()}, \code{col()}, \code{colMeans()}, \code{colSums()}, \code{cor()}, \code{cov()}, \code{crossprod()}, \code{dbinom()}, \code{dgamma()}, \code{diag()}, \verb{diag<-}, \code{dist()}, \code{dnorm()}, \code{dpois()}, \code{drop()}, \code{eigen()}, \code{embed()}, \code{forwardsolve()}, \code{getFunction()}, \code{I()}, \code{ifelse()}, \code{lower.tri()}, \code{matrix()}, \code{max.col()}, \code{norm()}, \code{order()}, \code{outer()}, \code{plogis()}, \code{pmax()}, \code{pmin()}, \code{pnorm()}, \code{qlogis()}, \code{qnorm()}, \code{qr.coef()}, \code{qr.fitted()}, \code{qr.Q()}, \code{qr.qty()}, \code{qr.qy()}, \code{qr.R()}, \code{qr.resid()}, \code{qr.solve()}, \code{qr.X()}, \code{rank()}, \code{replicate()}, \code{rle()}, \code{row()}, \code{rowMeans()}, \code{rowSums()}, \code{sapply()}, \code{sd()}, \code{solve()}, \code{svd()}, \code{sweep()}, \code{tabulate()}, \code{tcrossprod()}, \code{toeplitz()}, \code{ts()}, \code{unname()}, \code{upper.tri()}, \code{var()}, \code{which()}, \code{which.max()}, \code{which.min()}.
 }
 \details{
 Each has R's arguments. With no \link{cuda_array} among them it calls the function that it hid, which

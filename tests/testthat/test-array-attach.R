@@ -87,8 +87,10 @@ test_that("bit64's functions keep their meaning, whichever is attached first", {
   skip_if_not_installed("bit64")
   for (packages in list(c("cudar", "bit64"), c("bit64", "cudar"))) {
     found <- after_attaching(packages, {
+      use <- function(f, large) f(large)
       i <- as.integer64(c(5, -3, 2))
-      list(order(i), rank(i), cuda_type(order(cuda_array(2:1))))
+      # bit64 sorts a seq_along() in place, which R would send back as it was made. So it is copied.
+      list(use(order, i) + 0L, use(rank, i), cuda_type(order(cuda_array(2:1))))
     })
     expect_identical(found, list(c(2L, 3L, 1L), c(3, 1, 2), "integer"))
   }
@@ -113,8 +115,8 @@ test_that("beside Matrix, arrays stay on the device and errors keep their classe
 
 test_that("a package imports cudar beside stats, as the help says", {
   folder <- withr::local_tempdir()
-  source <- file.path(folder, "user")
-  dir.create(file.path(source, "R"), recursive = TRUE)
+  source <- withr::local_tempdir()
+  dir.create(file.path(source, "R"))
   about <- list(Package = "user", Version = "0.1", Imports = "cudar, stats")
   write.dcf(about, file.path(source, "DESCRIPTION"))
   writeLines(con = file.path(source, "NAMESPACE"), c(
