@@ -3,7 +3,7 @@ RUN = tools/with-r
 TEST_PACKAGES = testthat bit64 callr codetools knitr Matrix withr
 
 .PHONY: packages install demo test bench lint format document check sanitize soak coverage test-installs \
-	test-cuda12 vignettes
+	test-cuda12 release-check vignettes
 
 packages:
 	$(RUN) cli $(TEST_PACKAGES) covr remotes rmarkdown $(ALSO) -- tools/need-programs
@@ -33,7 +33,7 @@ check:
 	$(RUN) $(TEST_PACKAGES) rmarkdown -- tools/check
 
 sanitize:
-	$(RUN) $(TEST_PACKAGES) -- tools/sanitize
+	$(RUN) $(TEST_PACKAGES) -- tools/sanitize '$(FILTER)'
 
 soak: install
 	$(RUN) cli -- Rscript tools/soak.R
@@ -46,6 +46,10 @@ test-installs:
 
 test-cuda12: install
 	$(RUN) $(TEST_PACKAGES) -- tools/test-cuda12
+
+# With no GPU, this many tests skip.
+release-check: export CUDAR_MAX_SKIPS = 25
+release-check: test coverage test-installs test-cuda12 sanitize
 
 vignettes: install
 	$(RUN) knitr codetools -- Rscript tools/knit.R

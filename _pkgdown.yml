@@ -10,7 +10,8 @@ reference:
   - title: The machine
     contents: [cudar-package, cuda_sitrep, cuda_available, cuda_attributes, cuda_memory, emulator]
   - title: Arrays
-    contents: [cuda_array, cuda-verbs, cuda_collect, cuda_copy, cuda_diag, cuda-distributions]
+    contents:
+      [cuda_array, cuda-verbs, cuda-masks, cuda_collect, cuda_copy, cuda_diag, cuda-distributions]
   - title: Kernels
     contents:
       [cuda_kernel, cuda_module, cuda_global, cuda_compile, cuda_link, cuda_cache_info, cuda-chunks]

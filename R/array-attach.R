@@ -14,7 +14,8 @@ overloading_packages <- c("Matrix", "bit64")
   the$hidden <- hidden_functions(dispatched$masks, attached)
   list2env(Map(yielding_mask, names(the$hidden), the$hidden), attached)
   generics <- Filter(isS4, hidden_functions(dispatched$methods, attached))
-  generics <- c(generics[!names(generics) %in% names(the$hidden)], hidden_functions("det", attached))
+  generics <- generics[!names(generics) %in% names(the$hidden)]
+  generics <- c(generics, hidden_functions("det", attached))
   list2env(Map(forcing_mask, names(generics), generics), attached)
 }
 
@@ -32,8 +33,9 @@ hidden_functions <- function(names, attached) {
   found
 }
 
-# A function that runs `first`, and then calls theirs with the arguments just as they were given. The
-# call comes from a child of the user's frame, since their function may evaluate its arguments there.
+# A function that runs `first`, and then calls theirs with the arguments just as they were given.
+# The call comes from a child of the user's frame, since their function may evaluate its arguments
+# there.
 in_front_of <- function(name, theirs, first, ...) {
   call <- call(name, quote(...))
   pass_on <- as.function(c(alist(... = ), stats::setNames(list(theirs), name), call))

@@ -1,7 +1,8 @@
 #' Arrays on a device
 #'
-#' A `cuda_array` is a vector, matrix or array in a device's memory, with R's `dim`, `dimnames` and
-#' `names`. `x[]` brings it back: see [cuda_collect()].
+#' A `cuda_array` is an R vector, matrix or array whose elements are in a device's memory. Any R
+#' code works on it. [Many verbs][cuda-verbs] run on the device, and the rest read a
+#' [download][cuda_download]. `x[]` brings it back.
 #'
 #' Arrays are values, as R's are, with one exception. A [kernel][cuda_kernel] that writes through a
 #' pointer changes that array in place, under every name that plain assignment gave it. It never

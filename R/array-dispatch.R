@@ -108,6 +108,7 @@ add_mask <- function(name, mask) {
 
 # For a mask's `first`: match.fun() would look for a name from the mask, and not from its caller.
 finding_fun <- quote(
+  # nolint next: object_name_linter. The name is base R's.
   if (!is.function(FUN)) FUN <- function_named(FUN, substitute(FUN), parent.frame())
 )
 
@@ -123,8 +124,9 @@ function_named <- function(value, expression, frame) {
 # For roxygen.
 dispatch_directives <- function() {
   generic_name <- function(name) {
-    package <- package_of(name)
-    if (package == "base") encodeString(name, quote = "\"") else paste0(package, "::", name)
+    # Without its package, the name of a mask would register the method for the mask.
+    is_plain <- package_of(name) == "base" && !name %in% dispatched$masks
+    if (is_plain) encodeString(name, quote = "\"") else paste0(package_of(name), "::", name)
   }
   c(
     sprintf("S3method(%s,cuda_array)", vapply(dispatched$methods, generic_name, "")),

@@ -1,16 +1,25 @@
 #' Bring arrays back to R
 #'
-#' `x[]` and `cuda_collect()` download quietly. `as.vector()`, `as.matrix()`, `as.array()`,
-#' `as.double()` and their kin download too, so that `plot()` and other packages' code work. So do
-#' `as.ts()`, `format()`, `hist()`, `barplot()`, `boxplot()`, `image()` and `contour()`. Above
-#' `getOption("cudar.download_notice", 1e6)` bytes they all signal a message of class
-#' `cuda_download` that names their caller, because that code is about to run on the CPU.
+#' `x[]` and `cuda_collect()` download quietly, and give ordinary vectors.
 #'
-#' `ts()` is not generic, and makes an empty series of an array, with no error. Write `ts(x[])`.
+#' Code that has no [device method][cuda-verbs], such as `lm()`, `sprintf()`, a plot or another
+#' package's C code, downloads an array by itself. Above `getOption("cudar.download_notice", 1e6)`
+#' bytes, a message of class `cuda_download` names that code, because it is about to run on the CPU.
+#' The message has the size in `bytes`. Reading a few elements fetches only those, and `print()`,
+#' `str()` and `object.size()` fetch no more than they show.
 #'
-#' Floats and unsigned integers come back as doubles, and `"int64"` as an `integer64` of the bit64
-#' package. Rounding a 64-bit integer to a double gives a warning of class `cuda_rounding_warning`.
-#' `bit64::as.integer64()` gives all 64 bits, of a `"uint64"` array too.
+#' An array keeps the copy that such code has read, so that a loop downloads once. A kernel's write
+#' makes it fetch again. A large copy goes at a later garbage collection, unless a package's C code
+#' has taken its address.
+#'
+#' A download raises a [cuda_error] if it is too large for the host's memory, if the array has been
+#' freed, or in a forked process.
+#'
+#' @section Types:
+#' Floats and unsigned integers come back as doubles. `x[]` gives `"int64"` as an `integer64` of the
+#' bit64 package, and other code reads it as doubles. Rounding a 64-bit integer to a double gives a
+#' warning of class `cuda_rounding_warning`. `bit64::as.integer64()` gives all 64 bits, of a
+#' `"uint64"` array too.
 #'
 #' @param x Anything. Lists are searched at every depth.
 #' @return `x`, with each `cuda_array` replaced by an ordinary vector, matrix or array.

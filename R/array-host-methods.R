@@ -3,7 +3,8 @@
 
 lapply(c(
   "anyDuplicated", "as.data.frame", "as.Date", "as.POSIXct", "as.POSIXlt", "as.raster", "as.table",
-  "as.ts", "barplot", "boxplot", "contour", "diffinv", "hist", "image", "length<-", "levels<-", "split<-"
+  "as.ts", "barplot", "boxplot", "contour", "diffinv", "hist", "image", "length<-", "levels<-",
+  "split<-"
 ), function(generic) {
   add_method(generic, formals(args(r_function(generic))), quote(on_host()))
 })

@@ -5,8 +5,8 @@
 #'
 #' Each has R's arguments. With no [cuda_array] among them it calls the function that it hid, which
 #' may be another package's, such as Matrix's `diag()` or bit64's `order()`. That adds a few tenths
-#' of a microsecond. When Matrix or bit64 is attached later, cudar moves in front of it on the search
-#' path, so the order of the two does not matter.
+#' of a microsecond. When Matrix or bit64 is attached later, cudar moves in front of it on the
+#' search path, so the order of the two does not matter.
 #'
 #' A mask is only about speed. `stats::var(x)`, or another package's call of it, gives the same
 #' answer from a [download][cuda_download].
@@ -20,8 +20,8 @@
 #' importFrom(cudar, dnorm, var, colSums, cuda_array)
 #' ```
 #'
-#' They still work on ordinary objects. `import(cudar)` brings them all, and `cudar::var(x)` needs no
-#' import. Methods, such as those of `+`, `sum()` and `%*%`, reach every package by themselves.
+#' They still work on ordinary objects. `import(cudar)` brings them all, and `cudar::var(x)` needs
+#' no import. Methods, such as those of `+`, `sum()` and `%*%`, reach every package by themselves.
 #'
 #' @name cuda-masks
 #' @eval paste("@aliases", paste(dispatched$masks, collapse = " "))

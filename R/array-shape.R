@@ -1,5 +1,5 @@
-# An array's shape is a named list of those of `dim`, `dimnames` and `names` that it has. Where a new
-# array is given a shape, a vector may stand in, and gives it all its attributes.
+# An array's shape is a named list of those of `dim`, `dimnames` and `names` that it has. Where a
+# new array is given a shape, a vector may stand in, and gives it all its attributes.
 
 new_shape <- function(dim = NULL, dimnames = NULL, names = NULL) {
   shape <- list()

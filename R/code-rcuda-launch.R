@@ -86,7 +86,8 @@ thread_count <- function(by) {
   if (is.list(by)) {
     return(prod(vapply(by, thread_count, 0)))
   }
-  if (is.atomic(by) && length(by) == 1 && !is_array(by)) check_whole(by, name = "gridBy") else as.double(length(by))
+  is_count <- is.atomic(by) && length(by) == 1 && !is_array(by)
+  if (is_count) check_whole(by, name = "gridBy") else as.double(length(by))
 }
 
 rcuda_stream <- function(stream) {

@@ -95,7 +95,10 @@ with_argument_errors <- function(code, theirs = NULL, note = NULL) {
       do.call(stop_argument, list("%s", message), envir = sys.frame(frame))
     }
   }
-  withCallingHandlers(code, simpleError = reclass, subscriptOutOfBoundsError = reclass)
+  withCallingHandlers(
+    code,
+    simpleError = reclass, subscriptOutOfBoundsError = reclass, notSubsettableError = reclass
+  )
 }
 
 warn <- function(message, class) {

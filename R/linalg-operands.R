@@ -15,8 +15,8 @@
 #'
 #' @section Types:
 #' Work is in float if an argument is a float array and none is a double array, else in double.
-#' Complex matrices are refused. A default tolerance follows the type: where base R has
-#' `.Machine$double.eps`, floats have `2^-23`.
+#' Complex matrices are [downloaded][cuda_download]. A default tolerance follows the type: where
+#' base R has `.Machine$double.eps`, floats have `2^-23`.
 #'
 #' @section Speed:
 #' `t(x) %*% y` copies nothing. `crossprod(x)` and `tcrossprod(x)` compute one triangle, unless the
@@ -32,7 +32,7 @@
 #'
 #' `NA` and `NaN` pass through products, `backsolve()`, `solve()`, `det()` and `norm()`, though the
 #' one may come out as the other. They and `Inf` make `chol()` fail, and `qr()`, `eigen()` and
-#' `svd()` refuse them. `chol()` does not pivot.
+#' `svd()` refuse them. `chol(pivot = TRUE)` has no kernel, and gives base R's factor of a download.
 #'
 #' @examples
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}

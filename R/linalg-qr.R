@@ -10,9 +10,9 @@
 #' full rank, and else raise `cuda_linalg_error`, whose `index` is the first dependent column.
 #' `LAPACK = TRUE` has no kernel, and gives base R's `qr` of a download.
 #'
-#' A `cuda_qr` is a list. Its arrays `qr` and `qraux` are in LAPACK's form, `rank` and `pivot` are as
-#' in base R, and `dependent` is the first dependent column or `NA`. A row of R and its column of Q
-#' may have the opposite sign to base R's.
+#' A `cuda_qr` is a list. Its arrays `qr` and `qraux` are in LAPACK's form, `rank` and `pivot` are
+#' as in base R, and `dependent` is the first dependent column or `NA`. A row of R and its column of
+#' Q may have the opposite sign to base R's.
 #'
 #' @examples
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
@@ -117,7 +117,8 @@ qr_mask("qr.R", function(qr, complete = FALSE) {
 qr_mask("qr.X", function(qr, complete = FALSE, ncol) {
   parts <- qr_operands(qr)
   size <- dim(parts$qr)
-  columns <- if (!missing(ncol)) check_extent(ncol) else if (check_flag(complete)) size[1] else min(size)
+  usual <- if (check_flag(complete)) size[1] else min(size)
+  columns <- if (missing(ncol)) usual else check_extent(ncol)
   if (columns < size[2] && is.unsorted(qr$pivot)) {
     stop_argument("Columns were moved, so `ncol` must be at least %d.", size[2])
   }
@@ -125,7 +126,8 @@ qr_mask("qr.X", function(qr, complete = FALSE, ncol) {
   x <- reflect(parts, corner_of(triangle, size[1], columns, diagonal = 1))
   labels <- c(colnames(parts$qr), if (!is.null(colnames(parts$qr))) character(columns))
   x <- with_shape(x, matrix_shape(dim(x), rownames(parts$qr), labels[seq_len(columns)]))
-  if (is.unsorted(qr$pivot)) x[, c(order(qr$pivot), seq_len(columns)[-qr$pivot]), drop = FALSE] else x
+  as_given <- c(order(qr$pivot), seq_len(columns)[-qr$pivot])
+  if (is.unsorted(qr$pivot)) x[, as_given, drop = FALSE] else x
 })
 
 # The columns beyond the rank get `spare`.
@@ -167,8 +169,7 @@ qr_rotation <- function(qr, y, transposed) {
 qr_mask("qr.qy", function(qr, y) qr_rotation(qr, y, transposed = FALSE))
 qr_mask("qr.qty", function(qr, y) qr_rotation(qr, y, transposed = TRUE))
 
-#' @method solve cuda_qr
-#' @export
+#' @exportS3Method base::solve
 solve.cuda_qr <- function(a, b, ...) {
   packed <- qr_operands(a)$qr
   if (a$rank < min(dim(packed))) {

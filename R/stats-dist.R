@@ -5,8 +5,8 @@
 #'
 #' `dist()` of a [cuda_array] gives the distances below the diagonal, in the usual order, as an
 #' array of class `cuda_distances`. Arithmetic, `exp()` and its kin, and `[<-` keep the class.
-#' `as.matrix()` of it stays on the device. `as.dist()` downloads it as an ordinary `dist`, which is
-#' what `hclust()`, `cmdscale()` and other packages need.
+#' `as.matrix()` of it stays on the device, and `as.dist()` downloads it as an ordinary `dist`.
+#' `hclust()`, `cmdscale()` and other packages take either.
 #'
 #' @param x,y Points, one in each row, as arrays or ordinary matrices. Without `y`, the distances
 #'   are within `x`.
@@ -22,7 +22,7 @@
 #'
 #' d <- dist(x)
 #' exp(-as.matrix(d) / mean(d))
-#' hclust(as.dist(d))
+#' hclust(d)
 #' @importFrom stats as.dist
 #' @export
 cuda_dist <- function(x, y = NULL, method = "euclidean", p = 2) {

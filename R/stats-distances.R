@@ -11,7 +11,8 @@ with_own_call <- function(call) {
   bquote(`attr<-`(.(call), "call", match.call()))
 }
 
-# The elements are a pending gather from the full matrix, so they take no memory until they are used.
+# The elements are a pending gather from the full matrix, so they take no memory until they are
+# used.
 array_mask("dist", finish = with_own_call, function(x, method = "euclidean", diag = FALSE,
                                                     upper = FALSE, p = 2) {
   method <- match_option(method, distance_methods)

@@ -86,6 +86,9 @@ array_method("quantile", function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, nam
     stop_argument("missing values and NaN's not allowed if 'na.rm' is FALSE")
   }
   probs <- cuda_collect(probs)
+  if (is.list(probs)) {
+    stop_argument("`probs` must be numbers, not %s.", describe(probs))
+  }
   labelled <- with_argument_errors(quantile(numeric(), probs, names = names, digits = digits))
   x <- sort(flat(x))
   n <- length(x)
@@ -111,6 +114,9 @@ frame_of_columns <- function(x) {
 }
 
 array_method("summary", function(object, ..., digits, quantile.type = 7) {
+  if (!missing(digits) && !is.null(digits)) {
+    check_whole(digits, least = as.double(is.matrix(object)), most = 22)
+  }
   if (is.matrix(object)) {
     digits <- if (missing(digits)) max(3, getOption("digits") - 3) else digits
     return(summary(frame_of_columns(object), digits = digits, quantile.type = quantile.type))
@@ -124,7 +130,7 @@ array_method("summary", function(object, ..., digits, quantile.type = 7) {
   }
   quartiles <- quantile(object, na.rm = TRUE, names = FALSE, type = quantile.type)
   values <- append(quartiles, mean(object, na.rm = TRUE), 3)
-  values <- if (missing(digits)) values else signif(values, digits)
+  values <- if (missing(digits) || is.null(digits)) values else signif(values, digits)
   result <- summary(c(0, NA[missing_count > 0]))
   result[] <- c(values, missing_count[missing_count > 0])
   result

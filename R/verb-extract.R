@@ -62,8 +62,10 @@ extract_block <- function(x, subscripts) {
 
 # Whether a subscript is written to pick one element, and not only happens to.
 picks_one <- function(i) {
-  !is.null(i) && length(i) == 1 && type_of(i) != "logical" &&
-    (is_array(i) || is.character(i) || !isTRUE(unclass(i) < 1))
+  if (length(i) != 1 || type_of(i) == "logical") {
+    return(FALSE)
+  }
+  is_array(i) || is.character(i) || typeof(i) %in% c("double", "integer") && !isTRUE(unclass(i) < 1)
 }
 
 is_plain_index <- function(i, extent) {
@@ -129,12 +131,15 @@ kept_count <- function(x, n) {
 }
 
 array_method("head", function(x, n = 6L, ...) {
-  if (is.array(x)) utils::head.matrix(x, n, ...) else slice(x, 0, kept_count(x, n))
+  if (is.array(x)) {
+    return(with_argument_errors(utils::head.matrix(x, n, ...)))
+  }
+  slice(x, 0, kept_count(x, n))
 })
 
 array_method("tail", function(x, n = 6L, ...) {
   if (is.array(x)) {
-    return(utils::tail.matrix(x, n, ...))
+    return(with_argument_errors(utils::tail.matrix(x, n, ...)))
   }
   slice(x, length(x) - kept_count(x, n), kept_count(x, n))
 })
@@ -159,8 +164,8 @@ without_missing <- function(x, kind) {
   is_absent <- if (is.matrix(x)) rowSums(is.na(x)) > 0 else is.na(x)
   kept <- if (is.matrix(x)) x[!is_absent, , drop = FALSE] else x[!is_absent]
   # Base R lists a matrix's rows as it meets them, column by column.
-  omitted <- if (is.matrix(x)) unique((which(flat(is.na(x))) - 1L) %% nrow(x) + 1L) else which(is_absent)
-  omitted <- as.vector(cuda_collect(omitted))
+  omitted <- which(flat(is.na(x)))
+  omitted <- cuda_collect(if (is.matrix(x)) unique((omitted - 1) %% nrow(x) + 1) else omitted)
   names(omitted) <- (if (is.matrix(x)) rownames(x) else names(x))[omitted]
   with_shape(kept, kept, like = structure(raw(), na.action = structure(omitted, class = kind)))
 }

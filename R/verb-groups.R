@@ -12,7 +12,9 @@ array_method("rowsum", function(x, group, reorder = TRUE, na.rm = FALSE, ...) {
   if (anyNA(group)) {
     warn("missing values for 'group'", "cuda_group_warning")
   }
-  levels <- if (!is_array(group)) with_argument_errors(sort(unique(group), na.last = TRUE, method = "quick"))
+  levels <- if (!is_array(group)) {
+    with_argument_errors(sort(unique(group), na.last = TRUE, method = "quick"))
+  }
   keys <- if (is_array(group)) flat(group) else on_device(match(group, levels), device)
   sorted <- radix_sort(keys, FALSE, TRUE, with_positions = TRUE)
   starts <- where(starts_run(sorted$values))

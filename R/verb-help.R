@@ -1,14 +1,18 @@
 #' Base R's verbs on arrays
 #'
-#' Wrap your data in [cuda_array()] and keep the rest of your code. These verbs give base R's
-#' values, types, shapes and names for double, float, integer and logical arrays. An ordinary vector
-#' can stand on either side of an operator. Indexing and rearranging work for every type.
+#' Wrap your data in [cuda_array()] and keep the rest of your code. The verbs below run on the
+#' device, and give base R's values, types, shapes, names and attributes. An ordinary vector can
+#' stand on either side of an operator. Arithmetic is for double, float, integer and logical arrays,
+#' and indexing and rearranging are for every type.
 #'
-#' @section What works:
-#' * **Elementwise**: all of `Arith`, `Compare`, `Logic` and `Math`, `!`, `round()`, `signif()`,
-#'   `log(x, base)`, `is.na()`, `is.nan()`, `is.finite()`, `is.infinite()`, `ifelse()`, `pmin()`,
-#'   `pmax()`, and `cuda_array(x, type)` to convert. Also `dnorm()`, `pnorm()`, `qnorm()`,
-#'   `plogis()`, `qlogis()`, `dbinom()`, `dpois()` and `dgamma()`.
+#' Any other code works too, on a [download][cuda_download]. So does a verb whose arguments it has
+#' no kernel for, and one that R chooses by its first argument when that is not an array:
+#' `max(x, 0)` stays on the device, and `max(0, x)` does not.
+#'
+#' @section On the device:
+#' * **Elementwise**: `r operation_list(c(operator_rules, math_rules, "test"))`, `ifelse()`,
+#'   `pmin()`, `pmax()`, and `cuda_array(x, type)` to convert.
+#' * [**Distributions**][cuda-distributions]: `r operation_list("distribution")`.
 #' * **To an ordinary R value**: `sum()`, `prod()`, `min()`, `max()`, `range()`, `any()`, `all()`,
 #'   `mean()`, `var()`, `sd()`, `median()`, `quantile()`, `which.min()`, `which.max()`, `anyNA()`,
 #'   `summary()`, `all.equal()` and `str()`. So do one element by index, and `drop()` of one
@@ -22,9 +26,12 @@
 #'   subscripts, on the host or the device; `head()`, `tail()`, `subset()`.
 #' * **Shape**: `dim<-`, `names<-`, `dimnames<-`, `drop()`, `matrix()`, `array()`, `t()`, `aperm()`,
 #'   `c()`, `cbind()`, `rbind()`, `rep()`, `rev()`, `row()`, `col()`, `upper.tri()`, `lower.tri()`,
-#'   `diag()`, `diag<-`, [cuda_diag()], `outer()`, `%o%`, `sweep()`, `scale()`, `is.numeric()`,
-#'   `is.matrix()`, `is.array()`.
+#'   `diag()`, `diag<-`, [cuda_diag()], `outer()`, `%o%`, `sweep()`, `scale()`, `unname()`.
+#'   `sapply()` and `replicate()` build their matrix on the device if it is too large to download
+#'   quietly.
 #' * [Linear algebra][cuda-linalg].
+#'
+#' Those that are not generic in R are [masks][cuda-masks], which a package must import.
 #'
 #' @section Fusion:
 #' Elementwise work, recycling, indexing and rearranging only build an expression. When its value is
@@ -36,48 +43,37 @@
 #' of the device's memory, when an expression passes about 60 operations, and when a pending value
 #' keeps much more memory alive than it would take. Its bits are the same either way.
 #'
-#' @section Differences from base R:
-#' * `c()`, `max()` and its kin, `rep()`, `rowsum()` and `[` choose their method by their first
-#'   argument, so the array must come first: `max(x, 0)`, not `max(0, x)`. `c(0, x)` is a list, and
-#'   so is what `sapply()` makes of arrays. `rep(1:2, each = x)` ignores `x`.
-#' * Download an array to use it as a subscript or as new values of an ordinary object: `v[i[]]` and
-#'   `m[, 1] <- x[]`.
-#' * A function that gives `optim()` or `nlminb()` a gradient must download it. If not, R says "no
-#'   method for coercing this S4 class to a vector".
-#' * An array of one element is still an array. For `if`, `&&`, `isTRUE()` and `stopifnot()`, use
-#'   `all(x > 0)`, `x[1]` or `drop(x)`.
-#' * Code that looks inside its argument needs `x[]`: `for`, `cat()`, `sprintf()`, `match()`,
-#'   `%in%`, `write.csv()`, `mahalanobis()`, `lm.fit()`, a model's formula, and the like. Most of it
-#'   raises an error, but `sprintf()` sees only the first element, and `ts()` none.
-#' * `x[]` downloads. `as.integer()` and its kin download too: see [cuda_collect()].
-#' * `identical()` compares handles, not values. Use `all.equal()`, or compare `x[]`.
-#' * `typeof()`, `is.double()` and `is.logical()` do not see inside an array. Use [cuda_type()].
-#'   Nor do `attr()`, `structure()` and `mode<-`. Use `dim<-`, `names<-` and `cuda_array(x, type)`.
-#' * Integer overflow gives `NA`, and an invalid argument `NaN`, with no warning.
-#' * `"uint32"` and `"uint64"` have no `NA`. As with raw, a missing subscript gives 0.
-#' * A float array stays float beside R's numbers and integer arrays, which are rounded to float.
+#' @section Numbers on the device:
+#' * A verb does not wait for the device to see its values. So integer overflow gives `NA`, and an
+#'   invalid argument `NaN`, with no warning. `ifelse()` evaluates both branches, and its type is
+#'   the one that holds both. `apply()` with `which.min` or `which.max` gives `NA`, and no list,
+#'   where all values are missing.
 #' * Sums are compensated in double, and are the same on every run and device. Base R's use long
 #'   double, so the last bit can differ, and a partial sum above `1.8e308` overflows here. Functions
-#'   such as `exp()` can differ in their last bits too.
-#' * Where `NA` and `NaN` meet, either may result, as in base R.
-#' * `ifelse()` on arrays evaluates both branches, and its type is the one that holds both.
-#' * A 1 x 1 matrix in arithmetic with a vector acts as a number, with no warning.
-#' * `apply()` with `which.min` or `which.max` gives `NA` where all values are missing.
-#' * `max.col()` breaks ties at random with other draws than base R's. `set.seed()` repeats them.
-#' * An array keeps `dim`, `dimnames` and `names`, and no other attribute. `scale()` sets its two
-#'   as arrays, and `x[]` leaves them behind.
-#' * Other packages' code sees only the verbs that are generic in base R.
+#'   such as `exp()` can differ in their last bits too. Where `NA` meets `NaN`, either may result.
+#' * A float array stays float beside R's numbers and integer arrays, which are rounded to float.
+#' * `"uint32"` and `"uint64"` have no `NA`. As with raw, a missing subscript gives 0.
+#' * `max.col()` breaks ties with the device's own draws. `set.seed()` repeats them.
 #'
-#' @section In a package:
-#' Attaching cudar gives its verbs to scripts, and not to packages. Put `import(cudar)` in your
-#' `NAMESPACE`, and call them by their plain names, or else write `cudar::var(x)`. They still work
-#' on ordinary objects. Do not import the same names from stats, whose `var()` and `dnorm()` take no
-#' array.
+#' @section Differences from base R:
+#' An array is a vector with a class, and R treats all such vectors in these ways.
+#' * `is.vector()` is `FALSE`, and so is `inherits(x, "matrix")`. `is.atomic()` and `is.matrix()`
+#'   give the usual answers.
+#' * `class()` and `attributes()` show the class, and `identical()` tells an array from its
+#'   download. To drop the class, use `x[]`: `unclass()` leaves R's mark of an S4 object behind.
+#' * Some C code, such as that of `pt()`, copies the class to its result. That result is ordinary
+#'   data all the same, and `x[]` gives it without the class.
+#' * `attr<-`, `structure()` and `unclass()` do not copy a vector of 64 elements or more. Their
+#'   result then follows a kernel's later write to the original, and its `cuda_free()`.
+#'   [cuda_clone()] makes a copy.
 #'
 #' @section Saving:
 #' [saveRDS()], [save()] and sending to a worker carry an array's data. Reading it back touches no
-#' CUDA, so `x[]` works on a machine with no GPU, and it goes to the current device at first use.
-#' Serialization version 2 cannot hold the data, and raises an error.
+#' CUDA, so it can be read on a machine with no GPU, and goes to the current device at first use.
+#' Serialization version 2 saves a download.
+#'
+#' An array that cudar 0.1.0 saved works with every verb. For other code, make it a vector first
+#' with `cuda_array(x)`.
 #'
 #' @examples
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}

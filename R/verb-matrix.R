@@ -61,7 +61,8 @@ array_method("t", function(x) {
 as_dimensions <- function(x, given, name = deparse(substitute(given))) {
   found <- if (is.character(given)) match(given, names(dimnames(x))) else given
   found <- host_value(found)
-  if (!is.numeric(found) || !all(found %in% seq_along(dim(x))) || anyDuplicated(found)) {
+  is_some <- is.numeric(found) && length(found) > 0
+  if (!is_some || !all(found %in% seq_along(dim(x))) || anyDuplicated(found)) {
     no_kernel("`%s` must name dimensions of the %s array, each once.", name, format_extents(x))
   }
   found
@@ -143,7 +144,7 @@ diagonal_positions <- function(x) {
   position_line(min(dim(check_matrix(x))), array_device(x), 0, nrow(x) + 1)
 }
 
-array_mask("diag", optional = c("x", "nrow", "ncol", "names"), function(x = 1, nrow, ncol, names = TRUE) {
+array_mask("diag", optional = names(formals(diag)), function(x = 1, nrow, ncol, names = TRUE) {
   if (length(dim(x)) < 2) {
     common_type(x)
     return(cuda_diag(x, if (!missing(nrow)) nrow, if (!missing(ncol)) ncol))

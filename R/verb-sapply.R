@@ -32,7 +32,8 @@ stacked <- function(results, keeps_dim) {
     return(results)
   }
   types <- unique(vapply(results, type_of, ""))
-  can_join <- all(types %in% number_types) || all(vapply(results, is_array, NA)) && length(types) == 1
+  are_alike <- length(types) == 1 && all(vapply(results, is_array, NA))
+  can_join <- are_alike || all(types %in% number_types)
   bytes <- sum(vapply(Filter(is_array, results), array_bytes, 0))
   if (sizes == 1 || !can_join || bytes <= notice_bytes()) {
     return(simplify2array(lapply(results, host_value), keeps_dim))

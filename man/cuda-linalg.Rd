@@ -31,8 +31,8 @@ shapes, ordering and names. An ordinary matrix may be either argument, and no in
 \section{Types}{
 
 Work is in float if an argument is a float array and none is a double array, else in double.
-Complex matrices are refused. A default tolerance follows the type: where base R has
-\code{.Machine$double.eps}, floats have \code{2^-23}.
+Complex matrices are \link[=cuda_download]{downloaded}. A default tolerance follows the type: where
+base R has \code{.Machine$double.eps}, floats have \code{2^-23}.
 }
 
 \section{Speed}{
@@ -52,7 +52,7 @@ is unsound.
 
 \code{NA} and \code{NaN} pass through products, \code{backsolve()}, \code{solve()}, \code{det()} and \code{norm()}, though the
 one may come out as the other. They and \code{Inf} make \code{chol()} fail, and \code{qr()}, \code{eigen()} and
-\code{svd()} refuse them. \code{chol()} does not pivot.
+\code{svd()} refuse them. \code{chol(pivot = TRUE)} has no kernel, and gives base R's factor of a download.
 }
 
 \examples{

@@ -78,8 +78,8 @@ front of R's own: \code{\%o\%}, \code{all.equal()}, \code{apply()}, \code{array(
 \details{
 Each has R's arguments. With no \link{cuda_array} among them it calls the function that it hid, which
 may be another package's, such as Matrix's \code{diag()} or bit64's \code{order()}. That adds a few tenths
-of a microsecond. When Matrix or bit64 is attached later, cudar moves in front of it on the search
-path, so the order of the two does not matter.
+of a microsecond. When Matrix or bit64 is attached later, cudar moves in front of it on the
+search path, so the order of the two does not matter.
 
 A mask is only about speed. \code{stats::var(x)}, or another package's call of it, gives the same
 answer from a \link[=cuda_download]{download}.
@@ -93,7 +93,7 @@ from cudar, and leave them out of stats:
 importFrom(cudar, dnorm, var, colSums, cuda_array)
 }\if{html}{\out{</div>}}
 
-They still work on ordinary objects. \code{import(cudar)} brings them all, and \code{cudar::var(x)} needs no
-import. Methods, such as those of \code{+}, \code{sum()} and \code{\%*\%}, reach every package by themselves.
+They still work on ordinary objects. \code{import(cudar)} brings them all, and \code{cudar::var(x)} needs
+no import. Methods, such as those of \code{+}, \code{sum()} and \code{\%*\%}, reach every package by themselves.
 }
 

@@ -4,17 +4,22 @@
 \alias{cuda-verbs}
 \title{Base R's verbs on arrays}
 \description{
-Wrap your data in \code{\link[=cuda_array]{cuda_array()}} and keep the rest of your code. These verbs give base R's
-values, types, shapes and names for double, float, integer and logical arrays. An ordinary vector
-can stand on either side of an operator. Indexing and rearranging work for every type.
+Wrap your data in \code{\link[=cuda_array]{cuda_array()}} and keep the rest of your code. The verbs below run on the
+device, and give base R's values, types, shapes, names and attributes. An ordinary vector can
+stand on either side of an operator. Arithmetic is for double, float, integer and logical arrays,
+and indexing and rearranging are for every type.
 }
-\section{What works}{
+\details{
+Any other code works too, on a \link[=cuda_download]{download}. So does a verb whose arguments it has
+no kernel for, and one that R chooses by its first argument when that is not an array:
+\code{max(x, 0)} stays on the device, and \code{max(0, x)} does not.
+}
+\section{On the device}{
 
 \itemize{
-\item \strong{Elementwise}: all of \code{Arith}, \code{Compare}, \code{Logic} and \code{Math}, \code{!}, \code{round()}, \code{signif()},
-\code{log(x, base)}, \code{is.na()}, \code{is.nan()}, \code{is.finite()}, \code{is.infinite()}, \code{ifelse()}, \code{pmin()},
-\code{pmax()}, and \code{cuda_array(x, type)} to convert. Also \code{dnorm()}, \code{pnorm()}, \code{qnorm()},
-\code{plogis()}, \code{qlogis()}, \code{dbinom()}, \code{dpois()} and \code{dgamma()}.
+\item \strong{Elementwise}: \code{+}, \code{-}, \code{*}, \code{/}, \code{^}, \code{\%\%}, \code{\%/\%}, \code{==}, \code{!=}, \code{<}, \code{<=}, \code{>}, \code{>=}, \code{&}, \code{|}, \code{!}, \code{abs()}, \code{sign()}, \code{floor()}, \code{ceiling()}, \code{trunc()}, \code{round()}, \code{signif()}, \code{sqrt()}, \code{exp()}, \code{expm1()}, \code{log()}, \code{log1p()}, \code{log2()}, \code{log10()}, \code{cos()}, \code{sin()}, \code{tan()}, \code{cospi()}, \code{sinpi()}, \code{tanpi()}, \code{acos()}, \code{asin()}, \code{atan()}, \code{cosh()}, \code{sinh()}, \code{tanh()}, \code{acosh()}, \code{asinh()}, \code{atanh()}, \code{gamma()}, \code{lgamma()}, \code{digamma()}, \code{trigamma()}, \code{is.na()}, \code{is.nan()}, \code{is.finite()}, \code{is.infinite()}, \code{ifelse()},
+\code{pmin()}, \code{pmax()}, and \code{cuda_array(x, type)} to convert.
+\item \link[=cuda-distributions]{\strong{Distributions}}: \code{dnorm()}, \code{pnorm()}, \code{qnorm()}, \code{plogis()}, \code{qlogis()}, \code{dbinom()}, \code{dpois()}, \code{dgamma()}.
 \item \strong{To an ordinary R value}: \code{sum()}, \code{prod()}, \code{min()}, \code{max()}, \code{range()}, \code{any()}, \code{all()},
 \code{mean()}, \code{var()}, \code{sd()}, \code{median()}, \code{quantile()}, \code{which.min()}, \code{which.max()}, \code{anyNA()},
 \code{summary()}, \code{all.equal()} and \code{str()}. So do one element by index, and \code{drop()} of one
@@ -28,10 +33,13 @@ element.
 subscripts, on the host or the device; \code{head()}, \code{tail()}, \code{subset()}.
 \item \strong{Shape}: \verb{dim<-}, \verb{names<-}, \verb{dimnames<-}, \code{drop()}, \code{matrix()}, \code{array()}, \code{t()}, \code{aperm()},
 \code{c()}, \code{cbind()}, \code{rbind()}, \code{rep()}, \code{rev()}, \code{row()}, \code{col()}, \code{upper.tri()}, \code{lower.tri()},
-\code{diag()}, \verb{diag<-}, \code{\link[=cuda_diag]{cuda_diag()}}, \code{outer()}, \code{\%o\%}, \code{sweep()}, \code{scale()}, \code{is.numeric()},
-\code{is.matrix()}, \code{is.array()}.
+\code{diag()}, \verb{diag<-}, \code{\link[=cuda_diag]{cuda_diag()}}, \code{outer()}, \code{\%o\%}, \code{sweep()}, \code{scale()}, \code{unname()}.
+\code{sapply()} and \code{replicate()} build their matrix on the device if it is too large to download
+quietly.
 \item \link[=cuda-linalg]{Linear algebra}.
 }
+
+Those that are not generic in R are \link[=cuda-masks]{masks}, which a package must import.
 }
 
 \section{Fusion}{
@@ -46,55 +54,46 @@ of the device's memory, when an expression passes about 60 operations, and when 
 keeps much more memory alive than it would take. Its bits are the same either way.
 }
 
-\section{Differences from base R}{
+\section{Numbers on the device}{
 
 \itemize{
-\item \code{c()}, \code{max()} and its kin, \code{rep()}, \code{rowsum()} and \code{[} choose their method by their first
-argument, so the array must come first: \code{max(x, 0)}, not \code{max(0, x)}. \code{c(0, x)} is a list, and
-so is what \code{sapply()} makes of arrays. \code{rep(1:2, each = x)} ignores \code{x}.
-\item Download an array to use it as a subscript or as new values of an ordinary object: \code{v[i[]]} and
-\code{m[, 1] <- x[]}.
-\item A function that gives \code{optim()} or \code{nlminb()} a gradient must download it. If not, R says "no
-method for coercing this S4 class to a vector".
-\item An array of one element is still an array. For \code{if}, \code{&&}, \code{isTRUE()} and \code{stopifnot()}, use
-\code{all(x > 0)}, \code{x[1]} or \code{drop(x)}.
-\item Code that looks inside its argument needs \code{x[]}: \code{for}, \code{cat()}, \code{sprintf()}, \code{match()},
-\code{\%in\%}, \code{write.csv()}, \code{mahalanobis()}, \code{lm.fit()}, a model's formula, and the like. Most of it
-raises an error, but \code{sprintf()} sees only the first element, and \code{ts()} none.
-\item \code{x[]} downloads. \code{as.integer()} and its kin download too: see \code{\link[=cuda_collect]{cuda_collect()}}.
-\item \code{identical()} compares handles, not values. Use \code{all.equal()}, or compare \code{x[]}.
-\item \code{typeof()}, \code{is.double()} and \code{is.logical()} do not see inside an array. Use \code{\link[=cuda_type]{cuda_type()}}.
-Nor do \code{attr()}, \code{structure()} and \verb{mode<-}. Use \verb{dim<-}, \verb{names<-} and \code{cuda_array(x, type)}.
-\item Integer overflow gives \code{NA}, and an invalid argument \code{NaN}, with no warning.
-\item \code{"uint32"} and \code{"uint64"} have no \code{NA}. As with raw, a missing subscript gives 0.
-\item A float array stays float beside R's numbers and integer arrays, which are rounded to float.
+\item A verb does not wait for the device to see its values. So integer overflow gives \code{NA}, and an
+invalid argument \code{NaN}, with no warning. \code{ifelse()} evaluates both branches, and its type is
+the one that holds both. \code{apply()} with \code{which.min} or \code{which.max} gives \code{NA}, and no list,
+where all values are missing.
 \item Sums are compensated in double, and are the same on every run and device. Base R's use long
 double, so the last bit can differ, and a partial sum above \code{1.8e308} overflows here. Functions
-such as \code{exp()} can differ in their last bits too.
-\item Where \code{NA} and \code{NaN} meet, either may result, as in base R.
-\item \code{ifelse()} on arrays evaluates both branches, and its type is the one that holds both.
-\item A 1 x 1 matrix in arithmetic with a vector acts as a number, with no warning.
-\item \code{apply()} with \code{which.min} or \code{which.max} gives \code{NA} where all values are missing.
-\item \code{max.col()} breaks ties at random with other draws than base R's. \code{set.seed()} repeats them.
-\item An array keeps \code{dim}, \code{dimnames} and \code{names}, and no other attribute. \code{scale()} sets its two
-as arrays, and \code{x[]} leaves them behind.
-\item Other packages' code sees only the verbs that are generic in base R.
+such as \code{exp()} can differ in their last bits too. Where \code{NA} meets \code{NaN}, either may result.
+\item A float array stays float beside R's numbers and integer arrays, which are rounded to float.
+\item \code{"uint32"} and \code{"uint64"} have no \code{NA}. As with raw, a missing subscript gives 0.
+\item \code{max.col()} breaks ties with the device's own draws. \code{set.seed()} repeats them.
 }
 }
 
-\section{In a package}{
+\section{Differences from base R}{
 
-Attaching cudar gives its verbs to scripts, and not to packages. Put \code{import(cudar)} in your
-\code{NAMESPACE}, and call them by their plain names, or else write \code{cudar::var(x)}. They still work
-on ordinary objects. Do not import the same names from stats, whose \code{var()} and \code{dnorm()} take no
-array.
+An array is a vector with a class, and R treats all such vectors in these ways.
+\itemize{
+\item \code{is.vector()} is \code{FALSE}, and so is \code{inherits(x, "matrix")}. \code{is.atomic()} and \code{is.matrix()}
+give the usual answers.
+\item \code{class()} and \code{attributes()} show the class, and \code{identical()} tells an array from its
+download. To drop the class, use \code{x[]}: \code{unclass()} leaves R's mark of an S4 object behind.
+\item Some C code, such as that of \code{pt()}, copies the class to its result. That result is ordinary
+data all the same, and \code{x[]} gives it without the class.
+\item \verb{attr<-}, \code{structure()} and \code{unclass()} do not copy a vector of 64 elements or more. Their
+result then follows a kernel's later write to the original, and its \code{cuda_free()}.
+\code{\link[=cuda_clone]{cuda_clone()}} makes a copy.
+}
 }
 
 \section{Saving}{
 
 \code{\link[=saveRDS]{saveRDS()}}, \code{\link[=save]{save()}} and sending to a worker carry an array's data. Reading it back touches no
-CUDA, so \code{x[]} works on a machine with no GPU, and it goes to the current device at first use.
-Serialization version 2 cannot hold the data, and raises an error.
+CUDA, so it can be read on a machine with no GPU, and goes to the current device at first use.
+Serialization version 2 saves a download.
+
+An array that cudar 0.1.0 saved works with every verb. For other code, make it a vector first
+with \code{cuda_array(x)}.
 }
 
 \examples{

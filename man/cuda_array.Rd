@@ -38,8 +38,9 @@ A \code{cuda_array}. \code{cuda_type()} gives its type's name. \code{cuda_comput
 that is pending for \code{x}, and gives \code{x} invisibly.
 }
 \description{
-A \code{cuda_array} is a vector, matrix or array in a device's memory, with R's \code{dim}, \code{dimnames} and
-\code{names}. \code{x[]} brings it back: see \code{\link[=cuda_collect]{cuda_collect()}}.
+A \code{cuda_array} is an R vector, matrix or array whose elements are in a device's memory. Any R
+code works on it. \link[=cuda-verbs]{Many verbs} run on the device, and the rest read a
+\link[=cuda_download]{download}. \code{x[]} brings it back.
 }
 \details{
 Arrays are values, as R's are, with one exception. A \link[=cuda_kernel]{kernel} that writes through a

@@ -14,19 +14,30 @@ cuda_collect(x)
 \code{x}, with each \code{cuda_array} replaced by an ordinary vector, matrix or array.
 }
 \description{
-\code{x[]} and \code{cuda_collect()} download quietly. \code{as.vector()}, \code{as.matrix()}, \code{as.array()},
-\code{as.double()} and their kin download too, so that \code{plot()} and other packages' code work. So do
-\code{as.ts()}, \code{format()}, \code{hist()}, \code{barplot()}, \code{boxplot()}, \code{image()} and \code{contour()}. Above
-\code{getOption("cudar.download_notice", 1e6)} bytes they all signal a message of class
-\code{cuda_download} that names their caller, because that code is about to run on the CPU.
+\code{x[]} and \code{cuda_collect()} download quietly, and give ordinary vectors.
 }
 \details{
-\code{ts()} is not generic, and makes an empty series of an array, with no error. Write \code{ts(x[])}.
+Code that has no \link[=cuda-verbs]{device method}, such as \code{lm()}, \code{sprintf()}, a plot or another
+package's C code, downloads an array by itself. Above \code{getOption("cudar.download_notice", 1e6)}
+bytes, a message of class \code{cuda_download} names that code, because it is about to run on the CPU.
+The message has the size in \code{bytes}. Reading a few elements fetches only those, and \code{print()},
+\code{str()} and \code{object.size()} fetch no more than they show.
 
-Floats and unsigned integers come back as doubles, and \code{"int64"} as an \code{integer64} of the bit64
-package. Rounding a 64-bit integer to a double gives a warning of class \code{cuda_rounding_warning}.
-\code{bit64::as.integer64()} gives all 64 bits, of a \code{"uint64"} array too.
+An array keeps the copy that such code has read, so that a loop downloads once. A kernel's write
+makes it fetch again. A large copy goes at a later garbage collection, unless a package's C code
+has taken its address.
+
+A download raises a \link{cuda_error} if it is too large for the host's memory, if the array has been
+freed, or in a forked process.
 }
+\section{Types}{
+
+Floats and unsigned integers come back as doubles. \code{x[]} gives \code{"int64"} as an \code{integer64} of the
+bit64 package, and other code reads it as doubles. Rounding a 64-bit integer to a double gives a
+warning of class \code{cuda_rounding_warning}. \code{bit64::as.integer64()} gives all 64 bits, of a
+\code{"uint64"} array too.
+}
+
 \examples{
 \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
 x <- cuda_array(c(a = 1, b = 2))

@@ -26,8 +26,8 @@ device. The methods, and their treatment of \code{NA} and \code{Inf}, are those 
 \details{
 \code{dist()} of a \link{cuda_array} gives the distances below the diagonal, in the usual order, as an
 array of class \code{cuda_distances}. Arithmetic, \code{exp()} and its kin, and \verb{[<-} keep the class.
-\code{as.matrix()} of it stays on the device. \code{as.dist()} downloads it as an ordinary \code{dist}, which is
-what \code{hclust()}, \code{cmdscale()} and other packages need.
+\code{as.matrix()} of it stays on the device, and \code{as.dist()} downloads it as an ordinary \code{dist}.
+\code{hclust()}, \code{cmdscale()} and other packages take either.
 }
 \examples{
 \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
@@ -36,5 +36,5 @@ cuda_dist(x[1:3, ], x[4:5, ])
 
 d <- dist(x)
 exp(-as.matrix(d) / mean(d))
-hclust(as.dist(d))
+hclust(d)
 }

@@ -16,9 +16,9 @@ columns move to the end, and \code{qr.coef()} gives \code{NA} for them. \code{qr
 full rank, and else raise \code{cuda_linalg_error}, whose \code{index} is the first dependent column.
 \code{LAPACK = TRUE} has no kernel, and gives base R's \code{qr} of a download.
 
-A \code{cuda_qr} is a list. Its arrays \code{qr} and \code{qraux} are in LAPACK's form, \code{rank} and \code{pivot} are as
-in base R, and \code{dependent} is the first dependent column or \code{NA}. A row of R and its column of Q
-may have the opposite sign to base R's.
+A \code{cuda_qr} is a list. Its arrays \code{qr} and \code{qraux} are in LAPACK's form, \code{rank} and \code{pivot} are
+as in base R, and \code{dependent} is the first dependent column or \code{NA}. A row of R and its column of
+Q may have the opposite sign to base R's.
 }
 \examples{
 \dontshow{if (!cuda_available()) cuda_set_device("emulator")}

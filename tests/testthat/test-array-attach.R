@@ -64,15 +64,19 @@ test_that("a mask has R's arguments, and R's function sees the call as it was", 
 })
 
 test_that("every method is registered for its own generic", {
-  registered <- getNamespaceInfo("cudar", "S3methods")
-  expect_true(all(dispatched$methods %in% registered[registered[, 2] == "cuda_array", 1]))
-  expect_true(base::all.equal(cuda_array(1), 1))
+  is_registered <- function(generic) {
+    home <- if (package_of(generic) == "methods") "base" else package_of(generic)
+    table <- asNamespace(home)[[".__S3MethodsTable__."]]
+    exists(paste0(generic, ".cuda_array"), table, inherits = FALSE)
+  }
+  expect_identical(Filter(Negate(is_registered), dispatched$methods), character())
   expect_true(all(dispatched$masks %in% getNamespaceExports("cudar")))
 })
 
 test_that("library() says in one line that it masks", {
   script <- withr::local_tempfile(lines = "library(cudar)")
-  expect_match(callr::rscript(script, show = FALSE)$stderr, "^cudar masks [^\n]*cuda-masks[^\n]*\n$")
+  said <- callr::rscript(script, show = FALSE)$stderr
+  expect_match(said, "^cudar masks [^\n]*cuda-masks[^\n]*\n$")
 })
 
 # The value of `code` in a new R, after attaching these packages in this order.

@@ -29,7 +29,8 @@ test_that("a compile or a message in the middle of R's C code leaves its text wh
     x <- cuda_array(c(1, 2, 3))
     texts <- function(x) {
       list(
-        sprintf("RSS = %.2f", crossprod(x) / 2), sprintf("a %s", x * x), sprintf("b %g", sum(x + x)),
+        sprintf("RSS = %.2f", crossprod(x) / 2), sprintf("a %s", x * x),
+        sprintf("b %g", sum(x + x)),
         gettextf("%s %d", "c", x > 1), capture.output(write.csv(cbind(x) / 7)),
         eval(str2lang(deparse1(x / 7 - 1)))[], capture.output(cat(x / 7 + 1))
       )

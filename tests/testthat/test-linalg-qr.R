@@ -59,7 +59,7 @@ test_that("triangular, ill-conditioned, huge, tiny and empty matrices factor", {
   for (each in list(diag(3), matrix(0, 3, 2), hilbert_matrix(30), x * 1e200, x * 1e-200)) {
     found <- qr(cuda_array(each))
     expect_orthonormal(qr.Q(found)[])
-    expect_small_residual(qr.Q(found)[] %*% qr.R(found)[] - each, each)
+    expect_small_residual(qr.Q(found)[] %*% qr.R(found)[] - each[, found$pivot], each)
   }
   empty <- qr(cuda_zeros(c(3, 0)))
   expect_identical(empty$rank, 0L)

@@ -51,9 +51,12 @@ test_that("distances stay distances wherever base R's do", {
   expect_as_base(as.matrix(dist(cuda_array(x, "float"))^2), as.matrix(dist(x)^2), "float")
   expect_as_base(as.matrix(dist(cuda_array(1))^2), as.matrix(dist(1)))
   d <- dist(cuda_array(1:3))
-  for (plain in list(cumsum(d), d + 1:6, d * matrix(1:3), replace(d, 4, 0))) {
+  for (plain in list(cumsum(d), d + 1:6, replace(d, 4, 0))) {
     expect_false(inherits(plain, "cuda_distances"))
   }
+  expect_s3_class(dist(1:3) * matrix(1:3), "dist")
+  expect_true(inherits(d * matrix(1:3), "cuda_distances"))
+  expect_identical((d * matrix(1:3))[], matrix(c(1, 4, 3)))
 })
 
 test_that("as.matrix() sees what a kernel wrote to the distances", {

@@ -98,8 +98,7 @@ test_that("str() shows the first few elements", {
 
 test_that("statistics keep base R's types and options", {
   data <- list(i = c(3L, 1L, 2L, 2L), l = c(TRUE, FALSE), m = labelled_matrix(4, 2) / 7)
-  expect_like_base(
-    data, quantile(i, type = 1), summary(m, digits = 2), summary(m, quantile.type = 1),
-    all.equal(l, l + 0)
-  )
+  expect_like_base(data, quantile(i, type = 1), summary(m, digits = 2))
+  expect_like_base(data, summary(m, quantile.type = 1))
+  expect_like_base(data, all.equal(l, l + 0), on_host = TRUE)
 })

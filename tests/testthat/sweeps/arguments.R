@@ -1,4 +1,5 @@
-# Calls each export and each method of arrays with one argument at a time replaced by each odd value.
+# Calls each export and each method of arrays with one argument at a time replaced by each odd
+# value.
 
 freed <- function(x) {
   cuda_free(x)
@@ -56,11 +57,15 @@ own_arguments <- list(
   cbind = alist(square(), 1), rbind = alist(square(), 1), `dim<-` = alist(value = 4),
   `dimnames<-` = alist(value = NULL), as.Date = alist(origin = "1970-01-01"),
   as.POSIXct = alist(origin = "1970-01-01"), as.POSIXlt = alist(origin = "1970-01-01"),
-  Summary = alist(square(), 1)
+  Summary = alist(square(), 1), rle = alist(x = cuda_array(1:2)),
+  toeplitz = alist(x = cuda_array(1:2))
 )
 
 # The calls of these fail whatever the arguments.
 no_good_call <- c(cuda_workers = "it needs a cluster")
+
+# R's generic refuses a bad one of these before it looks for a method.
+checked_by_r <- c(sort = "decreasing", cbind = "deparse.level", rbind = "deparse.level")
 
 new_fixtures <- function() {
   code <- c(saxpy_code, "__device__ int total;")
@@ -126,13 +131,15 @@ abuse <- function(f, model, name, odd, fixtures) {
     return(sprintf("%s() needs good arguments: %s", name, conditionMessage(error)))
   }
   unnamed <- which(!nzchar(names(good) %||% character(length(good))))
-  places <- c(as.list(setdiff(names(formals(model)), "...")), unnamed)
+  places <- c(as.list(setdiff(names(formals(model)), c("...", checked_by_r[name]))), unnamed)
   first_class <- if (is_shared(name)) class(arguments()[[1]])
   try_value <- function(kind, place) {
     given <- arguments()
     given[place] <- odd[kind]
-    # What the user's own function raises is not ours to class.
+    # What the user's own function raises is not ours to class. Nor is the error from code that a
+    # primitive evaluates a second time, for any class's method.
     is_theirs <- place == "FUN" && is.function(odd[[kind]]) ||
+      is.primitive(f) && is.language(odd[[kind]]) ||
       !is.null(first_class) && !inherits(given[[1]], first_class)
     error <- if (!is_theirs) error_of(f, given)
     if (!is.null(error) && !inherits(error, "cuda_error")) {
@@ -167,6 +174,8 @@ abuse_methods <- function() {
   fixtures <- new_fixtures()
   problems <- lapply(generics, function(name) {
     f <- r_function(if (name %in% names(group_members)) group_members[[name]] else name)
+    # That would be a good call, for 16 GiB of the host's memory.
+    odd$past_int <- if (name != "length<-") odd$past_int
     abuse(f, get0(paste0(name, ".cuda_array")) %||% function(x, y) NULL, name, odd, fixtures)
   })
   as.character(unlist(problems))
