@@ -59,7 +59,8 @@ new_entry <- function(name, formals, body) {
 array_test <- function(arrays, formals) {
   tests <- lapply(arrays, function(name) {
     x <- as.name(name)
-    test <- if (name == "...") quote(has_array(...)) else bquote(is.object(.(x)) && is_array(.(x)))
+    test <- bquote(is.object(.(x)) && is_array(.(x)))
+    test <- if (name == "...") quote(.Call(C_any_array, list(...))) else test
     has_constant <- is.atomic(formals[[name]]) || is.null(formals[[name]])
     if (name == arrays[1] || has_constant) test else bquote(!missing(.(x)) && .(test))
   })
@@ -84,9 +85,10 @@ array_method <- function(generic, verb, arrays = names(formals(verb))[1]) {
 # - `optional` are arguments whose absence R's function notices by nargs().
 # - `first` is code that must run in the frame that the user called.
 # - `finish` changes the code that calls R's function.
+# - `more` are formals to add to R's.
 array_mask <- function(name, verb, arrays = names(formals(verb))[1], test = NULL, optional = NULL,
-                       first = NULL, finish = identity) {
-  formals <- formals(r_function(name))
+                       first = NULL, finish = identity, more = NULL) {
+  formals <- c(formals(r_function(name)), more)
   test <- test %||% array_test(arrays, formals)
   optional <- union(optional, optional_arguments(r_function(name), formals))
   in_r <- finish(handing_on(name, names(formals), optional, names(formals)))
@@ -100,6 +102,9 @@ array_mask <- function(name, verb, arrays = names(formals(verb))[1], test = NULL
   do.call(delayedAssign, list(name, original, baseenv(), environment(mask)))
   add_mask(name, mask)
 }
+
+# The defaults that masks take from R's functions use these variables of theirs.
+utils::globalVariables(c("n", "nseries", "p", "R"))
 
 add_mask <- function(name, mask) {
   dispatched$masks <- c(dispatched$masks, name)

@@ -9,7 +9,7 @@ no_kernel <- function(format, ...) {
   if (is.null(frame)) {
     stop_argument("%s", reason)
   }
-  do.call(return, list(on_host(frame, reason)), quote = TRUE, envir = sys.frame(frame))
+  do.call("return", list(on_host(frame, reason)), quote = TRUE, envir = sys.frame(frame))
 }
 
 check_dots_empty <- function(...) {

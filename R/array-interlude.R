@@ -31,7 +31,7 @@ restart_sprintf <- function(frame) {
   if (!is.null(arguments)) {
     frame$.is_restarted <- TRUE
     text <- do.call("sprintf", lapply(arguments, host_value), quote = TRUE)
-    do.call(return, list(text), envir = frame)
+    do.call("return", list(text), envir = frame)
   }
 }
 

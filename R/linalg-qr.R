@@ -26,7 +26,8 @@ NULL
 
 setOldClass("cuda_qr")
 
-array_method("qr", function(x, tol = 1e-7, LAPACK = FALSE, ...) { # nolint: object_name_linter.
+# Our code calls this by name. If it called qr(), R CMD check would take qr.Q() for a method.
+qr_of <- function(x, tol = 1e-7, LAPACK = FALSE, ...) { # nolint: object_name_linter.
   check_dots_empty(...)
   if (check_flag(LAPACK)) {
     no_kernel("cuSOLVER has no QR with full pivoting.")
@@ -46,7 +47,9 @@ array_method("qr", function(x, tol = 1e-7, LAPACK = FALSE, ...) { # nolint: obje
     qr = found$qr, rank = min(nrow(x), ncol(x) - length(dependent)), qraux = found$qraux,
     pivot = pivot, dependent = c(dependent, NA_integer_)[1]
   ))
-})
+}
+
+array_method("qr", qr_of)
 
 qr_mask <- function(name, verb) {
   array_mask(name, verb, test = quote(is.object(qr) && inherits(qr, "cuda_qr")))
@@ -187,7 +190,7 @@ solve_by_qr <- function(a, b, tol = 1e-7) {
   }
   if (!inherits(a, "cuda_qr")) {
     a <- real_operands(a, if (!missing(b)) b)[[1]]
-    a <- if (missing(tol)) qr(a) else qr(a, tol)
+    a <- if (missing(tol)) qr_of(a) else qr_of(a, tol)
   }
   solve.cuda_qr(a, b)
 }

@@ -62,8 +62,16 @@ bound_dimnames <- function(pieces, labels, widths, shared, extent) {
   if (shared == 1) both else rev(both)
 }
 
+# R's own rbind() can crash on a symbol or a function, so these are not handed to it.
+is_bindable <- function(x) {
+  is.object(x) || is.atomic(x) || is.null(x) || is.list(x)
+}
+
 # `shared` is 1 for cbind() and 2 for rbind().
 bind <- function(pieces, labels, shared) {
+  for (piece in Filter(Negate(is_bindable), pieces)) {
+    stop_argument("Expected vectors, matrices or lists to bind, not %s.", describe(piece))
+  }
   device <- array_device(Find(is_array, pieces))
   pieces[vapply(pieces, is.null, NA)] <- list(logical())
   type <- do.call(joint_type, unname(pieces), quote = TRUE)

@@ -12,7 +12,7 @@
 #' @section On the device:
 #' * **Elementwise**: `r operation_list(c(operator_rules, math_rules, "test"))`, `ifelse()`,
 #'   `pmin()`, `pmax()`, and `cuda_array(x, type)` to convert.
-#' * [**Distributions**][cuda-distributions]: `r operation_list("distribution")`.
+#' * **[Distributions][cuda-distributions]**: `r operation_list("distribution")`.
 #' * **To an ordinary R value**: `sum()`, `prod()`, `min()`, `max()`, `range()`, `any()`, `all()`,
 #'   `mean()`, `var()`, `sd()`, `median()`, `quantile()`, `which.min()`, `which.max()`, `anyNA()`,
 #'   `summary()`, `all.equal()` and `str()`. So do one element by index, and `drop()` of one

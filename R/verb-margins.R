@@ -109,7 +109,10 @@ last_greatest <- function(m) {
   ncol(m) + 1 - reduce_matrix(mirrored, 1, "first_greatest")
 }
 
-array_mask("max.col", function(m, ties.method = c("random", "first", "last")) {
+# Without `...`, R CMD check would take it for a faulty method of max().
+array_mask("max.col", more = alist(... = ), function(m, ties.method = c("random", "first", "last"),
+                                                     ...) {
+  check_dots_empty(...)
   common_type(m)
   m <- with_shape(m, new_shape(if (is.matrix(m)) dim(m) else c(length(m), 1)))
   greatest <- reduce_matrix(m, 1, "extremes", 1)

@@ -13,6 +13,11 @@ second_operand <- function(row, ...) {
 }
 
 array_method("Math", arrays = NULL, function(x, ..., .Generic) { # nolint: object_name_linter.
+  row <- math_of_one[[.Generic]]
+  # The usual case needs none of what follows.
+  if (...length() == 0 && !is.null(row) && is_array(x) && cuda_type(x) == "double") {
+    return(mapped(row$device, "double", x))
+  }
   # For log(base = 2, x), R hands a method the two the wrong way round.
   if (!inherits(x, "cuda_array")) {
     return(log(if (is_array(..1) && type_of(..1) %in% number_types) ..1 else host_value(..1), x))

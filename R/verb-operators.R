@@ -42,15 +42,14 @@ chooseOpsMethod.cuda_array <- function(x, y, mx, my, cl, reverse) { # nolint: ob
 # Before R 4.3 it takes neither, and only S4 dispatch comes first. That is slow to set up, so it
 # waits for the first array, whose making calls this.
 prepare_for_arrays <- function() {
-  if (getRversion() < "4.3.0" && is.null(the$operator_methods)) {
-    method <- function(e1, e2) get(paste0(.Generic, ".cuda_array"))(e1, e2)
-    the$operator_methods <- new.env(parent = topenv())
-    lapply(array_pairs, setMethod, f = "Ops", definition = method, where = the$operator_methods)
+  if (getRversion() < "4.3.0" && is.null(the$s4_operators)) {
+    the$s4_operators <- new.env(parent = topenv())
+    for (name in names(operations_with(operator_rules, 2))) {
+      method <- get(paste0(name, ".cuda_array"))
+      lapply(array_pairs, setMethod, f = name, definition = method, where = the$s4_operators)
+    }
   }
 }
-
-# Dispatch defines it.
-utils::globalVariables(".Generic")
 
 warn_recycling <- function(format, ...) {
   warn(sprintf(format, ...), "cuda_recycling_warning")

@@ -3,8 +3,14 @@
 # nolint start: object_name_linter. These are base R's names.
 
 add_mask("sapply", function(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE) {
-  FUN <- match.fun(FUN)
-  simplified(base::sapply(X, FUN, ..., simplify = FALSE, USE.NAMES = USE.NAMES), simplify)
+  if (missing(FUN) || !is.function(FUN)) {
+    FUN <- match.fun(FUN)
+  }
+  results <- lapply(X, FUN, ...)
+  if (USE.NAMES && is.character(X)) {
+    names(results) <- names(results) %||% X
+  }
+  simplified(results, simplify)
 })
 
 # nolint end

@@ -21,7 +21,7 @@ summary_stand_in <- function(x, generic, na.rm, finite) {
     return(.Call(C_reduce, x, "reduce<product>", na.rm)[1])
   }
   if (generic == "sum") {
-    return(sum(x, na.rm = na.rm))
+    return(.Call(C_reduce_sum, x, na.rm))
   }
   if (generic == "any" || generic == "all") {
     # As 0, 1 and 2 for FALSE, NA and TRUE.
@@ -33,10 +33,7 @@ summary_stand_in <- function(x, generic, na.rm, finite) {
   if (is_whole) as.integer(found) else found
 }
 
-array_method("Summary", function(..., na.rm = FALSE, .Generic) { # nolint: object_name_linter.
-  if (.Generic == "sum" && ...length() == 1) {
-    return(.Call(C_reduce_sum, ..1, na.rm))
-  }
+summarize <- function(..., na.rm = FALSE, .Generic) { # nolint: object_name_linter.
   check_flag(na.rm)
   parts <- list(...)
   if (any(vapply(parts, is.character, NA))) {
@@ -46,4 +43,15 @@ array_method("Summary", function(..., na.rm = FALSE, .Generic) { # nolint: objec
   are_arrays <- vapply(parts, is_array, NA)
   parts[are_arrays] <- lapply(parts[are_arrays], summary_stand_in, .Generic, na.rm, finite)
   with_argument_errors(do.call(.Generic, c(parts, na.rm = na.rm), quote = TRUE, envir = baseenv()))
-})
+}
+
+array_method("Summary", summarize)
+
+# The hottest of them goes straight to C.
+add_method("sum", alist(... = , na.rm = FALSE), quote(
+  if (...length() == 1) {
+    .Call(C_reduce_sum, ..1, na.rm)
+  } else {
+    if (has_array(...)) summarize(..., na.rm = na.rm, .Generic = "sum") else on_host()
+  }
+))

@@ -34,7 +34,9 @@ real_product <- function(x, y) {
   convert(x, real_type(x, y)) * y
 }
 
-array_mask("outer", arrays = c("X", "Y"), first = finding_fun, function(X, Y, FUN = "*", ...) {
+finding_given <- bquote(if (!missing(FUN)) .(finding_fun))
+
+array_mask("outer", arrays = c("X", "Y"), first = finding_given, function(X, Y, FUN = "*", ...) {
   FUN <- if (identical(FUN, "*")) real_product else with_argument_errors(match.fun(FUN))
   outer_product(X, Y, FUN, ...)
 })

@@ -31,3 +31,33 @@ first_result <- function() {
 }
 seconds <- median(replicate(5, first_result()))
 report_bound("New R to first result, warm cache", seconds, "s", at_most = 1)
+
+start_seconds <- function(code) {
+  rscript <- file.path(R.home("bin"), "Rscript")
+  median(replicate(9, system.time(system2(rscript, c("-e", shQuote(code)), FALSE, FALSE))[[3]]))
+}
+ratio <- start_seconds("library(cudar)") / start_seconds("NULL") - 1
+report_bound("library(cudar)", ratio, "x R's own start", at_most = 1)
+
+# The least of many short runs, since the difference is smaller than their noise.
+added_seconds <- function(call, times = 2000) {
+  loop <- bquote(function() for (i in seq_len(.(times))) .(call))
+  values <- list(v = c(2, 1), m = diag(2))
+  runs <- lapply(list(globalenv(), asNamespace("stats")), function(scope) {
+    eval(loop, list2env(c(values, mget(format(call[[1]]), scope, inherits = TRUE))))
+  })
+  seconds <- replicate(50, vapply(runs, function(run) {
+    start <- Sys.time()
+    run()
+    as.double(Sys.time() - start, units = "secs")
+  }, 0))
+  (min(seconds[1, ]) - min(seconds[2, ])) / times
+}
+calls <- expression(
+  dnorm(v, 1, 2, log = TRUE), colSums(m), ifelse(v > 1, v, 0), pmin(v, 1), which(v > 1),
+  matrix(v, 1), drop(m), diag(m), sapply(v, abs), unname(v), outer(v, v), order(v)
+)
+added <- 1e6 * vapply(calls, added_seconds, 0)
+message(toString(sprintf("%s %.2f", lapply(calls, `[[`, 1), added)))
+report_bound("A mask on host data, median of 12", median(added), "\u00b5s", at_most = 0.6)
+report_bound("A mask on host data, most of 12", max(added), "\u00b5s", at_most = 0.6)

@@ -19,7 +19,7 @@ no kernel for, and one that R chooses by its first argument when that is not an 
 \itemize{
 \item \strong{Elementwise}: \code{+}, \code{-}, \code{*}, \code{/}, \code{^}, \code{\%\%}, \code{\%/\%}, \code{==}, \code{!=}, \code{<}, \code{<=}, \code{>}, \code{>=}, \code{&}, \code{|}, \code{!}, \code{abs()}, \code{sign()}, \code{floor()}, \code{ceiling()}, \code{trunc()}, \code{round()}, \code{signif()}, \code{sqrt()}, \code{exp()}, \code{expm1()}, \code{log()}, \code{log1p()}, \code{log2()}, \code{log10()}, \code{cos()}, \code{sin()}, \code{tan()}, \code{cospi()}, \code{sinpi()}, \code{tanpi()}, \code{acos()}, \code{asin()}, \code{atan()}, \code{cosh()}, \code{sinh()}, \code{tanh()}, \code{acosh()}, \code{asinh()}, \code{atanh()}, \code{gamma()}, \code{lgamma()}, \code{digamma()}, \code{trigamma()}, \code{is.na()}, \code{is.nan()}, \code{is.finite()}, \code{is.infinite()}, \code{ifelse()},
 \code{pmin()}, \code{pmax()}, and \code{cuda_array(x, type)} to convert.
-\item \link[=cuda-distributions]{\strong{Distributions}}: \code{dnorm()}, \code{pnorm()}, \code{qnorm()}, \code{plogis()}, \code{qlogis()}, \code{dbinom()}, \code{dpois()}, \code{dgamma()}.
+\item \strong{\link[=cuda-distributions]{Distributions}}: \code{dnorm()}, \code{pnorm()}, \code{qnorm()}, \code{plogis()}, \code{qlogis()}, \code{dbinom()}, \code{dpois()}, \code{dgamma()}.
 \item \strong{To an ordinary R value}: \code{sum()}, \code{prod()}, \code{min()}, \code{max()}, \code{range()}, \code{any()}, \code{all()},
 \code{mean()}, \code{var()}, \code{sd()}, \code{median()}, \code{quantile()}, \code{which.min()}, \code{which.max()}, \code{anyNA()},
 \code{summary()}, \code{all.equal()} and \code{str()}. So do one element by index, and \code{drop()} of one

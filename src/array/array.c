@@ -31,6 +31,8 @@ bool has_other_class(SEXP x) {
 
 // What holds the value of an array, or NULL for anything else.
 static SEXP holder_of(SEXP x) {
+  if (!Rf_isObject(x))
+    return NULL;
   if (TYPEOF(x) == S4SXP)
     return has_our_class(x) ? shell_holder(x) : NULL;
   SEXP vector = vector_inside(x);
@@ -123,11 +125,20 @@ static bool shape_fits(SEXP x, const value *held) {
   return fits;
 }
 
-SEXP array_value(SEXP x) {
-  SEXP held = holder_live_value(array_holder(x));
+static SEXP checked_value(SEXP x, SEXP holder) {
+  SEXP held = holder_live_value(holder);
   if (!shape_fits(x, value_of(held)))
     raise_handle("This array is damaged: its `dim` or its names do not match its length.");
   return held;
+}
+
+SEXP array_value(SEXP x) {
+  return checked_value(x, array_holder(x));
+}
+
+SEXP array_value_or_null(SEXP x) {
+  SEXP holder = holder_of(x);
+  return holder ? checked_value(x, holder) : NULL;
 }
 
 // Gives the holder a new value with the same buffer. Returns the old one, if anything still holds
@@ -170,7 +181,7 @@ static void move_snapshot(SEXP holder) {
 }
 
 void array_prepare_write(SEXP x) {
-  SEXP holder = own_holder(x), held = array_value(x);
+  SEXP holder = own_holder(x), held = checked_value(x, holder);
   if (value_of(held)->kind == VALUE_VIEW) {
     holder_set(holder, value_copy(held));
   } else {

@@ -116,8 +116,9 @@ static SEXP constant(SEXP x, element_type type, int64_t length, device *dev) {
 }
 
 SEXP expression_operand(SEXP x, element_type type, device *dev) {
-  if (is_array(x)) {
-    SEXP snapshot = value_share(array_value(x));
+  SEXP held = array_value_or_null(x);
+  if (held) {
+    SEXP snapshot = value_share(held);
     device_check_same(dev, value_device(snapshot));
     return convert(snapshot, type);
   }

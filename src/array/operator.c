@@ -8,21 +8,27 @@
 // In the order of `type_rules` in R/array-elementwise.R.
 typedef enum { ARITHMETIC, REAL_ARITHMETIC, COMPARISON, LOGIC } family;
 
-element_type number_type(SEXP x) {
-  element_type type = is_array(x) ? value_of(array_value(x))->type : element_type_of(x);
+// `held` is the value of `x`, or NULL if it is on the host.
+static element_type checked_type(SEXP x, SEXP held) {
+  element_type type = held ? value_of(held)->type : element_type_of(x);
   if (type > TYPE_LOGICAL)
     no_kernel(text("Expected double, float, integer or logical values, not %s.%s", text_describe(x),
-                   is_array(x) ? " Convert it with cuda_array(x, \"double\")." : ""));
+                   held ? " Convert it with cuda_array(x, \"double\")." : ""));
   return type;
+}
+
+element_type number_type(SEXP x) {
+  return checked_type(x, array_value_or_null(x));
 }
 
 // The widest of the types, except that only a double array outranks a float one.
 static element_type common_type(const SEXP *operands, int count) {
   element_type widest = TYPE_LOGICAL, widest_array = TYPE_LOGICAL;
   for (int i = 0; i < count; i++) {
-    element_type type = number_type(operands[i]);
+    SEXP held = array_value_or_null(operands[i]);
+    element_type type = checked_type(operands[i], held);
     widest = type < widest ? type : widest;
-    widest_array = is_array(operands[i]) && type < widest_array ? type : widest_array;
+    widest_array = held && type < widest_array ? type : widest_array;
   }
   return widest_array == TYPE_FLOAT ? TYPE_FLOAT : widest;
 }
@@ -90,14 +96,16 @@ SEXP r_operator(SEXP function, SEXP rule, SEXP x, SEXP y) {
   family kind = (family)(Rf_asInteger(rule) - 1);
   x = PROTECT(as_operand(x));
   y = PROTECT(as_operand(y));
-  SEXP array = is_array(x) ? x : y;
-  if (!is_array(array))
+  SEXP held = array_value_or_null(x);
+  held = held ? held : array_value_or_null(y);
+  if (!held)
     no_kernel("Neither operand is on a device.");
+  PROTECT(held);
   element_type as = operand_type(kind, common_type((SEXP[]){x, y}, 2));
   int64_t first = XLENGTH(x), second = XLENGTH(y);
   int64_t length = !first || !second ? 0 : first > second ? first : second;
   SEXP shape = PROTECT(result_shape(x, y, kind));
-  device *dev = value_device(array_value(array));
+  device *dev = value_device(held);
   SEXP operands = PROTECT(Rf_allocList(2));
   SETCAR(operands, expression_operand(x, as, dev));
   SETCADR(operands, expression_operand(y, as, dev));
@@ -105,6 +113,6 @@ SEXP r_operator(SEXP function, SEXP rule, SEXP x, SEXP y) {
   SEXP result = PROTECT(array_new(expression_call(function, type, length, dev, operands), shape));
   if (kind <= REAL_ARITHMETIC)
     inherit_attributes(result, x, y);
-  UNPROTECT(5);
+  UNPROTECT(6);
   return result;
 }

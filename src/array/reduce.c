@@ -89,6 +89,8 @@ SEXP r_reduce(SEXP x, SEXP consumer, SEXP na_rm) {
 
 // As in base R, a sum of integers is an integer if it fits in one.
 SEXP r_reduce_sum(SEXP x, SEXP na_rm) {
+  if (!is_array(x))
+    no_kernel("The values are not on a device.");
   bool is_whole = number_type(x) >= TYPE_INTEGER;
   double sum = reduce(x, "reduce<total>", as_flag(na_rm, "na.rm"))[0];
   if (!is_whole || fabs(sum) > INT_MAX)

@@ -45,9 +45,9 @@ static int read_call(SEXP given, SEXP *options, argument *arguments) {
       continue;
     }
     argument *each = &arguments[count++];
-    *each = (argument){.given = x, .is_array = is_array(x)};
+    *each = (argument){.given = x, .value = array_value_or_null(x)};
+    each->is_array = each->value != NULL;
     each->name = tag == R_NilValue ? NULL : CHAR(PRINTNAME(tag));
-    each->value = each->is_array ? array_value(x) : NULL;
   }
   return count;
 }

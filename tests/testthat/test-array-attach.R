@@ -49,9 +49,11 @@ test_that("arrays and Matrix's matrices both work, whichever is attached first",
 })
 
 test_that("a mask has R's arguments, and R's function sees the call as it was", {
-  for (name in dispatched$masks) {
+  for (name in setdiff(dispatched$masks, "max.col")) {
     expect_identical(formals(args(get(name))), formals(args(r_function(name))), label = name)
   }
+  expect_identical(formals(max.col)[1:2], as.list(formals(base::max.col)))
+  expect_error(max.col(diag(2), other = 1), "unused argument")
   m <- diag(2)
   sum <- 1
   expect_identical(dist(m), `attr<-`(stats::dist(m), "call", quote(dist(x = m))))
@@ -134,8 +136,9 @@ test_that("a package imports cudar beside stats, as the help says", {
   installed <- callr::rcmd("INSTALL", c("-l", folder, source), fail_on_status = TRUE)
   expect_no_match(installed$stderr, "arning")
   found <- callr::r(libpath = c(folder, .libPaths()), function() {
-    ours <- user::fit(cudar::cuda_array(diag(2)))
-    list(cudar::cuda_type(ours[[1]]), cudar::cuda_collect(ours), user::fit(diag(2)))
+    fit <- getExportedValue("user", "fit")
+    ours <- fit(cudar::cuda_array(diag(2)))
+    list(cudar::cuda_type(ours[[1]]), cudar::cuda_collect(ours), fit(diag(2)))
   })
   expect_identical(found[[1]], "double")
   expect_equal(found[[2]], found[[3]])

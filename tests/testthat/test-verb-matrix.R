@@ -33,6 +33,8 @@ test_that("joining follows base R's rules for types, recycling and names", {
     rbind(m, 1:2), rbind(x, square), rbind(square, t(m)), cbind(x, x, deparse.level = 0)
   )
   expect_refused(cbind(cuda_array(shapes$m), diag(2)), "same number of rows")
+  expect_refused(rbind(cuda_array(shapes$m), quote(a)), "not a name")
+  expect_refused(rbind(cuda_array(shapes$m), identity), "not a function")
 })
 
 test_that("diagonals and triangles are base R's", {

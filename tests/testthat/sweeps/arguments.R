@@ -57,7 +57,7 @@ own_arguments <- list(
   cbind = alist(square(), 1), rbind = alist(square(), 1), `dim<-` = alist(value = 4),
   `dimnames<-` = alist(value = NULL), as.Date = alist(origin = "1970-01-01"),
   as.POSIXct = alist(origin = "1970-01-01"), as.POSIXlt = alist(origin = "1970-01-01"),
-  Summary = alist(square(), 1), rle = alist(x = cuda_array(1:2)),
+  Summary = alist(square(), 1), sum = alist(square()), rle = alist(x = cuda_array(1:2)),
   toeplitz = alist(x = cuda_array(1:2))
 )
 
@@ -169,7 +169,9 @@ abuse_methods <- function() {
   sink(nullfile())
   registered <- getNamespaceInfo("cudar", "S3methods")
   generics <- setdiff(registered[registered[, 2] == "cuda_array", 1], "chooseOpsMethod")
-  generics <- c(Filter(is_shared, generics), names(product_turns))
+  # A product that is no primitive is a mask, and so is swept with the exports.
+  products <- Filter(function(name) is.primitive(r_function(name)), names(product_turns))
+  generics <- c(Filter(is_shared, generics), products)
   odd <- odd_values()
   fixtures <- new_fixtures()
   problems <- lapply(generics, function(name) {

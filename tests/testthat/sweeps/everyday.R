@@ -137,8 +137,7 @@ everyday_calls <- c(
     kmeans(m, m[1:2, ])$cluster, cutree(hclust(dist(m)), 2), cancor(m[, 1:2], m[, 3])$cor,
     medpolish(m, trace.iter = FALSE)$overall, optimize(function(a) sum((x - a)^2), c(0, 9))$minimum,
     optim(c(0, 1), function(b) sum((y - b[1] - b[2] * x)^2), method = "BFGS")$par,
-    optim(0, function(b) crossprod(x - b), function(b) -2 * colSums(cbind(x - b)),
-    method = "BFGS")$par,
+    optim(0, \(b) crossprod(x - b), \(b) -2 * colSums(cbind(x - b)), method = "BFGS")$par,
     nlminb(0, function(b) crossprod(x - b))$par, nlm(function(b) sum((x - b)^2), s)$estimate,
     uniroot(function(a) mean(x) - a, c(0, 9))$root, integrate(function(t) t * s, 0, 1)$value
   ),
