@@ -17,6 +17,8 @@ overloading_packages <- c("Matrix", "bit64")
   generics <- generics[!names(generics) %in% names(the$hidden)]
   generics <- c(generics, hidden_functions("det", attached))
   list2env(Map(forcing_mask, names(generics), generics), attached)
+  makers <- hidden_functions(matrix_makers, attached)
+  list2env(Map(downloading_mask, names(makers), makers), attached)
 }
 
 # Those that another package further down the search path provides.
@@ -61,6 +63,12 @@ forcing_mask <- function(name, theirs) {
   in_front_of(name, theirs, quote(if (!missing(..1)) ..1))
 }
 
+downloading_mask <- function(name, theirs) {
+  ours <- function(...) do.call(theirs, lapply(list(...), host_value), quote = TRUE)
+  first <- quote(if (has_array(...)) return(ours(...)))
+  in_front_of(name, theirs, first, has_array = has_array, ours = ours)
+}
+
 step_in_front <- function(...) {
   if (!"package:cudar" %in% search()) {
     return()
@@ -72,6 +80,7 @@ step_in_front <- function(...) {
 }
 
 watch_overloading_packages <- function() {
+  setHook(packageEvent("Matrix", "onLoad"), add_matrix_methods)
   for (package in overloading_packages) {
     setHook(packageEvent(package, "attach"), step_in_front)
   }

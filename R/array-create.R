@@ -11,7 +11,8 @@
 #'
 #' @param x For `cuda_array()`, a numeric, logical, raw, complex or `integer64` vector, matrix or
 #'   array, a data frame of numbers, or a `cuda_array` to convert or to move to the current device.
-#'   For the others, a `cuda_array`.
+#'   Attributes are kept, but a date or a time series gives only its numbers and its shape. For the
+#'   others, a `cuda_array`.
 #' @param type `"double"`, `"float"`, `"integer"`, `"logical"`, `"raw"`, `"complex"`, `"int64"`,
 #'   `"uint32"` or `"uint64"`. The default is the type of `x`. A value that the type cannot hold is
 #'   an error; only rounding to float is allowed.

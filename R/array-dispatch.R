@@ -73,10 +73,10 @@ add_method <- function(generic, formals, body) {
 }
 
 # A method with the arguments of `verb`. The verb of a group also takes `.Generic`.
-array_method <- function(generic, verb, arrays = names(formals(verb))[1]) {
+array_method <- function(generic, verb, arrays = names(formals(verb))[1], test = NULL) {
   formals <- formals(verb)[names(formals(verb)) != ".Generic"]
   on_device <- verb_call(paste("device method", generic), verb, formals)
-  test <- if (length(arrays) > 0) array_test(arrays, formals) else TRUE
+  test <- test %||% if (length(arrays) > 0) array_test(arrays, formals) else TRUE
   add_method(generic, formals, bquote(if (.(test)) .(on_device) else on_host()))
 }
 

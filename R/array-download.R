@@ -10,7 +10,8 @@
 #'
 #' An array keeps the copy that such code has read, so that a loop downloads once. A kernel's write
 #' makes it fetch again. A large copy goes at a later garbage collection, unless a package's C code
-#' has taken its address.
+#' has taken its address. If such code writes to the copy, the array becomes ordinary data. Above
+#' 1 KiB that is seen only if the write comes before R uses the array again.
 #'
 #' A download raises a [cuda_error] if it is too large for the host's memory, if the array has been
 #' freed, or in a forked process.

@@ -56,6 +56,17 @@ gather <- function(x, at, shape = list()) {
   .Call(C_expression_gather, x, at, shape, 0)
 }
 
+# C calls this to read an array that has no room to be stored. R may have taken its class off.
+pending_piece <- function(x, from, length) {
+  attr(x, "class") <- "cuda_array"
+  elements_from(x, from, length)
+}
+
+# `from` counts from 0.
+elements_from <- function(x, from, length) {
+  gather(x, position_line(length, array_device(x), from))
+}
+
 is_pending <- function(x) {
   .Call(C_expression_is_pending, x)
 }

@@ -5,8 +5,8 @@
 interlude <- function(code) {
   frame <- interrupted_frame(sys.nframe())
   interrupted <- frame_function(frame)
-  if (identical(interrupted, sprintf)) {
-    restart_sprintf(sys.frame(frame))
+  if (identical(interrupted, sprintf) || identical(interrupted, format.default)) {
+    restart(interrupted, sys.frame(frame))
   }
   if (!is.null(interrupted)) {
     on.exit(restore_digits(digits_in_use(interrupted, sys.frame(frame))))
@@ -18,21 +18,31 @@ interrupted_frame <- function(frame) {
   while (identical(frame_home(frame), topenv())) {
     frame <- frame - 1
   }
-  frame
+  # format.default() does its work in an argument of prettyNum().
+  if (identical(frame_function(frame), prettyNum)) sys.parents()[frame] else frame
 }
 
-# The text that sprintf() has made so far would be lost, so it starts again with downloads.
-restart_sprintf <- function(frame) {
-  if (exists(".is_restarted", frame, inherits = FALSE)) {
+# The state of `f` would be lost, so it starts again once its arguments have been read.
+restart <- function(f, frame) {
+  if (isTRUE(the$is_restarting)) {
     return()
   }
-  # If it is still evaluating an argument, it has made no text.
-  arguments <- tryCatch(eval(quote(list(fmt, ...)), frame), error = function(e) NULL)
-  if (!is.null(arguments)) {
-    frame$.is_restarted <- TRUE
-    text <- do.call("sprintf", lapply(arguments, host_value), quote = TRUE)
-    do.call("return", list(text), envir = frame)
+  # If it is still evaluating an argument, it has not begun.
+  given <- tryCatch(given_arguments(names(formals(f)), frame), error = function(e) NULL)
+  if (!is.null(given)) {
+    do.call("return", list(after_reading(f, lapply(given, `[[`, "value"))), envir = frame)
   }
+}
+
+after_reading <- function(f, arguments) {
+  the$is_restarting <- TRUE
+  on.exit(the$is_restarting <- FALSE)
+  for (x in Filter(is.atomic, arguments)) {
+    c(NULL, x)
+  }
+  previous <- options(cudar.download_notice = Inf)
+  on.exit(options(previous), add = TRUE)
+  do.call(f, arguments, quote = TRUE)
 }
 
 # What does not print, such as deparse() and write.table(), writes numbers to 15 digits.

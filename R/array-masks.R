@@ -4,12 +4,18 @@
 #' front of R's own: `r mask_list()`.
 #'
 #' Each has R's arguments. With no [cuda_array] among them it calls the function that it hid, which
-#' may be another package's, such as Matrix's `diag()` or bit64's `order()`. That adds a few tenths
-#' of a microsecond. When Matrix or bit64 is attached later, cudar moves in front of it on the
+#' may be another package's, such as Matrix's `diag()` or bit64's `order()`. That adds about a
+#' microsecond. When Matrix or bit64 is attached later, cudar moves in front of it on the
 #' search path, so the order of the two does not matter.
 #'
-#' A mask is only about speed. `stats::var(x)`, or another package's call of it, gives the same
-#' answer from a [download][cuda_download].
+#' Most masks are only about speed. `stats::var(x)`, or another package's call of it, gives the same
+#' answer from a [download][cuda_download]. But R's own `embed()`, `rle()`, `toeplitz()`,
+#' `mahalanobis()` and `writeBin()` refuse a vector that has a class, and its `qr.coef()` and the
+#' like refuse a [cuda_qr].
+#'
+#' Matrix's `Matrix()`, `Diagonal()`, `bdiag()` and `sparseMatrix()` are masked while it is
+#' attached. Called with `Matrix::`, they need `x[]`: `Matrix::Matrix()` takes any array for one
+#' column.
 #'
 #' @section In a package:
 #' Attaching cudar gives its masks to scripts, and not to packages. Import the ones that you use

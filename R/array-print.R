@@ -12,7 +12,7 @@ array_header <- function(x) {
 # A long pending array is not stored for the sake of a few elements: it may not even fit.
 download_range <- function(x, from, length) {
   if (length(x) > 2^20 && is_pending(x)) {
-    return(cuda_collect(gather(x, position_line(length, array_device(x), from))))
+    return(cuda_collect(elements_from(x, from, length)))
   }
   .Call(C_array_download_range, x, from, length, wants_integer64(x))
 }

@@ -19,7 +19,7 @@
 #'
 #' @import methods
 #' @useDynLib cudar, .registration = TRUE, .fixes = "C_"
-#' @evalNamespace dispatch_directives()
+#' @evalNamespace c(dispatch_directives(), tidy_directives())
 "_PACKAGE"
 
 the <- new.env(parent = emptyenv())

@@ -2,7 +2,8 @@
 #'
 #' `qr()` of a [cuda_array] gives a `cuda_qr`, which `qr.Q()`, `qr.R()`, `qr.X()`, `qr.coef()`,
 #' `qr.fitted()`, `qr.resid()`, `qr.qy()`, `qr.qty()`, `qr.solve()` and `solve()` take with base R's
-#' arguments. They give arrays.
+#' arguments. They give arrays. In a package whose `DESCRIPTION` does not name cudar, `qr()` gives
+#' base R's result from a download, since that is what the package expects.
 #'
 #' It pivots as base R does. A column is dependent if less than `tol` of its length lies outside the
 #' span of the columns kept before it; the default is `1e-7`, or `1e-4` for floats. Dependent
@@ -49,7 +50,17 @@ qr_of <- function(x, tol = 1e-7, LAPACK = FALSE, ...) { # nolint: object_name_li
   ))
 }
 
-array_method("qr", qr_of)
+# A package that does not know cudar would hand a cuda_qr to base R's qr.coef(), which refuses it.
+array_method("qr", qr_of, test = quote(is_array(x) && knows_cudar(parent.frame())))
+
+knows_cudar <- function(frame) {
+  home <- topenv(frame)
+  if (!isNamespace(home) || environmentName(home) == "cudar") {
+    return(TRUE)
+  }
+  needs <- utils::packageDescription(environmentName(home))[c("Depends", "Imports", "Suggests")]
+  any(grepl("\\bcudar\\b", unlist(needs)))
+}
 
 qr_mask <- function(name, verb) {
   array_mask(name, verb, test = quote(is.object(qr) && inherits(qr, "cuda_qr")))

@@ -56,13 +56,17 @@
 #' * `max.col()` breaks ties with the device's own draws. `set.seed()` repeats them.
 #'
 #' @section Differences from base R:
-#' An array is a vector with a class, and R treats all such vectors in these ways.
+#' An array is a vector with a class and with R's mark of an S4 object, and R treats all such
+#' vectors in these ways. Where one is in the way, give the code `x[]`, which has neither.
 #' * `is.vector()` is `FALSE`, and so is `inherits(x, "matrix")`. `is.atomic()` and `is.matrix()`
 #'   give the usual answers.
+#' * Methods and S4 slots for `"numeric"` or `"matrix"` do not take an array. A generic, such as
+#'   lattice's `histogram()`, then refuses it or uses its default method. Base R's generics, ggplot2
+#'   and vctrs have methods for arrays.
 #' * `class()` and `attributes()` show the class, and `identical()` tells an array from its
-#'   download. To drop the class, use `x[]`: `unclass()` leaves R's mark of an S4 object behind.
+#'   download. `unclass()` and `class<-` leave the S4 mark behind.
 #' * Some C code, such as that of `pt()`, copies the class to its result. That result is ordinary
-#'   data all the same, and `x[]` gives it without the class.
+#'   data all the same.
 #' * `attr<-`, `structure()` and `unclass()` do not copy a vector of 64 elements or more. Their
 #'   result then follows a kernel's later write to the original, and its `cuda_free()`.
 #'   [cuda_clone()] makes a copy.

@@ -32,23 +32,18 @@ lapply(operations_with(operator_rules, 2), function(row) {
 
 add_method("!", alist(x = ), quote(unary_operator("!", x)))
 
-# A date, a time series or a data frame has a method too. R asks this to choose between the two.
-#' @exportS3Method NULL
-#' @rawNamespace if (getRversion() >= "4.3.0") S3method(chooseOpsMethod, cuda_array)
-chooseOpsMethod.cuda_array <- function(x, y, mx, my, cl, reverse) { # nolint: object_name_linter.
-  TRUE
-}
-
-# Before R 4.3 it takes neither, and only S4 dispatch comes first. That is slow to set up, so it
-# waits for the first array, whose making calls this.
+# R tries S4 dispatch first, which is quicker when it finds a method. It also settles whose method
+# runs beside a date or a data frame. Setting it up is slow, so C calls this for the first array.
 prepare_for_arrays <- function() {
-  if (getRversion() < "4.3.0" && is.null(the$s4_operators)) {
-    the$s4_operators <- new.env(parent = topenv())
-    for (name in names(operations_with(operator_rules, 2))) {
-      method <- get(paste0(name, ".cuda_array"))
-      lapply(array_pairs, setMethod, f = name, definition = method, where = the$s4_operators)
-    }
+  if (!is.null(the$s4_operators)) {
+    return()
   }
+  the$s4_operators <- new.env(parent = topenv())
+  for (name in names(operations_with(operator_rules, 2))) {
+    method <- get(paste0(name, ".cuda_array"))
+    lapply(array_pairs, setMethod, f = name, definition = method, where = the$s4_operators)
+  }
+  add_matrix_methods()
 }
 
 warn_recycling <- function(format, ...) {

@@ -5,8 +5,10 @@
 \alias{ts}
 \alias{I}
 \alias{embed}
+\alias{mahalanobis}
 \alias{rle}
 \alias{toeplitz}
+\alias{writeBin}
 \alias{unname}
 \alias{getFunction}
 \alias{backsolve}
@@ -73,16 +75,22 @@
 \title{The functions that cudar masks}
 \description{
 R cannot choose a method for a function that is not generic. So \code{library(cudar)} puts these in
-front of R's own: \code{\%o\%}, \code{all.equal()}, \code{apply()}, \code{array()}, \code{backsolve()}, \code{chol2inv()}, \code{col()}, \code{colMeans()}, \code{colSums()}, \code{cor()}, \code{cov()}, \code{crossprod()}, \code{dbinom()}, \code{dgamma()}, \code{diag()}, \verb{diag<-}, \code{dist()}, \code{dnorm()}, \code{dpois()}, \code{drop()}, \code{eigen()}, \code{embed()}, \code{forwardsolve()}, \code{getFunction()}, \code{I()}, \code{ifelse()}, \code{lower.tri()}, \code{matrix()}, \code{max.col()}, \code{norm()}, \code{order()}, \code{outer()}, \code{plogis()}, \code{pmax()}, \code{pmin()}, \code{pnorm()}, \code{qlogis()}, \code{qnorm()}, \code{qr.coef()}, \code{qr.fitted()}, \code{qr.Q()}, \code{qr.qty()}, \code{qr.qy()}, \code{qr.R()}, \code{qr.resid()}, \code{qr.solve()}, \code{qr.X()}, \code{rank()}, \code{replicate()}, \code{rle()}, \code{row()}, \code{rowMeans()}, \code{rowSums()}, \code{sapply()}, \code{sd()}, \code{solve()}, \code{svd()}, \code{sweep()}, \code{tabulate()}, \code{tcrossprod()}, \code{toeplitz()}, \code{ts()}, \code{unname()}, \code{upper.tri()}, \code{var()}, \code{which()}, \code{which.max()}, \code{which.min()}.
+front of R's own: \code{\%o\%}, \code{all.equal()}, \code{apply()}, \code{array()}, \code{backsolve()}, \code{chol2inv()}, \code{col()}, \code{colMeans()}, \code{colSums()}, \code{cor()}, \code{cov()}, \code{crossprod()}, \code{dbinom()}, \code{dgamma()}, \code{diag()}, \verb{diag<-}, \code{dist()}, \code{dnorm()}, \code{dpois()}, \code{drop()}, \code{eigen()}, \code{embed()}, \code{forwardsolve()}, \code{getFunction()}, \code{I()}, \code{ifelse()}, \code{lower.tri()}, \code{mahalanobis()}, \code{matrix()}, \code{max.col()}, \code{norm()}, \code{order()}, \code{outer()}, \code{plogis()}, \code{pmax()}, \code{pmin()}, \code{pnorm()}, \code{qlogis()}, \code{qnorm()}, \code{qr.coef()}, \code{qr.fitted()}, \code{qr.Q()}, \code{qr.qty()}, \code{qr.qy()}, \code{qr.R()}, \code{qr.resid()}, \code{qr.solve()}, \code{qr.X()}, \code{rank()}, \code{replicate()}, \code{rle()}, \code{row()}, \code{rowMeans()}, \code{rowSums()}, \code{sapply()}, \code{sd()}, \code{solve()}, \code{svd()}, \code{sweep()}, \code{tabulate()}, \code{tcrossprod()}, \code{toeplitz()}, \code{ts()}, \code{unname()}, \code{upper.tri()}, \code{var()}, \code{which()}, \code{which.max()}, \code{which.min()}, \code{writeBin()}.
 }
 \details{
 Each has R's arguments. With no \link{cuda_array} among them it calls the function that it hid, which
-may be another package's, such as Matrix's \code{diag()} or bit64's \code{order()}. That adds a few tenths
-of a microsecond. When Matrix or bit64 is attached later, cudar moves in front of it on the
+may be another package's, such as Matrix's \code{diag()} or bit64's \code{order()}. That adds about a
+microsecond. When Matrix or bit64 is attached later, cudar moves in front of it on the
 search path, so the order of the two does not matter.
 
-A mask is only about speed. \code{stats::var(x)}, or another package's call of it, gives the same
-answer from a \link[=cuda_download]{download}.
+Most masks are only about speed. \code{stats::var(x)}, or another package's call of it, gives the same
+answer from a \link[=cuda_download]{download}. But R's own \code{embed()}, \code{rle()}, \code{toeplitz()},
+\code{mahalanobis()} and \code{writeBin()} refuse a vector that has a class, and its \code{qr.coef()} and the
+like refuse a \link{cuda_qr}.
+
+Matrix's \code{Matrix()}, \code{Diagonal()}, \code{bdiag()} and \code{sparseMatrix()} are masked while it is
+attached. Called with \verb{Matrix::}, they need \code{x[]}: \code{Matrix::Matrix()} takes any array for one
+column.
 }
 \section{In a package}{
 

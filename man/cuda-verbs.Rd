@@ -72,14 +72,18 @@ such as \code{exp()} can differ in their last bits too. Where \code{NA} meets \c
 
 \section{Differences from base R}{
 
-An array is a vector with a class, and R treats all such vectors in these ways.
+An array is a vector with a class and with R's mark of an S4 object, and R treats all such
+vectors in these ways. Where one is in the way, give the code \code{x[]}, which has neither.
 \itemize{
 \item \code{is.vector()} is \code{FALSE}, and so is \code{inherits(x, "matrix")}. \code{is.atomic()} and \code{is.matrix()}
 give the usual answers.
+\item Methods and S4 slots for \code{"numeric"} or \code{"matrix"} do not take an array. A generic, such as
+lattice's \code{histogram()}, then refuses it or uses its default method. Base R's generics, ggplot2
+and vctrs have methods for arrays.
 \item \code{class()} and \code{attributes()} show the class, and \code{identical()} tells an array from its
-download. To drop the class, use \code{x[]}: \code{unclass()} leaves R's mark of an S4 object behind.
+download. \code{unclass()} and \verb{class<-} leave the S4 mark behind.
 \item Some C code, such as that of \code{pt()}, copies the class to its result. That result is ordinary
-data all the same, and \code{x[]} gives it without the class.
+data all the same.
 \item \verb{attr<-}, \code{structure()} and \code{unclass()} do not copy a vector of 64 elements or more. Their
 result then follows a kernel's later write to the original, and its \code{cuda_free()}.
 \code{\link[=cuda_clone]{cuda_clone()}} makes a copy.

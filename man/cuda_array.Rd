@@ -25,7 +25,8 @@ cuda_compute(x)
 \arguments{
 \item{x}{For \code{cuda_array()}, a numeric, logical, raw, complex or \code{integer64} vector, matrix or
 array, a data frame of numbers, or a \code{cuda_array} to convert or to move to the current device.
-For the others, a \code{cuda_array}.}
+Attributes are kept, but a date or a time series gives only its numbers and its shape. For the
+others, a \code{cuda_array}.}
 
 \item{type}{\code{"double"}, \code{"float"}, \code{"integer"}, \code{"logical"}, \code{"raw"}, \code{"complex"}, \code{"int64"},
 \code{"uint32"} or \code{"uint64"}. The default is the type of \code{x}. A value that the type cannot hold is

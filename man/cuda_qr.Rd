@@ -7,7 +7,8 @@
 \description{
 \code{qr()} of a \link{cuda_array} gives a \code{cuda_qr}, which \code{qr.Q()}, \code{qr.R()}, \code{qr.X()}, \code{qr.coef()},
 \code{qr.fitted()}, \code{qr.resid()}, \code{qr.qy()}, \code{qr.qty()}, \code{qr.solve()} and \code{solve()} take with base R's
-arguments. They give arrays.
+arguments. They give arrays. In a package whose \code{DESCRIPTION} does not name cudar, \code{qr()} gives
+base R's result from a download, since that is what the package expects.
 }
 \details{
 It pivots as base R does. A column is dependent if less than \code{tol} of its length lies outside the

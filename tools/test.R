@@ -37,7 +37,12 @@ paths <- dir("tests/testthat", "^test-", full.names = TRUE)
 paths <- paths[grepl(c(commandArgs(TRUE), "")[1], gsub("^test-|[.]R$", "", basename(paths)))]
 stopifnot("No test file matches." = length(paths) > 0)
 jobs <- as.integer(Sys.getenv("CUDAR_TEST_JOBS", min(parallel::detectCores(), 8)))
-counts <- parallel::mclapply(paths, run_file, mc.cores = jobs, mc.preschedule = FALSE)
+# This one fills the device, which would fail the others.
+alone <- grep("core-memory", paths, value = TRUE)
+counts <- c(
+  parallel::mclapply(setdiff(paths, alone), run_file, mc.cores = jobs, mc.preschedule = FALSE),
+  lapply(alone, run_file)
+)
 totals <- rowSums(vapply(counts, as.double, c(passed = 0, failed = 0, skipped = 0)))
 cat(sprintf("%d passed, %d failed, %d skipped\n", totals[[1]], totals[[2]], totals[[3]]))
 

@@ -44,8 +44,10 @@ SEXP r_array_download(SEXP x, SEXP bits) {
 
 // For a vector in R's memory that has our class.
 SEXP r_without_class(SEXP x) {
-  SEXP copy = with_host_class(PROTECT(Rf_shallow_duplicate(x)), R_NilValue);
-  UNPROTECT(1);
+  // bit64's operators add their class to ours, and the bits mean nothing without it.
+  SEXP class = PROTECT(Rf_inherits(x, "integer64") ? Rf_mkString("integer64") : R_NilValue);
+  SEXP copy = with_host_class(PROTECT(Rf_shallow_duplicate(x)), class);
+  UNPROTECT(2);
   return copy;
 }
 

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#define KNOWN_TRAILS 16
+
 static bool is_among(const char *name, const char *const *names) {
   while (*names && strcmp(name, *names) != 0)
     names++;
@@ -29,10 +31,13 @@ static bool is_r(caller each) {
 }
 
 static bool is_r_package(caller each) {
-  static const char *const files[] = {"/stats.so", "/utils.so",   "/graphics.so", "/grDevices.so",
-                                      "/grid.so",  "/splines.so", "/lapack.so",   NULL};
-  const char *name = strrchr(each.file, '/');
-  return name && is_among(name, files);
+  static const char *const places[] = {
+      "/stats/libs/",   "/utils/libs/",   "/graphics/libs/",    "/grDevices/libs/",   "/grid/libs/",
+      "/splines/libs/", "/methods/libs/", "/modules/lapack.so", "/modules//lapack.so"};
+  for (size_t i = 0; i < sizeof places / sizeof *places; i++)
+    if (strstr(each.file, places[i]))
+      return true;
+  return false;
 }
 
 // The code that asks runs under the nearest evaluation.
@@ -41,20 +46,28 @@ static bool look_for_stranger(caller each, void *found) {
   return !*(bool *)found && strcmp(each.function, "Rf_eval") != 0;
 }
 
-void borrowers_note(borrowers *self) {
-  const void *depth = __builtin_frame_address(0);
-  for (int i = 0; i < KNOWN_DEPTHS; i++)
-    if (self->may_keep || self->depths[i] == depth)
-      return;
-  self->depths[self->next++ % KNOWN_DEPTHS] = depth;
-  callers_visit(look_for_stranger, &self->may_keep);
+// A loop asks again for each element, so the answers are kept.
+bool borrower_is_stranger(void) {
+  static struct {
+    trail callers;
+    bool is_stranger;
+  } known[KNOWN_TRAILS];
+  static unsigned next;
+  const void *frame = __builtin_frame_address(0);
+  for (int i = 0; i < KNOWN_TRAILS; i++)
+    if (trail_is_current(&known[i].callers, frame))
+      return known[i].is_stranger;
+  next = (next + 1) % KNOWN_TRAILS;
+  trail_record(&known[next].callers, frame);
+  callers_visit(look_for_stranger, &known[next].is_stranger);
+  return known[next].is_stranger;
 }
 
 typedef struct {
   bool is_past_finalizer, is_found;
 } search;
 
-// With an address in hand, R's own functions run R code only for a warning or an event.
+// With an address in hand, R's own functions run R code for a warning, an event or another array.
 static bool look_for_waiting(caller each, void *data) {
   static const char *const pauses[] = {"Rf_warning", "Rf_warningcall", "R_ProcessEvents",
                                        "R_CheckUserInterrupt", NULL};

@@ -4,16 +4,7 @@
 
 #include <stdbool.h>
 
-#define KNOWN_DEPTHS 8
-
-typedef struct {
-  bool may_keep;
-  // A loop asks again and again from one depth of the stack, which is read only the first time.
-  const void *depths[KNOWN_DEPTHS];
-  unsigned next;
-} borrowers;
-
-// Notes the code that is asking now.
-void borrowers_note(borrowers *self);
+// Whether the code that is asking now is such another package's.
+bool borrower_is_stranger(void);
 // For a finalizer: whether it has interrupted C code of R's or ours that may hold an address.
 bool borrower_is_waiting(void);

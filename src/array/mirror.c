@@ -1,7 +1,9 @@
 #include "array/mirror.h"
 
 #include "array/borrower.h"
+#include "array/fetch.h"
 #include "array/sweeper.h"
+#include "core/host.h"
 
 #include <string.h>
 
@@ -22,7 +24,10 @@ typedef struct {
   // R asks for a writable address to read too, so only a checksum can tell a write.
   bool is_lent, has_checksum, is_written;
   uint64_t checksum;
-  borrowers borrowers;
+  // Whether another package has taken the address.
+  bool may_be_kept;
+  // R code can run during a download, and write to the array.
+  unsigned device_writes;
 
   // The elements that were fetched last, and the totals of all fetches.
   char *window;
@@ -99,6 +104,7 @@ void mirror_outdate(SEXP holder) {
     return;
   self->is_current = self->was_dropped = self->is_lent = self->has_checksum = false;
   self->window_count = self->fetches = self->fetched = 0;
+  self->device_writes++;
 }
 
 // Drops a copy, unless it had to be fetched again and is still being read. True to be asked again.
@@ -108,7 +114,7 @@ static bool sweep(SEXP x) {
     self->was_read = false;
     return true;
   }
-  if (!self->borrowers.may_keep && !was_written(self)) {
+  if (!self->may_be_kept && !was_written(self)) {
     SETCAR(R_ExternalPtrProtected(x), R_NilValue);
     self->whole = NULL;
     self->was_dropped = self->is_current;
@@ -124,8 +130,22 @@ static void announce(SEXP vector, bool is_repeat) {
   UNPROTECT(2);
 }
 
+// False if the array has changed meanwhile.
+static bool fetch_unchanged(SEXP to, SEXP vector, int64_t first) {
+  unsigned before = mirror_of(vector)->device_writes;
+  fetch_into(to, vector, first);
+  return mirror_of(vector)->device_writes == before;
+}
+
+// A graph's launches have not run yet, so even a copy that is here could be out of date.
+static void refuse_reading_in_capture(const mirror *self) {
+  if (capture_is_open && !self->is_written)
+    refuse_in_capture("download or compute with an array");
+}
+
 static mirror *whole_mirror(SEXP vector) {
   mirror *self = mirror_for(vector);
+  refuse_reading_in_capture(self);
   self->was_read = true;
   if (self->is_current)
     return self;
@@ -133,30 +153,27 @@ static mirror *whole_mirror(SEXP vector) {
   announce(vector, self->was_dropped);
   if (self->is_current)
     return self;
-  SEXP held = PROTECT(holder_live_value(vector));
-  if (self->whole)
-    value_read(held, 0, CAR(copies_of(vector)));
-  else
+  if (!self->whole)
     self->whole = vector_writable_data(
-        SETCAR(copies_of(vector), value_download(held, host_type_of(vector), 0, XLENGTH(vector))));
-  UNPROTECT(1);
-  self->is_current = true;
+        SETCAR(copies_of(vector), host_vector(host_type_of(vector), XLENGTH(vector))));
   if (self->bytes > SMALL_BYTES && !self->is_swept) {
     sweeper_add(R_altrep_data2(vector), sweep);
     self->is_swept = true;
   }
+  self->is_current = fetch_unchanged(CAR(copies_of(vector)), vector, 0);
   return self;
 }
 
 void *mirror_lend(SEXP vector, bool writable) {
   mirror *self = whole_mirror(vector);
-  if (self->bytes > SMALL_BYTES)
-    borrowers_note(&self->borrowers);
-  if (writable && !self->has_checksum) {
+  // Rcpp writes through an address that it took for reading.
+  bool is_small = self->bytes <= SMALL_BYTES;
+  self->may_be_kept = self->may_be_kept || (!is_small && borrower_is_stranger());
+  if (!self->is_current || !(writable || is_small || self->may_be_kept))
+    return self->whole;
+  if (!self->has_checksum)
     self->checksum = checksum(self);
-    self->has_checksum = true;
-  }
-  self->is_lent = self->is_lent || writable;
+  self->is_lent = self->has_checksum = true;
   return self->whole;
 }
 
@@ -164,6 +181,7 @@ const void *mirror_find(SEXP vector, int64_t first, int64_t count) {
   mirror *self = mirror_of(vector);
   if (!self)
     return NULL;
+  refuse_reading_in_capture(self);
   if (self->is_current) {
     self->was_read = true;
     return self->whole + (size_t)first * self->element_bytes;
@@ -188,10 +206,10 @@ void *mirror_fetch(SEXP vector, int64_t first, int64_t count) {
   if (self->fetched + size > length / 2 ||
       self->fetches > FEW_FETCHES + (int64_t)(self->bytes / FETCH_BYTES))
     return whole_mirror(vector)->whole + (size_t)first * self->element_bytes;
-  SEXP window = value_download(holder_live_value(vector), host_type_of(vector), first, size);
+  SEXP window = host_vector(host_type_of(vector), size);
+  self->window_count = fetch_unchanged(window, vector, first) ? size : 0;
   self->window = vector_writable_data(SETCDR(copies_of(vector), window));
   self->window_first = first;
-  self->window_count = size;
   self->fetches++;
   self->fetched += size;
   return self->window;

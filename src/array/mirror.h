@@ -1,5 +1,5 @@
 // A vector's mirror is what R has read of it: a few elements, or a copy of them all. It belongs to
-// that one vector, so a write to it can reach no other.
+// that one vector.
 #pragma once
 
 #include "array/holder.h"

@@ -2,7 +2,7 @@
 
 #include "array/borrower.h"
 
-// A pairlist: the guard below, and then what is to be swept.
+// A pairlist: the guard below, and then a weak reference to each thing that is to be swept.
 static SEXP entries;
 static bool (*sweep_entry)(SEXP x);
 static bool is_armed;
@@ -13,7 +13,8 @@ static void sweep_all(SEXP bait) {
   (void)bait;
   is_armed = false;
   for (SEXP last = borrower_is_waiting() ? R_NilValue : entries; CDR(last) != R_NilValue;) {
-    if (sweep_entry(CADR(last)))
+    SEXP x = R_WeakRefKey(CADR(last));
+    if (x != R_NilValue && sweep_entry(x))
       last = CDR(last);
     else
       SETCDR(last, CDDR(last));
@@ -40,7 +41,7 @@ void sweeper_add(SEXP x, bool (*sweep)(SEXP x)) {
     entries = list;
   }
   sweep_entry = sweep;
-  SETCDR(entries, Rf_cons(x, CDR(entries)));
+  SETCDR(entries, Rf_cons(R_MakeWeakRef(x, R_NilValue, R_NilValue, FALSE), CDR(entries)));
   if (!is_armed)
     arm();
 }

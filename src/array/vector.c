@@ -1,5 +1,6 @@
 #include "array/vector.h"
 
+#include "array/borrower.h"
 #include "array/mirror.h"
 #include "array/saved.h"
 
@@ -45,7 +46,17 @@ SEXP vector_inside(SEXP x) {
   return TYPEOF(inner) == TYPEOF(x) && XLENGTH(inner) == XLENGTH(x) ? vector_inside(inner) : NULL;
 }
 
+// The wrapper that sort.int() makes says that its elements are in order, and have no NA.
+static void forget_order(SEXP wrapper) {
+  SEXP facts = R_altrep_data2(wrapper);
+  if (TYPEOF(facts) == INTSXP && XLENGTH(facts) == 2) {
+    INTEGER(facts)[0] = UNKNOWN_SORTEDNESS;
+    INTEGER(facts)[1] = 0;
+  }
+}
+
 SEXP vector_detach(SEXP wrapper) {
+  forget_order(wrapper);
   SEXP inner = R_altrep_data1(wrapper);
   if (is_ours(inner) && !MAYBE_SHARED(inner))
     return inner;
@@ -58,10 +69,9 @@ static R_xlen_t length_of(SEXP x) {
   return (R_xlen_t)value_of(holder_value(x))->length;
 }
 
-// For NULL, R copies the elements itself.
+// For NULL, R copies the elements itself. A package's C code makes a deep copy to write to it.
 static SEXP duplicate(SEXP x, Rboolean deep) {
-  (void)deep;
-  if (mirror_was_written(x))
+  if (mirror_was_written(x) || (deep && borrower_is_stranger()))
     return NULL;
   SEXP held = holder_value(x);
   return vector_of(value_of(held)->kind == VALUE_FREED ? held : value_view(held));

@@ -8,5 +8,5 @@ void vector_register(DllInfo *dll);
 SEXP vector_of(SEXP held);
 // `x`, or the vector that R has wrapped to give it other attributes. NULL if that is not ours.
 SEXP vector_inside(SEXP x);
-// Gives such a wrapper a vector that nothing else has, and returns that.
+// Before a write: gives such a wrapper a vector that nothing else has, and returns that.
 SEXP vector_detach(SEXP wrapper);

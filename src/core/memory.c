@@ -31,6 +31,10 @@ static void release_buffer(handle *base, bool usable) {
 
 const handle_kind buffer_kind = {"array", release_buffer};
 
+size_t memory_used(const device *dev) {
+  return accounts[dev->index].used;
+}
+
 static void collect(device *dev, bool full) {
   double start = system_seconds();
   SEXP no = PROTECT(Rf_ScalarLogical(FALSE)), depth = PROTECT(Rf_ScalarLogical(full));

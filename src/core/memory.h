@@ -22,6 +22,8 @@ CUdeviceptr buffer_use(buffer *self, stream *queue);
 // The same from a handle, on its device's current stream.
 CUdeviceptr buffer_address(SEXP x);
 
+// The bytes of all buffers, garbage included.
+size_t memory_used(const device *dev);
 // Comes before an allocation, unless buffer_new() makes it.
 void memory_collect_on_pressure(device *dev, size_t bytes);
 // Collects unreachable arrays and returns the pool's spare memory to the driver.

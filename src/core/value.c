@@ -66,32 +66,27 @@ SEXP value_freed(element_type type, int64_t length) {
   return value_new(what, sizeof what, R_NilValue);
 }
 
-static void read_as(element_type host_type, SEXP x, int64_t first, SEXP vector) {
+void value_read(SEXP x, int64_t first, int64_t count, element_type host_type, void *to) {
   x = PROTECT(value_source(x));
   const value *self = value_of(x);
   size_t offset = (size_t)first * element_size(self->type);
-  int64_t count = XLENGTH(vector), lost = -1;
+  int64_t lost = -1;
   if (self->kind != VALUE_RESTORED) {
     CUdeviceptr address = value_address(x) + offset;
-    lost = transfer_down((transfer){self->device->stream, address, self->type, host_type, count},
-                         vector_writable_data(vector));
+    lost =
+        transfer_down((transfer){self->device->stream, address, self->type, host_type, count}, to);
   } else if (count > 0) {
-    lost = elements_convert(vector_writable_data(vector), host_type,
-                            RAW(value_contents(x)) + offset, self->type, count);
+    lost = elements_convert(to, host_type, RAW(value_contents(x)) + offset, self->type, count);
   }
   if (lost >= 0)
     package_eval(Rf_lang1(Rf_install("warn_rounded")));
   UNPROTECT(1);
 }
 
-void value_read(SEXP x, int64_t first, SEXP vector) {
-  read_as(element_type_of(vector), x, first, vector);
-}
-
 SEXP value_download(SEXP x, element_type host_type, int64_t first, int64_t count) {
   PROTECT(x);
   SEXP vector = PROTECT(host_vector(host_type, count));
-  read_as(host_type, x, first, vector);
+  value_read(x, first, count, host_type, vector_writable_data(vector));
   UNPROTECT(2);
   return vector;
 }
@@ -164,16 +159,26 @@ static SEXP evaluate(SEXP x) {
   return filled(buffer_new(dev, value_bytes(x)), x);
 }
 
+static bool try_to_store(SEXP x) {
+  SEXP memory = buffer_try_new(value_of(x)->device, value_bytes(x));
+  if (Rf_isNull(memory))
+    return false;
+  value_set_buffer(x, filled(memory, x));
+  return true;
+}
+
 bool value_store_if_room(SEXP x) {
   device *dev = value_of(x)->device;
   if (value_bytes(x) > dev->total_bytes / 4)
     return false;
   memory_collect_on_pressure(dev, value_bytes(x));
-  SEXP memory = buffer_try_new(dev, value_bytes(x));
-  if (Rf_isNull(memory))
-    return false;
-  value_set_buffer(x, filled(memory, x));
-  return true;
+  return try_to_store(x);
+}
+
+bool value_store_if_spare(SEXP x) {
+  device *dev = value_of(x)->device;
+  device_enter(dev);
+  return memory_used(dev) + value_bytes(x) <= dev->total_bytes / 2 && try_to_store(x);
 }
 
 SEXP value_buffer(SEXP x) {

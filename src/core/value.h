@@ -43,8 +43,8 @@ SEXP value_upload(device *dev, SEXP vector, element_type type, const char *what)
 SEXP value_freed(element_type type, int64_t length);
 // Warns if 64-bit integers were rounded.
 SEXP value_download(SEXP x, element_type host_type, int64_t first, int64_t count);
-// The same into a vector that exists, and that has no class.
-void value_read(SEXP x, int64_t first, SEXP vector);
+// The same into memory that exists.
+void value_read(SEXP x, int64_t first, int64_t count, element_type host_type, void *to);
 // To and from a raw vector of the elements' bytes. Restoring touches no device.
 SEXP value_save(SEXP x);
 SEXP value_restore(element_type type, SEXP bytes);
@@ -78,6 +78,8 @@ void value_set_buffer(SEXP x, SEXP buffer);
 SEXP value_buffer(SEXP x);
 // For a pending value that is merely worth storing. False if it would take much of the memory.
 bool value_store_if_room(SEXP x);
+// The same with no collection. False if arrays would then fill over half of the memory.
+bool value_store_if_spare(SEXP x);
 // Enters the device, and gives the address for reading on its current stream.
 CUdeviceptr value_address(SEXP x);
 SEXP value_copy(SEXP x);

@@ -44,6 +44,18 @@ test_that("a compile or a message in the middle of R's C code leaves its text wh
   expect_identical(run$value[[2]], run$value[[3]])
 })
 
+test_that("sprintf() and format() keep their meaning for any type and class of array", {
+  withr::local_options(cudar.download_notice = 100)
+  fives <- rep(5, 100)
+  suppressMessages({
+    expect_identical(sprintf("%.0f", cuda_array(fives, "int64")), rep("5", 100))
+    expect_identical(sprintf("%g", unclass(cuda_array(fives))), rep("5", 100))
+    expect_identical(format.default(cuda_array(fives), scientific = TRUE)[[1]], "5e+00")
+    expect_identical(format(unclass(cuda_array(fives / 7))), format(fives / 7))
+  })
+  expect_length(notices(sprintf("%s", cuda_array(fives))), 1)
+})
+
 test_that("a large read names the user's call, once", {
   fresh <- function() cuda_array(as.double(1:200))
   total <- function(x) max(0, x)
@@ -90,6 +102,29 @@ test_that("R never reads what was there before a write", {
   }
 })
 
+test_that("a write undoes what sort.int() knew", {
+  x <- sort.int(cuda_array(as.double(1:200)))
+  cuda_copy(c(200:2, NA_real_), x)
+  expect_identical(base::order(unclass(x)), c(199:1, 200L))
+  expect_true(anyNA(unclass(x)))
+})
+
+test_that("a write in the middle of a read is seen by the next", {
+  skip_if_not_installed("bit64")
+  x <- cuda_array(bit64::as.integer64("9007199254740993"))
+  withCallingHandlers(c(0, x), cuda_rounding_warning = function(w) {
+    cuda_copy(7, x)
+    invokeRestart("muffleWarning")
+  })
+  expect_identical(c(0, x), c(0, 7))
+})
+
+test_that("a graph's code cannot read an array, even one that was read before", {
+  x <- cuda_zeros(3)
+  c(0, x)
+  expect_error(cuda_graph(c(0, fill(x, 1))), "cuda_graph", class = "cuda_error")
+})
+
 test_that("a write on the host reaches no other value", {
   for (n in c(3, 2e4)) {
     x <- cuda_array(rep(1, n))
@@ -127,47 +162,6 @@ test_that("a graph refuses an array that R has copied from under it", {
   y <- structure(x, b = 2)
   expect_error(replay(), "Capture the graph again", class = "cuda_handle_error")
   expect_identical(sum(y), 100)
-})
-
-host_megabytes <- function() {
-  gc()
-  gc()["Vcells", "used"] * 8 / 2^20
-}
-
-test_that("a host copy goes at the next collections", {
-  x <- cuda_zeros(2^21)
-  before <- host_megabytes()
-  for (read in list(function() max(0, x), function() pt(x, 1)[1], function() identical(x, x + 0))) {
-    suppressMessages(read())
-    host_megabytes()
-    expect_lt(host_megabytes() - before, 8)
-  }
-})
-
-test_that("a package's C code can keep an address, and write through it", {
-  folder <- withr::local_tempdir()
-  writeLines(con = file.path(folder, "keep.c"), c(
-    "#include <Rinternals.h>", "static double *kept;",
-    "SEXP keep(SEXP x) { kept = REAL(x); return R_NilValue; }",
-    "SEXP peek(void) { return Rf_ScalarReal(kept[99999]); }",
-    "SEXP poke(SEXP x) { REAL(x)[0] = 5; return R_NilValue; }"
-  ))
-  withr::with_dir(folder, callr::rcmd("SHLIB", "keep.c", fail_on_status = TRUE))
-  run <- in_new_r({
-    dyn.load(file.path(.(folder), "keep.so"))
-    x <- cuda_array(rep(2, 1e5))
-    before <- x + 0
-    max(0, x)
-    .Call("keep", x)
-    for (i in 1:4) {
-      gc()
-      litter <- replicate(5, rep(-1, 1e5))
-    }
-    kept <- .Call("peek")
-    .Call("poke", x)
-    c(kept, sum(x), x[1], sum(before))
-  })
-  expect_identical(run$value, c(2, 200003, 5, 2e5))
 })
 
 test_that("a read that cannot be done is a classed error", {

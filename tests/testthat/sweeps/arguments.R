@@ -58,7 +58,9 @@ own_arguments <- list(
   `dimnames<-` = alist(value = NULL), as.Date = alist(origin = "1970-01-01"),
   as.POSIXct = alist(origin = "1970-01-01"), as.POSIXlt = alist(origin = "1970-01-01"),
   Summary = alist(square(), 1), sum = alist(square()), rle = alist(x = cuda_array(1:2)),
-  toeplitz = alist(x = cuda_array(1:2))
+  toeplitz = alist(x = cuda_array(1:2)), mahalanobis = alist(center = 1:2, cov = diag(2)),
+  writeBin = alist(object = cuda_array(1:2), con = raw()),
+  relist = alist(skeleton = square(), flesh = 1:4)
 )
 
 # The calls of these fail whatever the arguments.
@@ -168,7 +170,7 @@ abuse_methods <- function() {
   grDevices::pdf(NULL)
   sink(nullfile())
   registered <- getNamespaceInfo("cudar", "S3methods")
-  generics <- setdiff(registered[registered[, 2] == "cuda_array", 1], "chooseOpsMethod")
+  generics <- registered[registered[, 2] == "cuda_array", 1]
   # A product that is no primitive is a mask, and so is swept with the exports.
   products <- Filter(function(name) is.primitive(r_function(name)), names(product_turns))
   generics <- c(Filter(is_shared, generics), products)
