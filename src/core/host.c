@@ -9,17 +9,29 @@
 typedef struct {
   element_type type;
   int64_t length;
+  SEXP box;
 } request;
 
 static SEXP allocate(void *data) {
   const request *self = data;
-  return vector_new(self->type, self->length);
+  SETCAR(self->box, vector_new(self->type, self->length));
+  return R_NilValue;
 }
 
 static SEXP give_up(SEXP error, void *data) {
   (void)error;
   (void)data;
   return R_NilValue;
+}
+
+// What R_tryCatchError() returns counts as shared, and would be copied at its first change.
+static SEXP try_to_allocate(element_type type, int64_t length) {
+  SEXP box = PROTECT(Rf_list1(R_NilValue));
+  R_tryCatchError(allocate, &(request){type, length, box}, give_up, NULL);
+  SEXP x = CAR(box);
+  SETCAR(box, R_NilValue);
+  UNPROTECT(1);
+  return x;
 }
 
 SEXP host_vector(element_type host_type, int64_t length) {
@@ -29,8 +41,7 @@ SEXP host_vector(element_type host_type, int64_t length) {
   if (bytes > system_free_memory())
     R_gc();
   double room = system_free_memory();
-  SEXP x = bytes > room ? R_NilValue
-                        : R_tryCatchError(allocate, &(request){host_type, length}, give_up, NULL);
+  SEXP x = bytes > room ? R_NilValue : try_to_allocate(host_type, length);
   if (x != R_NilValue)
     return x;
   const char *reason =

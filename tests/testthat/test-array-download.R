@@ -45,3 +45,11 @@ test_that("a large conversion names its caller, and x[] is quiet", {
   expect_silent(x[])
   expect_silent(cuda_collect(x))
 })
+
+test_that("a large download takes the host's memory once", {
+  x <- cuda_zeros(2^23)
+  before <- gc(reset = TRUE)["Vcells", "used"]
+  values <- x[]
+  values[1] <- 1
+  expect_lt(gc()["Vcells", "max used"] - before, 1.5 * length(values))
+})
