@@ -94,7 +94,7 @@ array_method("scale", function(x, center = TRUE, scale = TRUE) {
   z <- if (is.null(center)) z else sweep(z, 2, center)
   scale <- column_values(scale, x, "scale", column_spreads(convert(z, "double")))
   z <- if (is.null(scale)) z else sweep(z, 2, scale, "/")
-  z <- if (type == "float") convert(z, type) else z
   scaling <- cuda_collect(list("scaled:center" = center, "scaled:scale" = scale))
-  with_shape(z, z, like = `attributes<-`(raw(), scaling))
+  type <- if (type == "float") type else cuda_type(z)
+  with_shape(mapped("same", type, z, as = type), z, like = `attributes<-`(raw(), scaling))
 })

@@ -1,6 +1,7 @@
 # Knits the vignettes ahead, so that they show a GPU's output and build on a machine without one.
 # Usage, from the project's root: Rscript tools/knit.R [name...]
 
+suppressPackageStartupMessages(library(cudar))
 setwd("vignettes")
 options(bitmapType = "cairo", width = 90)
 names <- commandArgs(TRUE)

@@ -1,6 +1,7 @@
 // Making an array, bringing it back, and asking about it.
 #include "array/array.h"
 #include "array/entries.h"
+#include "array/vector.h"
 #include "core/enum.h"
 
 // Another class stays behind, with the attributes that only it understands.
@@ -62,7 +63,10 @@ SEXP r_array_download_range(SEXP x, SEXP from, SEXP length, SEXP bits) {
 
 // `model` gives the attributes other than the shape, unless it is NULL.
 SEXP r_array_reshape(SEXP x, SEXP shape, SEXP model) {
-  SEXP result = PROTECT(array_new(value_view(array_value(x)), shape));
+  // A temporary hands its value over, so that cuda_free() of the result frees it at once.
+  bool is_temporary = vector_inside(x) == x && !MAYBE_SHARED(x);
+  SEXP held = array_value(x);
+  SEXP result = PROTECT(array_new(is_temporary ? held : value_view(held), shape));
   if (!Rf_isNull(model))
     array_inherit(result, model);
   UNPROTECT(1);

@@ -31,7 +31,6 @@ test_that("vctrs combines, converts and subscripts by arrays", {
     vctrs::vec_slice(x, i), vctrs::vec_slice(1:4, i %/% i),
     vctrs::vec_assign(x, 1, 9), vctrs::vec_c(m, m), vctrs::vec_c(x),
     vctrs::vec_order(vctrs::data_frame(g = c("x", "a", "x", "a"), x = x / 3)),
-   
     vctrs::vec_ptype_abbr(i), vctrs::vec_rbind(vctrs::data_frame(x = x), data.frame(x = 1))
   )
 })

@@ -1,5 +1,7 @@
 # `make sanitize` runs these with R's collector at every allocation.
 tortured <- function(code) {
+  # Setting S4 methods is far too slow to do that way.
+  prepare_for_arrays()
   gctorture(nzchar(Sys.getenv("CUDAR_GCTORTURE")))
   on.exit(gctorture(FALSE))
   code

@@ -64,6 +64,16 @@ test_that("cuda_free() and cuda_memory_trim() give memory back", {
   expect_lt(cuda_memory()[["cached"]], 8e7)
 })
 
+test_that("cuda_free() frees a result to which a verb gave attributes", {
+  m <- cuda_array(diag(2))
+  for (code in alist(t(m), ifelse(m > 0, m, 0), scale(m))) {
+    result <- cuda_compute(eval(code))
+    before <- cuda_memory()[["used"]]
+    cuda_free(result)
+    expect_lte(cuda_memory()[["used"]], before - 32)
+  }
+})
+
 test_that("memory that a slow kernel reads on another stream is not reused", {
   x <- cuda_array(rep(1, 1000))
   out <- cuda_zeros(1)
