@@ -23,7 +23,7 @@ enum {
   SETTLE_TILE = 8 * BLOCK_THREADS,
 
   ANSWER_COUNT = 3,
-  REDUCER_BYTES = 24,
+  REDUCER_BYTES = 32,
   // A scan's reducer, whether a segment began in it, and whether it is written.
   SCAN_POST_BYTES = REDUCER_BYTES + 16,
   // This many tiles make a run, and this many runs a stage.
