@@ -46,7 +46,8 @@ in_front_of <- function(name, theirs, first, ...) {
     environment(pass_on) <- parent.frame()
     pass_on(...)
   })
-  as.function(c(alist(... = ), body), list2env(list(pass_on = pass_on, ...), parent = baseenv()))
+  scope <- list2env(list(pass_on = pass_on, .in_front_of = name, ...), parent = baseenv())
+  as.function(c(alist(... = ), body), scope)
 }
 
 yielding_mask <- function(name, theirs) {

@@ -56,7 +56,7 @@ sorted <- function(x, decreasing = FALSE, missing_last = TRUE, carried = FALSE,
   carried <- if (isTRUE(carried)) positions(length(x), array_device(x)) else carried
   if (is_array(segments)) {
     by_value <- sorted(x, decreasing, missing_last, carried = TRUE)$positions
-    numbers <- segment_numbers(segments, length(x))
+    numbers <- convert(segment_numbers(segments, length(x)), index_type(length(segments)))
     at <- sorted(gather(numbers, by_value), carried = by_value)$positions
     return(list(values = gather(x, at), positions = if (is_array(carried)) gather(carried, at)))
   }
@@ -67,28 +67,19 @@ sorted <- function(x, decreasing = FALSE, missing_last = TRUE, carried = FALSE,
   })
 }
 
-# Numbers that grow from each segment to the next, one for each element.
-segment_numbers <- function(starts, n) {
-  is_start <- scatter(zeros_on(array_device(starts), n + 1, "logical"), starts, TRUE)
-  running(elements_from(is_start, 0, n), "sum")
-}
-
 # One block takes a segment, so a few long ones are quicker to sort.
 longest_selected <- 2^15
 
 # The elements at these ranks, from 0 and with missing ones last. `ranks` has a column for each
 # segment, and each must be inside its segment unless that is empty.
 selected <- function(x, ranks, segments) {
-  count <- if (is_array(segments)) length(segments) - 1 else segments[["count"]]
+  count <- segment_count(segments)
   if (length(x) <= longest_selected * count || count >= 256 && length(x) < 2^31) {
     return(.Call(C_select, together(x, segments), as_neighbours(segments), ranks))
   }
   device <- array_device(x)
   segments_of_ranks <- positions_along(c(length(ranks) / count, count), 2, device)
-  starts <- segments
-  if (!is_array(starts)) {
-    starts <- position_line(count, device, 0, segments[["length"]])
-  }
+  starts <- segment_starts(segments, device)
   values <- sorted(together(x, segments), segments = as_neighbours(segments))$values
   at <- position_by("advance", gather(starts, segments_of_ranks), ranks, 1)
   take(values, subscript_positions(position_by("to_subscript", at), length(x), device), TRUE)

@@ -69,45 +69,6 @@ array_method("median", function(x, na.rm = FALSE, ...) {
   median(order_statistics(census, unique(c(n + 1, n + 2) %/% 2)[n > 0]))
 })
 
-# Hyndman and Fan's nine types: a quantile lies `weight` of the way from element `j` to the next.
-quantile_places <- function(n, probs, type) {
-  offset <- switch(type, 0, 0, -0.5, 0, 0.5, probs, NULL, (probs + 1) / 3, probs / 4 + 3 / 8)
-  place <- if (type == 7) 1 + (n - 1) * probs else n * probs + offset
-  fuzz <- if (type == 7) 0 else 4 * .Machine$double.eps
-  j <- floor(place * (1 + fuzz))
-  rest <- ifelse(abs(place - j) < fuzz * abs(place), 0, place - j)
-  weight <- switch(min(type, 4), rest > 0, ((rest > 0) + 1) / 2, rest > 0 | j %% 2 == 1, rest)
-  list(j = j, weight = weight)
-}
-
-array_method("quantile", function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, type = 7,
-                                  digits = 7, ...) {
-  census <- census_of(x)
-  n <- census$present
-  if (!check_flag(na.rm) && n < length(x)) {
-    stop_argument("missing values and NaN's not allowed if 'na.rm' is FALSE")
-  }
-  probs <- cuda_collect(probs)
-  if (is.list(probs)) {
-    stop_argument("`probs` must be numbers, not %s.", describe(probs))
-  }
-  labelled <- with_argument_errors(quantile(numeric(), probs, names = names, digits = digits))
-  if (n == 0) {
-    return(labelled)
-  }
-  places <- quantile_places(n, pmin(pmax(unname(probs), 0), 1), check_whole(type, 1, 9))
-  ranks <- pmin(pmax(c(places$j + (places$weight %in% 1), places$j + 1), 1), n)
-  found <- order_statistics(census, ranks)
-  result <- found[seq_along(probs)]
-  above <- found[length(probs) + seq_along(probs)]
-  between <- which(places$weight > 0 & places$weight < 1 & result != above)
-  # Which types keep an integer depends on the version of R.
-  if (length(between) > 0 || is.double(quantile(1L, 0, type = type))) {
-    result[between] <- ((1 - places$weight) * result + places$weight * above)[between]
-  }
-  stats::setNames(result, names(labelled))
-})
-
 frame_of_columns <- function(x) {
   columns <- lapply(seq_len(ncol(x)), column_of, x = x)
   names(columns) <- colnames(x) %||% sprintf("V%d", seq_along(columns))

@@ -1,79 +1,92 @@
-# apply() with the functions that have a kernel.
+# apply() with the functions of R/verb-segments.R.
 
-margin_variances <- function(x, margin, na.rm) {
-  x <- convert(x, "double")
-  means <- reduce_matrix(x, margin, "total", 1, na.rm)
-  counts <- reduce_matrix(!is.na(x), margin, "total")
-  squares <- reduce_matrix(sweep(x, margin, means)^2, margin, "total", 0, na.rm)
-  needed <- max(2, if (!na.rm) dim(x)[3 - margin])
-  choose_by(counts < needed, NA, choose_by(is.finite(means), squares / (counts - 1), NaN))
+# list(x, segments), with a segment for each slice, in the order of the result.
+slices_of <- function(x, margin) {
+  extents <- dim(x)
+  inner <- seq_along(extents)[-margin]
+  segments <- c(count = prod(extents[margin]), length = prod(extents[inner]), apart = 1)
+  if (is.unsorted(margin) || any(diff(inner) != 1)) {
+    return(list(x = flat(aperm(x, c(inner, margin))), segments = segments))
+  }
+  before <- if (length(inner) > 0) seq_len(inner[1] - 1)
+  list(x = flat(x), segments = replace(segments, "apart", prod(extents[before])))
 }
 
-margin_medians <- function(x, margin, na.rm) {
-  size <- dim(x)[3 - margin]
-  counts <- reduce_matrix(!is.na(x), margin, "total")
-  if (length(x) == 0) {
-    return(counts + NA)
-  }
-  # The two ranks of each segment are neighbours.
-  is_upper <- convert(positions_along(c(2, length(counts)), 1, array_device(x)), "double")
-  ranks <- pmax((rep(counts, each = 2) - 1 + is_upper) %/% 2, 0)
-  pairs <- convert(selected(x, ranks, margin_segments(x, margin)), "double")
-  middle <- function(up) gather(pairs, position_line(length(counts), array_device(x), up, 2))
-  # Halving first would lose the least numbers, and adding first the greatest.
-  sum <- middle(0) + middle(1)
-  halfway <- choose_by(is.finite(sum), sum / 2, middle(0) / 2 + middle(1) / 2)
-  choose_by(counts < if (na.rm) 1 else size, NA, halfway)
+# Sorted slices keep their names only if those come out in the same order in all.
+sorted_with_names <- function(x, segments, labels, ...) {
+  codes <- recycled(match(labels, labels), length(x), device = array_device(x))
+  found <- segment_sort(x, segments, ..., carried = codes)
+  first <- slice(found$positions, 0, length(labels))
+  list(values = found$values, labels = if (all(found$positions == first)) labels[first[]])
 }
 
-margin_functions <- list(
-  sum = function(x, margin, na.rm) reduce_matrix(x, margin, "total", 0, na.rm),
-  mean = function(x, margin, na.rm) reduce_matrix(x, margin, "total", 1, na.rm),
-  min = function(x, margin, na.rm) reduce_matrix(x, margin, "extremes", 0, na.rm),
-  max = function(x, margin, na.rm) reduce_matrix(x, margin, "extremes", 1, na.rm),
-  which.max = function(x, margin, na.rm) reduce_matrix(x, margin, "first_greatest"),
-  which.min = function(x, margin, na.rm) reduce_matrix(-x, margin, "first_greatest"),
-  var = margin_variances,
-  sd = function(x, margin, na.rm) sqrt(margin_variances(x, margin, na.rm)),
-  median = margin_medians
-)
-
-# It may be R's function, or our mask of it, or another package's generic.
-margin_function_name <- function(f) {
-  is_same <- function(name) {
-    if (is(f, "standardGeneric")) {
-      return(f@generic == name)
-    }
-    identical(f, get(name, asNamespace("stats"))) || identical(environment(f)$.verb, name)
+# list(values, labels), with the values of each slice together. `labels` are a slice's names, and
+# then a result's. `extents` are those of a slice.
+applied <- function(.name, .slices, .extents, .labels, ...) {
+  f <- segment_functions[[.name]]
+  x <- .slices$x
+  segments <- .slices$segments
+  if (attr(f, "gives") == "each" || .name == "diff") {
+    x <- together(x, segments)
+    segments <- as_neighbours(segments)
   }
-  Find(is_same, names(margin_functions)) %||% no_kernel("apply() has no kernel for this function.")
+  if (length(.extents) == 2 && .name == "var") {
+    no_kernel("var() of a slice that is a matrix has no kernel.")
+  }
+  if (length(.extents) == 2 && .name == "diff") {
+    segments <- segments_along(c(.extents[1], length(x) / .extents[1]), 1)
+  }
+  if (.name == "sort" && !is.null(.labels)) {
+    return(sorted_with_names(x, segments, .labels, ...))
+  }
+  values <- f(x = x, segments = segments, ...)
+  list(values = values, labels = switch(.name,
+    cumsum = , cumprod = , cummin = , cummax = , rank = .labels,
+    rev = rev(.labels),
+    diff = utils::tail(.labels, length(values) / segment_count(segments)),
+    attr(f, "labels")(...)
+  ))
 }
 
-margin_type <- function(name, x, result, count) {
-  keeps_whole <- name %in% c("sum", "min", "max") || name == "median" && count %% 2 == 1
-  if (startsWith(name, "which")) {
-    return("integer")
+# `labels` name the `size` values that each slice gave.
+applied_shape <- function(x, margin, size, labels) {
+  if (size == 0) {
+    return(list())
   }
-  is_integer <- keeps_whole && is_whole_type(cuda_type(x)) &&
-    !any(abs(result) > .Machine$integer.max | result != trunc(result), na.rm = TRUE)
-  if (is_integer) "integer" else real_type(x)
+  if (size == 1) {
+    is_vector <- length(margin) == 1
+    return(if (is_vector) new_shape(names = dimnames(x)[[margin]]) else shape_along(x, margin))
+  }
+  # The first dimension of a slice lends its title to as many labels as it has.
+  first <- dimnames(x)[-margin][1]
+  is_titled <- isTRUE(nzchar(names(first))) && length(labels) == length(first[[1]])
+  labels <- stats::setNames(list(labels), if (is_titled) names(first))
+  new_shape(c(size, dim(x)[margin]), c(labels, dimnames(x)[margin] %||% vector("list", length(margin))))
+}
+
+# With no elements there is nothing to download, and R has rules of its own.
+applied_to_nothing <- function(.x, .margin, .f, ...) {
+  empty <- array(vector(typeof(.x)), dim(.x), dimnames(.x))
+  result <- with_argument_errors(base::apply(empty, .margin, .f, ...))
+  on_device(result, array_device(.x), if (is.double(result)) real_type(.x))
 }
 
 # nolint start: object_name_linter. These are base R's names.
 array_mask("apply", first = finding_fun, function(X, MARGIN, FUN, ..., simplify = TRUE) {
   FUN <- with_argument_errors(match.fun(FUN))
   # nolint end
-  name <- margin_function_name(FUN)
+  name <- segment_function_name(FUN)
   margin <- as_dimensions(X, MARGIN)
-  if (!is.matrix(X) || length(margin) != 1 || !isTRUE(simplify)) {
-    no_kernel("apply() has kernels only for one margin of a matrix.")
+  if (!isTRUE(simplify) || any(...names() %in% c("x", "segments", "carried"))) {
+    no_kernel("apply() has no kernel for these arguments.")
   }
-  na.rm <- (function(..., na.rm = FALSE) {
-    check_dots_empty(...)
-    check_flag(na.rm)
-  })(...)
   common_type(X)
-  result <- margin_functions[[name]](X, margin, na.rm)
-  type <- margin_type(name, X, result, dim(X)[3 - margin])
-  with_shape(convert(result, type), new_shape(names = dimnames(X)[[margin]]))
+  if (length(X) == 0) {
+    return(applied_to_nothing(X, margin, FUN, ...))
+  }
+  extents <- dim(X)[-margin]
+  labels <- if (length(extents) == 1) dimnames(X)[-margin][[1]]
+  found <- applied(name, slices_of(X, margin), extents, labels, ...)
+  size <- length(found$values) / prod(dim(X)[margin])
+  with_shape(found$values, applied_shape(X, margin, size, found$labels))
 })

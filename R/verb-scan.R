@@ -1,18 +1,23 @@
 # Running reductions: cumsum() and its kin, and which().
 
-cumulate <- function(x, generic) {
+cumulated <- function(x, generic, segments = NULL) {
   type <- if (generic == "cumprod") real_type(x) else arithmetic_type(x)
   result <- switch(generic,
-    cumsum = running(x, "sum"),
-    cumprod = running(x, "product"),
-    cummin = running(x, "extremes"),
-    cummax = running(x, "extremes", 1)
+    cumsum = running(x, "sum", 0, segments),
+    cumprod = running(x, "product", 0, segments),
+    cummin = running(x, "extremes", 0, segments),
+    cummax = running(x, "extremes", 1, segments)
   )
   if (generic == "cumsum" && type == "integer") {
     # Once it has overflowed, it stays NA.
-    result <- choose_by(running(abs(result), "extremes", 1) <= .Machine$integer.max, result, NA)
+    fits <- running(abs(result), "extremes", 1, segments) <= .Machine$integer.max
+    result <- choose_by(fits, result, NA)
   }
-  with_shape(convert(result, type), new_shape(names = names(x)))
+  convert(result, type)
+}
+
+cumulate <- function(x, generic) {
+  with_shape(cumulated(x, generic), new_shape(names = names(x)))
 }
 
 # R's type for indices and counts in something of this length.

@@ -22,12 +22,12 @@ array_method("sort", function(x, decreasing = FALSE, na.last = NA, ...) {
 })
 
 # A stable sort by each key, from the last to the first, is a sort by all.
-sorting_positions <- function(keys, decreasing = FALSE, missing_last = TRUE) {
+sorting_positions <- function(keys, decreasing = FALSE, missing_last = TRUE, segments = NULL) {
   decreasing <- with_argument_errors(rep_len(decreasing, length(keys)))
   at <- NULL
   for (k in rev(seq_along(keys))) {
     key <- if (is.null(at)) keys[[k]] else gather(keys[[k]], at)
-    found <- sorted(key, decreasing[k], missing_last, carried = at %||% TRUE)
+    found <- sorted(key, decreasing[k], missing_last, carried = at %||% TRUE, segments = segments)
     cuda_free(found$values)
     at <- found$positions
   }
@@ -57,48 +57,60 @@ starts_run <- function(x) {
   fused("index::or_else", "logical", before, differs, TRUE, as = NA)
 }
 
-rank_type <- function(n, ties) {
-  if (ties == "average") "double" else index_type(n)
+tie_methods <- c("average", "first", "last", "random", "max", "min")
+
+# As base R does, it draws a number from R's generator for each element that is not missing.
+lots_for <- function(x) {
+  is_present <- !is.na(x)
+  lots <- zeros_on(array_device(x), length(x), "double")
+  scatter(lots, where(is_present), on_device(stats::runif(sum(is_present)), array_device(x)))
 }
 
-# For an array with nothing missing.
-ranks_of <- function(x, ties) {
-  n <- length(x)
-  device <- array_device(x)
-  lots <- if (ties == "random") list(on_device(stats::runif(n), device))
-  at <- sorting_positions(c(list(x), lots))
-  first <- as_indices(positions(n, device), n)
-  ranks <- first
-  if (!ties %in% c("first", "random")) {
-    is_start <- cuda_compute(starts_run(gather(x, at)))
-    lowest <- running(choose_by(is_start, first, 0L), "extremes", 1)
+# The ranks of sorted values. Missing ones tie with nothing.
+tied_ranks <- function(values, ties, segments) {
+  own <- own_places(values, segments) + 1
+  if (ties == "first") {
+    return(own)
+  }
+  n <- length(values)
+  is_start <- cuda_compute(starts_run(values) | is.na(values) | own == 1)
+  lowest <- function() running(own * is_start, "extremes", 1, segments)
+  highest <- function() {
     is_end <- c(slice(is_start, min(n, 1), max(n - 1, 0)), TRUE[n > 0])
-    highest <- rev(running(rev(choose_by(is_end, first, n)), "extremes"))
-    ranks <- switch(ties,
-      average = (lowest + highest) / 2, min = lowest, max = highest, last = lowest + highest - first
-    )
+    ends <- choose_by(is_end, own_places(values, NULL) + 1, n)
+    rev(running(rev(ends), "extremes")) - own_starts(values, segments)
   }
-  scatter(new_array(n, rank_type(n, ties), device), at, ranks)
+  switch(ties,
+    min = lowest(),
+    max = highest(),
+    average = (lowest() + highest()) / 2,
+    last = lowest() + highest() - own,
+    dense = running(is_start, "sum", 0, segments)
+  )
 }
 
-array_mask("rank", function(x, na.last = TRUE,
-                            ties.method = c("average", "first", "last", "random", "max", "min")) {
-  ties <- with_argument_errors(match.arg(ties.method))
-  is_absent <- is.na(flat(x))
-  if (!any(is_absent)) {
-    return(with_shape(ranks_of(flat(x), ties), new_shape(names = names(x))))
-  }
-  present <- x[!is_absent]
-  ranks <- with_shape(ranks_of(flat(present), ties), new_shape(names = names(present)))
-  if (!identical(na.last, "keep") && is.na(check_na_last(na.last))) {
-    return(ranks)
-  }
-  ranks <- convert(ranks, rank_type(length(x), ties))
-  result <- if (identical(na.last, "keep")) {
-    recycled(NA_integer_, length(x), device = array_device(x))
+# `na.last` is TRUE, FALSE or "keep". The elements of each segment are neighbours.
+ranks_of <- function(x, segments, na.last, ties) {
+  missing_last <- !isFALSE(na.last)
+  if (ties == "random") {
+    at <- sorting_positions(list(x, lots_for(x)), FALSE, missing_last, segments)
+    found <- list(values = gather(x, at), positions = at)
   } else {
-    convert(running(is_absent, "sum") + if (na.last) length(ranks) else 0, cuda_type(ranks))
+    found <- sorted(x, FALSE, missing_last, carried = TRUE, segments = segments)
   }
-  result[!is_absent] <- if (isFALSE(na.last)) ranks + sum(is_absent) else ranks
-  with_shape(result, new_shape(names = names(x)))
+  ranks <- tied_ranks(found$values, if (ties == "random") "first" else ties, segments)
+  ranks <- if (is.character(na.last)) choose_by(is.na(found$values), NA, ranks) else ranks
+  type <- if (ties == "average") "double" else place_type(x, segments)
+  scatter(new_array(length(x), type, array_device(x)), found$positions, ranks)
+}
+
+# Whether rank() is to leave out the missing elements.
+drops_unranked <- function(na.last) {
+  !identical(na.last, "keep") && is.na(check_na_last(na.last))
+}
+
+array_mask("rank", function(x, na.last = TRUE, ties.method = tie_methods) {
+  ties <- with_argument_errors(match.arg(ties.method, tie_methods))
+  x <- if (drops_unranked(na.last) && anyNA(x)) x[!is.na(flat(x))] else x
+  with_shape(ranks_of(flat(x), NULL, na.last, ties), new_shape(names = names(x)))
 })

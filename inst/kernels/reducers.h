@@ -43,6 +43,56 @@ struct total {
   }
 };
 
+// Answers the variance, from one reading, by Welford's and Chan's updates. They lose digits when the
+// mean is far from 0, so it is measured from the first element. All is halved, so that no
+// difference overflows. A missing element leaves `count` as NaN.
+struct variance {
+  double origin, mean, squares, count;
+
+  static CUDAR_INLINE variance start() { return {0, 0, 0, 0}; }
+  CUDAR_INLINE void add(index_t, double x) {
+    origin = count == 0 ? x / 2 : origin;
+    count += is_missing(x) ? x : 1;
+    double own = fma(x, 0.5, -origin), step = own - mean;
+    mean += step / count;
+    squares = fma(step, own - mean, squares);
+  }
+  CUDAR_INLINE void merge(const variance &other) {
+    if (count == 0 || other.count == 0) {
+      *this = count == 0 ? other : *this;
+      return;
+    }
+    double step = (other.origin - origin) + (other.mean - mean);
+    double shift = step * (other.count / (count + other.count));
+    squares += fma(step * count, shift, other.squares);
+    mean += shift;
+    count += other.count;
+  }
+  CUDAR_INLINE double answer(int) const {
+    return count > 1 ? squares / (count - 1) * 4 : na_double();
+  }
+};
+
+// Answers log(sum(exp(x))). `others` sums exp(x - greatest) over all but the greatest itself.
+struct log_sum_exp {
+  double greatest, others, missing;
+
+  static CUDAR_INLINE log_sum_exp start() { return {-infinity(), 0, 0}; }
+  CUDAR_INLINE void add(index_t, double x) { merge({x, 0, x}); }
+  CUDAR_INLINE void merge(const log_sum_exp &other) {
+    // Equal infinities have no difference.
+    double scale = exp(other.greatest == greatest ? 0 : -fabs(other.greatest - greatest));
+    bool is_greater = other.greatest > greatest;
+    double kept = is_greater ? other.others : others, scaled = is_greater ? others : other.others;
+    others = fma(scaled + 1, scale, kept);
+    greatest = is_greater ? other.greatest : greatest;
+    missing = is_missing(other.missing) && !is_na(missing) ? other.missing : missing;
+  }
+  CUDAR_INLINE double answer(int) const {
+    return is_missing(missing) ? missing : greatest + log1p(others);
+  }
+};
+
 // The exponent is kept apart, so that a product that ends in range does not overflow on the way.
 // `lost` carries the fraction's next 53 bits, so that the order of merging hardly shows.
 struct product {
