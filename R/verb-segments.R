@@ -222,7 +222,7 @@ segment_functions <- list(
 )
 
 # The entry for `f`, which may be R's function, our mask of it, or another package's generic.
-segment_function_name <- function(f) {
+segment_function_name <- function(f, otherwise = no_kernel("There is no kernel for this `FUN`.")) {
   name <- if (isS4(f) && is(f, "standardGeneric")) as.vector(f@generic)
   name <- name %||% environment(f)$.verb %||% environment(f)$.in_front_of
   is_original <- function(name) {
@@ -230,8 +230,5 @@ segment_function_name <- function(f) {
     isNamespaceLoaded(package) && identical(f, get(name, asNamespace(package)))
   }
   name <- name %||% Find(is_original, names(segment_functions))
-  if (!isTRUE(name %in% names(segment_functions))) {
-    no_kernel("There is no kernel for this `FUN`.")
-  }
-  name
+  if (isTRUE(name %in% names(segment_functions))) name else otherwise
 }
