@@ -1,17 +1,17 @@
 # What attaching does: the masks give way to other packages' functions of the same names.
 
-# These put functions of their own over R's, which would download arrays. So cudar steps in front.
-overloading_packages <- c("Matrix", "bit64")
+# These have functions with the names of ours, which would download arrays. So cudar steps in front.
+overloading_packages <- c("Matrix", "bit64", "matrixStats", "MatrixGenerics")
 
 .onAttach <- function(libname, pkgname) {
   attached <- as.environment(paste0("package:", pkgname))
   # One line here, and not library()'s list of every name.
   attached[[".conflicts.OK"]] <- TRUE # nolint: object_name_linter. R looks for this name.
   packageStartupMessage(sprintf(
-    "cudar masks %d of R's functions, to keep arrays on the device. ?\"cuda-masks\" lists them.",
-    sum(dispatched$masks %in% names(topenv()))
+    "cudar masks %d of R's functions and %d of matrixStats', for arrays. See ?\"cuda-masks\".",
+    sum(dispatched$masks %in% names(topenv())), length(dispatched$matrix_stats)
   ))
-  the$hidden <- hidden_functions(dispatched$masks, attached)
+  the$hidden <- hidden_functions(c(dispatched$masks, dispatched$matrix_stats), attached)
   list2env(Map(yielding_mask, names(the$hidden), the$hidden), attached)
   generics <- Filter(isS4, hidden_functions(dispatched$methods, attached))
   generics <- generics[!names(generics) %in% names(the$hidden)]

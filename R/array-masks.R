@@ -5,7 +5,8 @@
 #'
 #' Each has R's arguments. With no [cuda_array] among them it calls the function that it hid, which
 #' may be another package's, such as Matrix's `diag()` or bit64's `order()`. That adds about a
-#' microsecond. When Matrix or bit64 is attached later, cudar moves in front of it on the
+#' microsecond. cudar also has [matrixStats' verbs][cuda-matrixStats] for rows and columns. When
+#' Matrix, bit64, matrixStats or MatrixGenerics is attached later, cudar moves in front of it on the
 #' search path, so the order of the two does not matter.
 #'
 #' Most masks are only about speed. `stats::var(x)`, or another package's call of it, gives the same

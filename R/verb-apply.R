@@ -58,10 +58,11 @@ applied_shape <- function(x, margin, size, labels) {
     return(if (is_vector) new_shape(names = dimnames(x)[[margin]]) else shape_along(x, margin))
   }
   # The first dimension of a slice lends its title to as many labels as it has.
-  first <- dimnames(x)[-margin][1]
+  all_labels <- dimnames(x) %||% vector("list", length(dim(x)))
+  first <- utils::head(all_labels[-margin], 1)
   is_titled <- isTRUE(nzchar(names(first))) && length(labels) == length(first[[1]])
   labels <- stats::setNames(list(labels), if (is_titled) names(first))
-  new_shape(c(size, dim(x)[margin]), c(labels, dimnames(x)[margin] %||% vector("list", length(margin))))
+  new_shape(c(size, dim(x)[margin]), c(labels, all_labels[margin]))
 }
 
 # With no elements there is nothing to download, and R has rules of its own.

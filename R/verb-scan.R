@@ -1,14 +1,14 @@
 # Running reductions: cumsum() and its kin, and which().
 
-cumulated <- function(x, generic, segments = NULL) {
-  type <- if (generic == "cumprod") real_type(x) else arithmetic_type(x)
+cumulated <- function(x, generic, segments = NULL, type = NULL) {
+  type <- type %||% if (generic == "cumprod") real_type(x) else arithmetic_type(x)
   result <- switch(generic,
     cumsum = running(x, "sum", 0, segments),
     cumprod = running(x, "product", 0, segments),
     cummin = running(x, "extremes", 0, segments),
     cummax = running(x, "extremes", 1, segments)
   )
-  if (generic == "cumsum" && type == "integer") {
+  if (generic %in% c("cumsum", "cumprod") && type == "integer") {
     # Once it has overflowed, it stays NA.
     fits <- running(abs(result), "extremes", 1, segments) <= .Machine$integer.max
     result <- choose_by(fits, result, NA)

@@ -83,8 +83,9 @@ segment_variances <- function(x, segments, na.rm) {
   reduced(x, segments, "variance", 0, check_flag(na.rm))
 }
 
-# The values as sorted() gives them, with whatever is `carried`.
-segment_sort <- function(x, segments, decreasing = FALSE, na.last = NA, ..., carried = FALSE) {
+# The values as sorted() gives them, with whatever is `carried`. One `method` serves for all.
+segment_sort <- function(x, segments, decreasing = FALSE, na.last = NA, ..., method,
+                         carried = FALSE) {
   check_dots_empty(...)
   found <- sorted(x, decreasing, !isFALSE(check_na_last(na.last)), carried, segments = segments)
   if (is.na(na.last) && ends_in_missing(found$values, segments)) stop_ragged() else found
@@ -207,7 +208,7 @@ segment_functions <- list(
   cummax = cumulating("cummax"),
   rev = plainly("each", function(x, segments) as_together(segment_reverse, x, segments)),
   sort = giving("each", function(x, segments, ...) segment_sort(x, segments, ...)$values),
-  order = giving("each", function(x, segments, ..., na.last = TRUE, decreasing = FALSE) {
+  order = giving("each", function(x, segments, ..., na.last = TRUE, decreasing = FALSE, method) {
     check_dots_empty(...)
     as_together(segment_order, x, segments, decreasing, na.last)
   }),

@@ -54,7 +54,7 @@ struct variance {
     origin = count == 0 ? x / 2 : origin;
     count += is_missing(x) ? x : 1;
     double own = fma(x, 0.5, -origin), step = own - mean;
-    mean += step / count;
+    mean = fma(step, 1 / count, mean);
     squares = fma(step, own - mean, squares);
   }
   CUDAR_INLINE void merge(const variance &other) {
@@ -73,12 +73,13 @@ struct variance {
   }
 };
 
-// Answers log(sum(exp(x))). `others` sums exp(x - greatest) over all but the greatest itself.
+// Answers log(sum(exp(x))). `others` sums exp(x - greatest) over all but the greatest itself, and
+// a missing element leaves it as NaN.
 struct log_sum_exp {
-  double greatest, others, missing;
+  double greatest, others;
 
-  static CUDAR_INLINE log_sum_exp start() { return {-infinity(), 0, 0}; }
-  CUDAR_INLINE void add(index_t, double x) { merge({x, 0, x}); }
+  static CUDAR_INLINE log_sum_exp start() { return {-infinity(), 0}; }
+  CUDAR_INLINE void add(index_t, double x) { merge({x, 0}); }
   CUDAR_INLINE void merge(const log_sum_exp &other) {
     // Equal infinities have no difference.
     double scale = exp(other.greatest == greatest ? 0 : -fabs(other.greatest - greatest));
@@ -86,10 +87,9 @@ struct log_sum_exp {
     double kept = is_greater ? other.others : others, scaled = is_greater ? others : other.others;
     others = fma(scaled + 1, scale, kept);
     greatest = is_greater ? other.greatest : greatest;
-    missing = is_missing(other.missing) && !is_na(missing) ? other.missing : missing;
   }
   CUDAR_INLINE double answer(int) const {
-    return is_missing(missing) ? missing : greatest + log1p(others);
+    return is_missing(others) ? na_double() : greatest + log1p(others);
   }
 };
 

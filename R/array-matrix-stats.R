@@ -1,0 +1,33 @@
+# How a call of one of matrixStats' functions reaches a verb. That package need not be installed.
+
+dispatched$matrix_stats <- character()
+
+matrix_stats_function <- function(name) {
+  if (!requireNamespace("matrixStats", quietly = TRUE)) {
+    stop_argument(
+      "%s() needs matrixStats for data that is not on a device. Run install.packages(\"matrixStats\").",
+      name
+    )
+  }
+  getExportedValue("matrixStats", name)
+}
+
+# The function that a mask or a method stands in for.
+original_function <- function(name) {
+  if (name %in% dispatched$matrix_stats) matrix_stats_function(name) else r_function(name)
+}
+
+# The mask names only its `first` argument. The order of the others differs between versions of
+# matrixStats, and in MatrixGenerics, so they must be handed on just as they were given.
+matrix_stats_mask <- function(name, verb, first) {
+  formals <- stats::setNames(alist(x = , ... = ), c(first, "..."))
+  label <- paste("device", name)
+  assign(label, verb, topenv())
+  test <- array_test(first, formals)
+  handed_to <- function(f) as.call(c(f, lapply(names(formals), as.name)))
+  theirs <- bquote(matrix_stats_function(.(name)))
+  mask <- new_entry(name, formals, call("if", test, handed_to(as.name(label)), handed_to(theirs)))
+  environment(mask)$.test <- as.function(c(formals, test), topenv())
+  dispatched$matrix_stats <- c(dispatched$matrix_stats, name)
+  assign(name, mask, topenv())
+}
