@@ -4,10 +4,7 @@ dispatched$matrix_stats <- character()
 
 matrix_stats_function <- function(name) {
   if (!requireNamespace("matrixStats", quietly = TRUE)) {
-    stop_argument(
-      "%s() needs matrixStats for data that is not on a device. Run install.packages(\"matrixStats\").",
-      name
-    )
+    stop_argument("On the host, %s() needs the package matrixStats. Install it.", name)
   }
   getExportedValue("matrixStats", name)
 }
@@ -17,9 +14,10 @@ original_function <- function(name) {
   if (name %in% dispatched$matrix_stats) matrix_stats_function(name) else r_function(name)
 }
 
-# The mask names only its `first` argument. The order of the others differs between versions of
+# The mask names only its first argument. The order of the others differs between versions of
 # matrixStats, and in MatrixGenerics, so they must be handed on just as they were given.
-matrix_stats_mask <- function(name, verb, first) {
+matrix_stats_mask <- function(name, verb) {
+  first <- names(formals(verb))[1]
   formals <- stats::setNames(alist(x = , ... = ), c(first, "..."))
   label <- paste("device", name)
   assign(label, verb, topenv())

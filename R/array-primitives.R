@@ -53,7 +53,9 @@ sorted <- function(x, decreasing = FALSE, missing_last = TRUE, carried = FALSE,
   if (is.null(segments)) {
     return(.Call(C_sort, x, NULL, decreasing, missing_last, carried, counts_missing))
   }
-  carried <- if (isTRUE(carried)) positions(length(x), array_device(x)) else carried
+  if (isTRUE(carried) && (is_array(segments) || !are_neighbours(segments))) {
+    carried <- positions(length(x), array_device(x))
+  }
   if (is_array(segments)) {
     by_value <- sorted(x, decreasing, missing_last, carried = TRUE)$positions
     numbers <- convert(segment_numbers(segments, length(x)), index_type(length(segments)))

@@ -106,6 +106,8 @@ segment_medians <- function(x, segments, na.rm) {
 
 # `center` is NULL for the medians.
 segment_mads <- function(x, segments, center, constant, na.rm, side = 0) {
+  x <- together(x, segments)
+  segments <- as_neighbours(segments)
   n <- counts_taken(x, segments, na.rm)
   center <- center %||% cuda_compute(middles(x, segments, n)$values)
   distances <- abs(convert(flat(x), "double") - for_elements(center, x, segments))

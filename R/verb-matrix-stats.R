@@ -99,11 +99,12 @@ margin_verb <- function(name, margin) {
   own <- as.list(formals(margin_verbs[[name]]))[-1]
   is_first <- names(own) == "w"
   is_last <- names(own) %in% c("preserveShape", "drop")
+  x <- if (name == "LogSumExps") quote(lx) else quote(x)
   formals <- c(
-    alist(x = ), own[is_first], alist(rows = NULL, cols = NULL), own[!is_first & !is_last],
-    alist(dim. = dim(x)), own[is_last], alist(... = , useNames = TRUE)
+    stats::setNames(alist(x = ), format(x)), own[is_first], alist(rows = NULL, cols = NULL),
+    own[!is_first & !is_last], dim. = call("dim", x), own[is_last], alist(... = , useNames = TRUE)
   )
-  lines <- bquote(chosen_lines(x, .(margin), rows, cols, dim., useNames))
+  lines <- bquote(chosen_lines(.(x), .(margin), rows, cols, dim., useNames))
   body <- as.call(c(bquote(margin_verbs[[.(name)]]), lines, lapply(names(own), as.name)))
   as.function(c(formals, body), topenv())
 }
@@ -112,16 +113,15 @@ margin_verb <- function(name, margin) {
 
 local({
   for (name in names(margin_verbs)) {
-    first <- if (name == "LogSumExps") "lx" else "x"
-    matrix_stats_mask(paste0("row", name), margin_verb(name, 1), first)
-    matrix_stats_mask(paste0("col", name), margin_verb(name, 2), first)
+    matrix_stats_mask(paste0("row", name), margin_verb(name, 1))
+    matrix_stats_mask(paste0("col", name), margin_verb(name, 2))
   }
 })
 
-matrix_stats_mask("logSumExp", first = "lx", function(x, idxs = NULL, na.rm = FALSE, ...) {
-  common_type(x)
-  x <- if (is.null(idxs)) x else extract_vector(flat(x), flat(idxs), FALSE)
-  .Call(C_reduce, x, "reduce<log_sum_exp>", na.rm)[1]
+matrix_stats_mask("logSumExp", function(lx, idxs = NULL, na.rm = FALSE, ...) {
+  common_type(lx)
+  lx <- if (is.null(idxs)) lx else extract_vector(flat(lx), idxs, FALSE)
+  .Call(C_reduce, lx, "reduce<log_sum_exp>", na.rm)[1]
 })
 
 # For the help.

@@ -226,10 +226,17 @@ segment_functions <- list(
 segment_function_name <- function(f, otherwise = no_kernel("There is no kernel for this `FUN`.")) {
   name <- if (isS4(f) && is(f, "standardGeneric")) as.vector(f@generic)
   name <- name %||% environment(f)$.verb %||% environment(f)$.in_front_of
-  is_original <- function(name) {
-    package <- if (name == "logSumExp") "matrixStats" else "stats"
-    isNamespaceLoaded(package) && identical(f, get(name, asNamespace(package)))
-  }
-  name <- name %||% Find(is_original, names(segment_functions))
+  name <- name %||% original_name(f)
   if (isTRUE(name %in% names(segment_functions))) name else otherwise
+}
+
+original_name <- function(f) {
+  the$segment_originals <- the$segment_originals %||%
+    sapply(setdiff(names(segment_functions), dispatched$matrix_stats), r_function)
+  for (name in names(the$segment_originals)) {
+    if (identical(f, the$segment_originals[[name]])) {
+      return(name)
+    }
+  }
+  if (isNamespaceLoaded("matrixStats") && identical(f, matrixStats::logSumExp)) "logSumExp"
 }

@@ -43,8 +43,8 @@ struct total {
   }
 };
 
-// Answers the variance, from one reading, by Welford's and Chan's updates. They lose digits when the
-// mean is far from 0, so it is measured from the first element. All is halved, so that no
+// Answers the variance, from one reading, by Welford's and Chan's updates. They lose digits when
+// the mean is far from 0, so it is measured from the first element. All is halved, so that no
 // difference overflows. A missing element leaves `count` as NaN.
 struct variance {
   double origin, mean, squares, count;

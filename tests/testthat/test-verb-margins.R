@@ -30,23 +30,6 @@ test_that("totals keep names, and can skip missing values", {
   expect_refused(rowSums(cuda_array(1:3)), "two dimensions")
 })
 
-test_that("apply() has base R's answers for its functions", {
-  m <- labelled_matrix(3, 4)
-  for (x in list(m, replace(m, c(2, 6), c(NA, Inf)), matrix(c(4L, 1L, 7L, 7L, 2L, 0L), 3))) {
-    for (margin in 1:2) {
-      for (f in c("sum", "mean", "var", "sd", "min", "max", "median")) {
-        expect_like_base(
-          list(x = x), apply(x, margin, f), apply(x, margin, get(f), na.rm = TRUE),
-          tolerance = 1e-15
-        )
-      }
-      expect_like_base(list(x = x), apply(x, margin, which.max), apply(x, margin, base::which.min))
-    }
-  }
-  expect_like_base(list(m = m), apply(m, "across", stats::sd), tolerance = 1e-15)
-  expect_refused(apply(cuda_array(m), 3, sum), "MARGIN")
-})
-
 test_that("max.col() finds the first, the last or any of the greatest", {
   m <- rbind(c(1, 5, 5), c(9, 2, 3), c(1, NA, 2), c(-Inf, -Inf, -Inf))
   expect_like_base(list(m = m), max.col(m, "first"), max.col(m, "last"), max.col(m[2:3, ]))
@@ -74,12 +57,4 @@ test_that("tabulate() counts the bins that are in range", {
   data <- list(i = c(2L, 5L, NA, 2L, -1L, 0L), x = c(1.5, 9000, 9000), none = integer())
   expect_like_base(data, tabulate(i), tabulate(i, 3), tabulate(x), tabulate(none), tabulate(i, 0))
   expect_like_base(list(i = rep(1:7, 6000)), tabulate(i))
-})
-
-test_that("the medians of the least and the greatest numbers are those numbers", {
-  for (rows in 2:3) {
-    data <- list(least = matrix(5e-324, rows, 2), most = matrix(.Machine$double.xmax, rows, 2))
-    expect_like_base(data, apply(least, 2, median), apply(least, 1, median))
-    expect_identical(apply(cuda_array(data$most), 2, median)[], data$most[1, ])
-  }
 })

@@ -116,7 +116,7 @@ good_arguments <- function(name, f) {
 
 # These hand a call that has nothing of ours to R's own function, whose errors are its own.
 is_shared <- function(name) {
-  name %in% unlist(lapply(r_packages, getNamespaceExports))
+  name %in% c(unlist(lapply(r_packages, getNamespaceExports)), dispatched$matrix_stats)
 }
 
 error_of <- function(f, arguments) {
@@ -160,7 +160,12 @@ abuse_exports <- function() {
   functions <- c(functions[!duplicated(functions)], unexported_calls(fixtures))
   # These run the user's own code on any values.
   functions <- functions[!names(functions) %in% c("sapply", "replicate")]
-  problems <- Map(abuse, functions, functions, names(functions), list(odd_values()), list(fixtures))
+  # The masks of matrixStats' functions name only their first argument. Rows stand for columns.
+  functions <- functions[!names(functions) %in% grep("^col", dispatched$matrix_stats, value = TRUE)]
+  models <- Map(function(f, name) {
+    if (name %in% dispatched$matrix_stats) get(paste("device", name)) else f
+  }, functions, names(functions))
+  problems <- Map(abuse, functions, models, names(functions), list(odd_values()), list(fixtures))
   as.character(unlist(problems))
 }
 
