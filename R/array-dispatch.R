@@ -2,7 +2,10 @@
 # function a mask. Either is a short function that sends arrays to the verb and the rest to R.
 
 # The names of the functions that have each, for NAMESPACE, the help and the tests.
-dispatched <- list2env(list(methods = character(), masks = character()), parent = emptyenv())
+dispatched <- list2env(
+  list(methods = character(), factor_methods = character(), masks = character()),
+  parent = emptyenv()
+)
 
 r_packages <- c("base", "stats", "utils", "graphics", "grDevices", "methods")
 
@@ -67,9 +70,19 @@ array_test <- function(arrays, formals) {
   Reduce(function(a, b) call("||", a, b), tests)
 }
 
+# The same for a verb that takes groups: a factor on a device counts too, and so does one in a list.
+device_test <- function(...) {
+  bquote(.Call(C_any_on_device, list(..(lapply(c(...), as.name)))), splice = TRUE)
+}
+
 add_method <- function(generic, formals, body) {
   dispatched$methods <- c(dispatched$methods, generic)
   assign(paste0(generic, ".cuda_array"), new_entry(generic, formals, body), topenv())
+}
+
+add_factor_method <- function(generic, formals, body) {
+  dispatched$factor_methods <- c(dispatched$factor_methods, generic)
+  assign(paste0(generic, ".cuda_factor"), new_entry(generic, formals, body), topenv())
 }
 
 # `quick` is code for the usual case of an array, which gives NULL for any other.
@@ -113,7 +126,7 @@ array_mask <- function(name, verb, arrays = names(formals(verb))[1], test = NULL
 }
 
 # The defaults that masks take from R's functions use these variables of theirs.
-utils::globalVariables(c("n", "nseries", "p", "R"))
+utils::globalVariables(c("list.names", "n", "nseries", "p", "R"))
 
 add_mask <- function(name, mask) {
   dispatched$masks <- c(dispatched$masks, name)
@@ -144,6 +157,7 @@ dispatch_directives <- function() {
   }
   c(
     sprintf("S3method(%s,cuda_array)", vapply(dispatched$methods, generic_name, "")),
+    sprintf("S3method(%s,cuda_factor)", vapply(dispatched$factor_methods, generic_name, "")),
     sprintf("export(\"%s\")", dispatched$masks)
   )
 }

@@ -32,6 +32,9 @@
 #' cuda_collect(list(values = x, label = "kept as it is"))
 #' @export
 cuda_collect <- function(x) {
+  if (inherits(x, "cuda_factor")) {
+    return(host_factor(x, cuda_collect))
+  }
   if (inherits(x, "cuda_array")) {
     values <- if (is_array(x)) download(x) else host_data(x)
     return(if (inherits(x, "cuda_distances")) `attributes<-`(values, shape_of(values)) else values)
@@ -82,7 +85,7 @@ host_data <- function(x) {
 # What R's own code should see in the place of `x`. `...` are for download().
 host_value <- function(x, ...) {
   if (!inherits(x, "cuda_array")) {
-    return(x)
+    return(if (inherits(x, "cuda_factor")) host_factor(x, host_value) else x)
   }
   if (is_array(x)) {
     announce_download(x)

@@ -1,4 +1,4 @@
-# Pending arrays: maps and gathers. The verbs are written with these and R/array-primitives.R.
+# Pending arrays: maps, gathers and searches. R/array-primitives.R has the other primitives.
 
 # Element i is the device function `op` of the operands' elements, each converted to `as` and
 # recycled. "area::name" is in inst/kernels/ops/area.h. NA in `as` keeps an operand's type.
@@ -54,6 +54,12 @@ positions_along <- function(extents, k, device) {
 # Every position must be inside `x`.
 gather <- function(x, at, shape = list()) {
   .Call(C_expression_gather, x, at, shape)
+}
+
+# For each element of `x`, the function `op` of inst/kernels/ops/search.h. `table` is in order, and
+# has nothing missing.
+searched <- function(op, table, x, type = common_type(table, x)) {
+  .Call(C_expression_search, paste0("search::", op), table, x, type)
 }
 
 # C calls this to read an array that has no room to be stored. R may have taken its class off.

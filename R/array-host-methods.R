@@ -2,7 +2,7 @@
 # or leave our class on their result.
 
 lapply(c(
-  "anyDuplicated", "as.data.frame", "as.Date", "as.POSIXct", "as.POSIXlt", "as.raster", "as.table",
+  "as.data.frame", "as.Date", "as.POSIXct", "as.POSIXlt", "as.raster", "as.table",
   "as.ts", "barplot", "boxplot", "contour", "diffinv", "hist", "image", "length<-", "levels<-",
   "relist", "split<-"
 ), function(generic) {

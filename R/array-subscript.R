@@ -27,7 +27,7 @@ as_subscript <- function(i, extent, labels, device, beyond) {
     }
     i <- found
   }
-  i <- if (is.null(i) || is.factor(i)) as.integer(i) else i
+  i <- if (is.factor(i)) factor_codes(i) else i %||% integer()
   if (is_array(i) && is.numeric(i) && !cuda_type(i) %in% number_types) {
     i <- convert(i, "double")
   }

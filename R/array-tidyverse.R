@@ -2,6 +2,9 @@
 
 # With no elements, so that nothing is downloaded.
 host_prototype <- function(x) {
+  if (inherits(x, "cuda_factor")) {
+    return(with_codes(x, integer()))
+  }
   if (!inherits(x, "cuda_array")) {
     return(x)
   }
@@ -57,8 +60,14 @@ tidy_rescale_mid <- function(x, ...) {
 
 # For roxygen. vctrs names a method of two arguments by both classes.
 tidy_directives <- function() {
-  types <- c("cuda_array", "logical", "integer", "double", "complex", "raw")
-  pairs <- union(paste0("cuda_array.", types), paste0(types, ".cuda_array"))
+  paired <- function(class, others) {
+    c(paste(class, c(class, others), sep = "."), paste(others, class, sep = "."))
+  }
+  pairs <- c(
+    paired("cuda_array", c("logical", "integer", "double", "complex", "raw")),
+    paired("cuda_factor", c("factor", "character"))
+  )
+  of_factors <- c(vec_ptype = "final_type", vec_restore = "restore", vec_proxy_order = "order")
   methods <- c(
     "vctrs::vec_ptype" = "prototype", "vctrs::vec_ptype_finalise" = "final_type",
     "vctrs::vec_restore" = "restore", "vctrs::vec_proxy_order" = "order",
@@ -67,6 +76,7 @@ tidy_directives <- function() {
   )
   c(
     sprintf("S3method(%s,cuda_array,tidy_%s)", names(methods), methods),
+    sprintf("S3method(vctrs::%s,cuda_factor,tidy_%s)", names(of_factors), of_factors),
     sprintf("S3method(vctrs::vec_ptype2,%s,tidy_common_type)", pairs),
     sprintf("S3method(vctrs::vec_cast,%s,tidy_cast)", pairs)
   )

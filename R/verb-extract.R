@@ -54,7 +54,7 @@ extract_vector <- function(x, i, drop) {
   chosen <- as_subscript(i, length(x), labels, array_device(x), "NA")
   if (!is.null(labels) && chosen$has_na) {
     # What an element that is not there is called depends on the subscript.
-    labels <- names(blank(length(x), list(names = labels))[flat(cuda_collect(i))])
+    labels <- names(blank(length(x), list(names = labels))[as.vector(unclass(cuda_collect(i)))])
   } else {
     labels <- labels_at(labels, chosen$at)
   }

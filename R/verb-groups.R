@@ -1,43 +1,4 @@
-# Sums and counts by group.
-
-# list(codes, levels): each element's group from 0, and the groups in order with NA last.
-coded_groups <- function(group) {
-  common_type(group)
-  span <- extremes(group, na.rm = TRUE)
-  bins <- span[2] - span[1] + 2
-  is_compact <- is.finite(bins) && bins <= min(length(group) + 4096, 2^30) &&
-    all(abs(span) < 2^24) &&
-    (is_whole_type(cuda_type(group)) || !any(group != trunc(group), na.rm = TRUE))
-  if (!is_compact) {
-    return(coded_by_sort(group))
-  }
-  coded_by_count(group, as.integer(span[1]), as.integer(bins))
-}
-
-# For whole numbers from `least` on. The last of the bins is for NA.
-coded_by_count <- function(group, least, bins) {
-  bin <- choose_by(is.na(group), bins, convert(group, "integer") - (least - 1L))
-  is_used <- cuda_collect(convert(tallied(bin, bins), "double")) > 0
-  levels <- c(least + seq_len(bins - 1) - 1L, NA)[is_used]
-  codes <- bin - 1L
-  if (!all(is_used[-bins])) {
-    codes <- gather(on_device(cumsum(is_used) - 1L, array_device(group)), codes)
-  }
-  list(codes = codes, levels = as.vector(levels, typeof(group)))
-}
-
-coded_by_sort <- function(group) {
-  found <- sorted(group, carried = TRUE)
-  is_start <- starts_run(found$values)
-  codes <- new_array(length(group), "int64", array_device(group))
-  scatter(codes, found$positions, running(is_start, "sum") - 1)
-  list(codes = codes, levels = cuda_collect(filtered(found$values, marks_of(is_start))))
-}
-
-coded_on_host <- function(group, device) {
-  levels <- with_argument_errors(sort(unique(group), na.last = TRUE, method = "quick"))
-  list(codes = on_device(match(group, levels) - 1L, device), levels = levels)
-}
+# Sums and counts by group, and weighted means.
 
 array_method("rowsum", function(x, group, reorder = TRUE, na.rm = FALSE, ...) {
   type <- arithmetic_type(x)
@@ -46,12 +7,12 @@ array_method("rowsum", function(x, group, reorder = TRUE, na.rm = FALSE, ...) {
   if (length(group) != rows || length(dim(x)) > 2) {
     stop_argument("`group` must have one element for each of the %.0f rows of a matrix.", rows)
   }
-  groups <- if (is_array(group)) coded_groups(flat(group)) else coded_on_host(group, device)
-  if (anyNA(groups$levels)) {
+  groups <- coded(group, device)
+  if (anyNA(groups$values)) {
     warn("missing values for 'group'", "cuda_group_warning")
   }
-  count <- length(groups$levels)
-  labels <- as.character(groups$levels)
+  count <- length(groups$values)
+  labels <- as.character(groups$values)
   shape <- new_shape(c(count, NCOL(x)), list(labels, if (is.matrix(x)) colnames(x)))
   sums <- with_shape(convert(.Call(C_group_sums, x, groups$codes, count, na.rm), type), shape)
   if (check_flag(reorder)) {
@@ -61,8 +22,30 @@ array_method("rowsum", function(x, group, reorder = TRUE, na.rm = FALSE, ...) {
   sums[order(convert(from_end, "double"), decreasing = TRUE), , drop = FALSE]
 })
 
-array_mask("tabulate", function(bin, nbins = max(1L, bin, na.rm = TRUE)) {
+count_bins <- function(bin, nbins = max(1L, bin, na.rm = TRUE)) {
+  if (is.factor(bin)) {
+    bin <- factor_codes(bin)
+  }
   common_type(bin)
   bins <- if (missing(nbins)) max(1, extremes(bin, na.rm = TRUE)[2]) else nbins
   convert(tallied(bin, check_extent(bins, "nbins")), index_type(length(bin)))
+}
+
+array_mask("tabulate", count_bins, test = device_test("bin"))
+
+# An element with no weight counts for nothing, even if it is missing or infinite.
+array_method("weighted.mean", function(x, w, ..., na.rm = FALSE) {
+  if (missing(w)) {
+    return(mean(x, na.rm = na.rm))
+  }
+  common_type(x, w)
+  if (length(w) != length(x)) {
+    stop_argument("'x' and 'w' must have the same length")
+  }
+  w <- convert(flat(on_device(w, array_device(x))), "double")
+  x <- convert(flat(x), "double")
+  if (check_flag(na.rm)) {
+    w <- choose_by(is.na(x), 0, w)
+  }
+  sum(choose_by(w != 0, x * w, 0)) / sum(w)
 })

@@ -227,6 +227,23 @@ SEXP r_any_array(SEXP list) {
   return Rf_ScalarLogical(FALSE);
 }
 
+static bool is_on_device(SEXP x) {
+  return is_array(x) || (Rf_inherits(x, "cuda_factor") && vector_inside(x));
+}
+
+// Whether there is an array or a device's factor in the list, or in a list or a data frame in it.
+SEXP r_any_on_device(SEXP list) {
+  for (R_xlen_t i = 0; i < XLENGTH(list); i++) {
+    SEXP x = VECTOR_ELT(list, i);
+    bool is_found = is_on_device(x);
+    for (R_xlen_t k = 0; !is_found && TYPEOF(x) == VECSXP && k < XLENGTH(x); k++)
+      is_found = is_on_device(VECTOR_ELT(x, k));
+    if (is_found)
+      return Rf_ScalarLogical(TRUE);
+  }
+  return Rf_ScalarLogical(FALSE);
+}
+
 SEXP r_array_shape(SEXP x) {
   return is_array(x) ? array_shape(x) : shape_of_vector(x);
 }

@@ -6,6 +6,7 @@
 #define ARRAY_ENTRIES(X) \
   X(is_array, 1) \
   X(any_array, 1) \
+  X(any_on_device, 1) \
   X(array_shape, 1) \
   X(array_dim, 1) \
   X(array_upgraded, 1) \
@@ -32,6 +33,7 @@
   X(expression_lattice, 3) \
   X(expression_along, 4) \
   X(expression_gather, 3) \
+  X(expression_search, 4) \
   X(expression_transpose, 2) \
   X(expression_is_pending, 1) \
   X(expression_transposed_source, 1) \

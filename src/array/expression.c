@@ -21,7 +21,7 @@ static double held_bytes_of(SEXP x) {
 // Counts shared parts as often as they appear, which is quick and errs on the high side.
 static void estimate(node *self, SEXP operands) {
   bool takes_numbers = self->kind == NODE_LATTICE || self->kind == NODE_ALONG;
-  self->size = takes_numbers ? 5 : 1;
+  self->size = takes_numbers || self->kind == NODE_SEARCH ? 5 : 1;
   self->held_bytes = 0;
   for (; operands != R_NilValue; operands = CDR(operands)) {
     SEXP each = CAR(operands);
@@ -169,4 +169,10 @@ SEXP expression_gather(SEXP x, SEXP at) {
     value_buffer(result);
   UNPROTECT(1);
   return result;
+}
+
+SEXP expression_search(SEXP function, SEXP table, SEXP x) {
+  value_buffer(table);
+  return node_new((node){.kind = NODE_SEARCH, .function = function}, TYPE_INT64,
+                  value_of(x)->length, value_device(x), Rf_list2(table, x));
 }

@@ -60,6 +60,15 @@ SEXP r_expression_gather(SEXP x, SEXP at, SEXP shape) {
   return array_new(result, shape);
 }
 
+SEXP r_expression_search(SEXP function, SEXP table, SEXP x, SEXP type) {
+  device *dev = value_device(array_value(is_array(x) ? x : table));
+  SEXP known = PROTECT(expression_operand(table, as_element_type(type), dev));
+  SEXP sought = PROTECT(expression_operand(x, as_element_type(type), dev));
+  SEXP result = expression_search(Rf_install(as_string(function, "op")), known, sought);
+  UNPROTECT(2);
+  return array_new(result, shape_none());
+}
+
 // Of a matrix that is not empty.
 SEXP r_expression_transpose(SEXP x, SEXP shape) {
   SEXP source = PROTECT(value_share(array_value(x)));

@@ -17,7 +17,9 @@ typedef enum {
   // A device function of its operands, which are recycled.
   NODE_CALL,
   // The first operand, at the positions that the second gives.
-  NODE_GATHER
+  NODE_GATHER,
+  // A device function of the first operand's address and length, and of the second's elements.
+  NODE_SEARCH
 } node_kind;
 
 // With no `rows`, it is one column.
@@ -35,7 +37,7 @@ typedef struct {
     struct {
       int64_t stride, extent;
     } along;
-    // A call's device function, as a symbol.
+    // A call's or a search's device function, as a symbol.
     SEXP function;
     // If a gather is a transpose, the number of rows of its source.
     int64_t source_rows;

@@ -103,6 +103,18 @@ static int add_call(program *self, SEXP x, int position) {
   return add_step(self, call, value_of(x)->type);
 }
 
+static int add_search(program *self, SEXP x, int position) {
+  SEXP table = CAR(value_contents(x));
+  int address = add_word(self, (step){.kind = STEP_ARGUMENT}, TYPE_INT64, 0, table);
+  int length = add_argument(self, (uint64_t)value_of(table)->length, TYPE_INT64);
+  int sought = add_value(self, CADR(value_contents(x)), position);
+  if (address == TOO_LARGE || length == TOO_LARGE || sought == TOO_LARGE)
+    return TOO_LARGE;
+  step call = {
+      node_of(x)->function, STEP_CALL, 0, 3, {(uint8_t)address, (uint8_t)length, (uint8_t)sought}};
+  return add_step(self, call, TYPE_INT64);
+}
+
 static int add_new_value(program *self, SEXP x, int position) {
   const node *pending = node_of(x);
   if (!pending)
@@ -120,6 +132,8 @@ static int add_new_value(program *self, SEXP x, int position) {
     return add_along(self, pending, position);
   case NODE_GATHER:
     return add_value(self, CAR(operands), add_value(self, CADR(operands), position));
+  case NODE_SEARCH:
+    return add_search(self, x, position);
   default:
     return add_call(self, x, position);
   }

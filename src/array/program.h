@@ -28,7 +28,7 @@ typedef struct {
   step steps[MAX_STEPS + 1];
   // A node comes before its operands.
   visit visits[MAX_STEPS];
-  // The kernel's arguments: a word for each argument and load. A load's is its source's address.
+  // The kernel's arguments: a word for each argument and load. One with a source is its address.
   uint64_t words[MAX_STEPS];
   SEXP sources[MAX_STEPS];
 } program;

@@ -1,0 +1,90 @@
+# match(), %in% and findInterval(), which search a sorted table.
+
+# list(values, positions) of the elements that are not missing, in order.
+sorted_present <- function(x, decreasing = FALSE) {
+  found <- sorted(x, decreasing, carried = TRUE, counts_missing = TRUE)
+  present <- length(x) - found$missing
+  lapply(found[c("values", "positions")], slice, 0, present)
+}
+
+# The position of each element's first match, or -1.
+matching_positions <- function(x, table) {
+  for (each in Filter(Negate(is_array), list(x, table))) {
+    if (is.object(host_data(each))) no_kernel("There is no kernel to match %s.", describe(each))
+  }
+  type <- common_type(x, table)
+  table <- convert(flat(on_device(table, device_of(x, table))), type)
+  known <- sorted_present(table)
+  at <- searched("place", known$values, x, type)
+  at <- fused("index::or_else", "int64", at, take(known$positions, at, has_na = TRUE), -1)
+  if (length(known$values) == length(table)) {
+    return(at)
+  }
+  # NA and NaN sort as one, and match as two.
+  first <- function(is_such) if (any(is_such)) which.max(is_such) - 1 else -1
+  x <- flat(on_device(x, array_device(table)))
+  of_missing <- choose_by(is.nan(x), first(is.nan(table)), first(is.na(table) & !is.nan(table)))
+  choose_by(is.na(x), of_missing, at, type = "int64")
+}
+
+# One number that was asked about in R is answered there.
+answer_for <- function(x, result) {
+  if (length(x) == 1 && !is_array(x)) cuda_collect(result) else result
+}
+
+match_values <- function(x, table, nomatch = NA_integer_, incomparables = NULL) {
+  if (is.factor(x)) {
+    return(relabelled(x, function(values) match(values, table, nomatch, incomparables)))
+  }
+  at <- matching_positions(x %||% logical(), table %||% logical())
+  if (length(incomparables) > 0 && !isFALSE(incomparables)) {
+    at <- choose_by(match_values(x, incomparables, 0L) > 0L, -1, at, type = "int64")
+  }
+  type <- index_type(length(table))
+  nomatch <- with_argument_errors(match(0, 1, nomatch))
+  indices <- convert(position_by("to_subscript", at), type)
+  answer_for(x, fused("index::or_else", type, at, indices, nomatch, as = c(NA, type, type)))
+}
+
+# Host data is the usual case by far, so the quicker test comes first.
+matching_test <- bquote((is.object(x) || is.object(table)) && .(device_test("x", "table")))
+
+array_mask("match", match_values, test = matching_test)
+array_mask("%in%", function(x, table) match_values(x, table, 0L) > 0L, test = matching_test)
+
+# As integers, and NA for what is missing. With `is_closed`, the outer end of the breaks belongs to
+# the interval inside it.
+interval_numbers <- function(x, breaks, is_left_open, is_closed) {
+  count <- length(breaks)
+  numbers <- convert(searched(if (is_left_open) "below" else "not_above", breaks, x), "integer")
+  if (!is_closed || count == 0) {
+    return(numbers)
+  }
+  x <- flat(on_device(x, array_device(numbers)))
+  is_at_end <- x == flat(breaks)[if (is_left_open) 1 else count]
+  choose_by(is_at_end, if (is_left_open) 1L else count - 1L, numbers)
+}
+
+is_in_order <- function(x) {
+  if (!is_array(x)) {
+    return(!anyNA(x) && !is.unsorted(x))
+  }
+  x <- flat(x)
+  !anyNA(x) && (length(x) < 2 || all(slice(x, 1, length(x) - 1) >= slice(x, 0, length(x) - 1)))
+}
+
+array_mask("findInterval", arrays = c("x", "vec"), function(x, vec, rightmost.closed = FALSE,
+                                                            all.inside = FALSE, left.open = FALSE) {
+  common_type(x, vec)
+  count <- check_extent(length(vec), "length(vec)")
+  if (!is_in_order(vec)) {
+    stop_argument("'vec' must be sorted non-decreasingly and not contain NAs")
+  }
+  check_flag(all.inside)
+  is_closed <- check_flag(rightmost.closed) && !all.inside
+  numbers <- interval_numbers(x, vec, check_flag(left.open), is_closed)
+  if (all.inside && count > 0) {
+    numbers <- choose_by(numbers == 0L, 1L, pmin(numbers, as.integer(count - 1)))
+  }
+  answer_for(x, numbers)
+})
