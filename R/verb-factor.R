@@ -11,8 +11,10 @@ make_factor <- function(x, levels = NULL, labels = NULL, exclude = NA, ordered =
   if (is.list(x)) {
     no_kernel("There is no kernel for a factor of a list.")
   }
-  given <- list(exclude = exclude, ordered = ordered, levels = levels, labels = labels)
-  given <- given[c(TRUE, TRUE, !missing(levels), !missing(labels))]
+  given <- c(
+    list(exclude = exclude, ordered = ordered),
+    if (!missing(levels)) list(levels = levels), if (!missing(labels)) list(labels = labels)
+  )
   do.call(factor_of, c(list(x), lapply(given, host_value)))
 }
 
