@@ -84,8 +84,8 @@ at_ranks <- function(x, segments, ranks, each) {
   convert(selected(x, ranks, segments), "double")
 }
 
-# list(values, is_mean): doubles, and whether each is the mean of two. With a `side` of -1 or 1 it is
-# the lower or the higher of those. Only the `n` least elements of each segment count.
+# list(values, is_mean): doubles, and whether each is the mean of two. With a `side` of -1 or 1 it
+# is the lower or the higher of those. Only the `n` least elements of each segment count.
 middles <- function(x, segments, n, side = 0) {
   # Missing values sort last, so the last element tells of them with no pass of its own.
   ranks <- interleaved((n + 1 + (side > 0)) %/% 2, (n + 2 - (side < 0)) %/% 2, n)

@@ -23,7 +23,7 @@ chosen_lines <- function(x, margin, rows, cols, extents, uses_names) {
 
 # Of `values`, which has one for each row if `k` is 1 or else each column, those that were chosen.
 chosen_values <- function(lines, values, k, name = deparse(substitute(values))) {
-  if (!type_of(values) %in% number_types || is.factor(values) || length(values) != lines$extents[k]) {
+  if (!is.numeric(values) && !is.logical(values) || length(values) != lines$extents[k]) {
     stop_argument(
       "`%s` must have a number for each of the %.0f %s, and is %s.",
       name, lines$extents[k], c("rows", "columns")[k], describe(values)
@@ -83,9 +83,9 @@ weighted_by_line <- function(lines, w, na.rm) {
   x <- convert(flat(lines$x), "double")
   own <- gather(weights, positions_along(dim(lines$x), along, array_device(x)))
   own <- if (check_flag(na.rm)) own * !is.na(x) else own
-  sums <- function(terms, segments) reduced(terms, segments, "total")
-  totals <- if (na.rm) sums(own, lines$segments) else sums(weights, segments_along(length(weights), 1))
-  as_real_by_line(lines, sums(choose_by(own == 0, 0, own * x), lines$segments) / totals)
+  totals <- if (na.rm) reduced(own, lines$segments, "total") else reduced(weights, NULL, "total")
+  sums <- reduced(choose_by(own == 0, 0, own * x), lines$segments, "total")
+  as_real_by_line(lines, sums / totals)
 }
 
 # `value` takes the type of `x`, and NA matches what is missing.

@@ -7,8 +7,8 @@
 #' default is `TRUE`. `logSumExp()` gives an R number, and the other results stay on the device.
 #'
 #' If the first argument is not an array, the call goes as it is to the function that was hidden,
-#' such as MatrixGenerics', or else to matrixStats. The order of attaching does not matter. A package
-#' imports them from cudar, as it does the other [masks][cuda-masks].
+#' such as MatrixGenerics', or else to matrixStats. The order of attaching does not matter. A
+#' package imports them from cudar, as it does the other [masks][cuda-masks].
 #'
 #' @section Differences from matrixStats:
 #' * Every verb takes a logical array, and a float array gives floats.

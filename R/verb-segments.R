@@ -1,8 +1,8 @@
 # R's functions of a vector, for every segment of an array at once. apply(), tapply() and
 # matrixStats' verbs read this table.
 #
-# An entry is `function(x, segments, ...)`, where `...` are the arguments of R's function. It gives a
-# flat array, of the type that unlist() would make of R's results. Its attribute `gives` is:
+# An entry is `function(x, segments, ...)`, where `...` are the arguments of R's function. It gives
+# a flat array, of the type that unlist() would make of R's results. Its attribute `gives` is:
 # - "one": a value for each segment.
 # - "several": as many values for each segment, one segment after another. The attribute `labels` is
 #   a function of `...` that gives their names.
@@ -109,7 +109,7 @@ segment_reverse <- function(x, segments) {
   gather(x, convert(last - own_places(x, segments), "int64"))
 }
 
-# Lines of this many fewer elements, in the same arrangement.
+# Shorter lines, in the same arrangement.
 segment_differences <- function(x, segments, lag, differences) {
   lag <- check_whole(lag, least = 1)
   size <- segments[["length"]]
@@ -118,8 +118,11 @@ segment_differences <- function(x, segments, lag, differences) {
   }
   # A step along a line is `apart` steps down a column of slabs.
   apart <- segments[["apart"]]
-  slabs <- filled(x, c(check_extent(apart * size, "The length of a slice"), length(x) / apart / size))
-  flat(diff(slabs, lag * apart, differences))
+  extents <- c(apart * size, length(x) / (apart * size))
+  if (any(extents > .Machine$integer.max)) {
+    no_kernel("The lines are too long or too many for a matrix.")
+  }
+  flat(diff(filled(x, extents), lag * apart, differences))
 }
 
 segment_functions <- list(

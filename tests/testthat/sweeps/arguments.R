@@ -35,6 +35,7 @@ usual_arguments <- alist(
   q = square(), X = square(), Y = square(), target = square(), current = square(), data = square(),
   MARGIN = 1, STATS = 1, FUN = sum, bin = cuda_array(1L), test = square(), yes = 1, no = 0,
   qr = qr(square()), e1 = square(), e2 = 1, object = square(), obj = square(), z = square(),
+  lx = square(),
   height = square(), group = 1:2, f = 1:2, expr = 1
 )
 
