@@ -55,4 +55,7 @@ template <class R> struct margins : margin_fields {
   }
 };
 
+// It would take a few registers too many for as many blocks as a sum has.
+template <> constexpr int resident_blocks<margins<variance>> = 4;
+
 } // namespace cudar
