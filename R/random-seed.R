@@ -24,16 +24,15 @@
 #' installed, a kernel for a GPU can include `<curand_kernel.h>` too.
 #'
 #' @section Densities:
-#' `#include <cudar/stats.h>` gives these functions of doubles, in the namespace `cudar`. They take
-#' R's arguments in R's order, so `cudar::dnorm(x, 0, 1, true)` is a log-density.
+#' `#include <cudar/stats.h>` gives the d, p and q functions of [these families][cuda-distributions]
+#' for doubles, in the namespace `cudar`. They take R's arguments in R's order, with its defaults
+#' and without `ncp`. So `cudar::dnorm(x, 0, 1, true)` is a log-density, and
+#' `cudar::pt(q, df, false)` an upper tail.
 #'
-#' * `dunif(x, min, max, log)`, `dnorm(x, mean, sd, log)`, `dlnorm(x, meanlog, sdlog, log)`,
-#'   `dlogis(x, location, scale, log)`, `dexp(x, rate, log)`
-#' * `dgamma(x, shape, rate, log)`, `dbeta(x, shape1, shape2, log)`, `dchisq(x, df, log)`,
-#'   `dt(x, df, log)`
-#' * `dbinom(x, size, prob, log)`, `dpois(x, lambda, log)`
-#' * `pnorm(q, mean, sd, lower_tail, log_p)` and `qnorm()`;
-#'   `plogis(q, location, scale, lower_tail, log_p)` and `qlogis()`
+#' * `norm(mean, sd)`, `lnorm(meanlog, sdlog)`, `t(df)`, `chisq(df)`, `f(df1, df2)`
+#' * `unif(min, max)`, `logis(location, scale)`, `cauchy(location, scale)`, `beta(shape1, shape2)`
+#' * `exp(rate)`, `weibull(shape, scale)`, `gamma(shape, rate)`, `gamma_scale(shape, scale)`
+#' * `binom(size, prob)`, `pois(lambda)`, `geom(prob)`, `nbinom(size, prob)`, `nbinom_mu(size, mu)`
 #'
 #' @return 8 raw bytes, lowest first.
 #' @seealso `demo("metropolis", "cudar")` for a Metropolis sampler with a chain in each thread.

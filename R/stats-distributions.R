@@ -3,9 +3,14 @@
 #' These take a [cuda_array] for any of their vector arguments, and fuse with the work around them:
 #' `r operation_list("distribution")`.
 #'
-#' They have all of stats' arguments, and its values in the far tails and for `NA` and invalid
-#' parameters. The result has the attributes of the first of the longest arguments. It is float
-#' if an array is float and none is double, though it is computed in double.
+#' They have all of stats' arguments, and its values for `NA` and invalid parameters. A call that
+#' gives `ncp` runs in stats, on a [download][cuda_download].
+#'
+#' Values have 11 digits or more, far into both tails and at tiny and huge parameters. There stats
+#' sometimes has fewer, as `qf()` does near 0, and so the two can differ.
+#'
+#' The result has the attributes of the first of the longest arguments. It is float if an array is
+#' float and none is double, though it is computed in double.
 #'
 #' Unlike stats' functions they give no warning for a `NaN`, or for a count that is not whole, since
 #' that would mean waiting for the device.
@@ -19,12 +24,14 @@
 #' sum(dnorm(x, mean = 35, sd = 14, log = TRUE))
 #' pnorm(cuda_array(c(-50, 0, 2)), log.p = TRUE)
 #' dpois(3, lambda = cuda_array(1:4))
+#' 2 * pt(cuda_array(c(2, 40, 1e30)), df = 9.5, lower.tail = FALSE)
+#' qnbinom(0.95, size = 2, mu = cuda_array(c(1, 10, 100)))
 #' @name cuda-distributions
 NULL
 
 # `flags` is a named list, and `...` are the vector arguments.
-distribution_values <- function(device, flags, ..., type = real_type(...)) {
-  force(type)
+distribution_values <- function(device, flags, ...) {
+  type <- real_type(...)
   values <- .Call(C_distribution, device, flags, list(...))
   if (type == "double") values else convert(values, type)
 }
@@ -46,22 +53,29 @@ gamma_scale <- function(rate, scale, has_rate, has_scale) {
   1 / if (is_array(rate)) convert(rate, "double") else rate
 }
 
-distribution_verb <- function(row) {
-  flags <- as.call(c(quote(list), sapply(row$flags, as.name)))
-  body <- as.call(c(quote(distribution_values), row$device, flags, lapply(row$operands, as.name)))
-  as.function(c(row$arguments, body), topenv())
+# A function has a row for each way to give its parameters, such as by `rate` or by `scale`. The
+# verb takes the first row that has all the arguments that were given. None has `ncp`.
+distribution_verb <- function(rows, formals) {
+  left_out <- lapply(rows, function(row) setdiff(names(formals), names(row$arguments)))
+  refusal <- paste0("`", sort(unique(unlist(left_out))), "`", collapse = " with ")
+  try_row <- function(k, otherwise) {
+    row <- rows[[k]]
+    flags <- as.call(c(quote(list), sapply(row$flags, as.name)))
+    code <- as.call(c(quote(distribution_values), row$device, flags, lapply(row$operands, as.name)))
+    for (name in left_out[[k]]) {
+      code <- bquote(if (missing(.(as.name(name)))) .(code) else .(otherwise))
+    }
+    code
+  }
+  refuse <- call("no_kernel", paste(refusal, "is not supported for a cuda_array."))
+  as.function(c(formals, Reduce(try_row, seq_along(rows), refuse, right = TRUE)), topenv())
 }
 
-lapply(operations_with("distribution"), function(row) {
-  if (row$name != "dgamma") {
-    array_mask(row$name, distribution_verb(row), arrays = row$operands)
+local({
+  all_rows <- operations_with("distribution")
+  for (name in unique(names(all_rows))) {
+    rows <- all_rows[names(all_rows) == name]
+    operands <- unique(unlist(lapply(rows, `[[`, "operands")))
+    array_mask(name, distribution_verb(rows, formals(r_function(name))), arrays = operands)
   }
 })
-
-gamma_density <- function(x, shape, rate = 1, scale = 1 / rate, log = FALSE) {
-  type <- real_type(x, shape, if (missing(scale)) rate else scale)
-  scale <- gamma_scale(rate, scale, !missing(rate), !missing(scale))
-  distribution_values("stats::dgamma", list(log = log), x, shape, scale, type = type)
-}
-
-array_mask("dgamma", gamma_density, arrays = c("x", "shape", "rate", "scale"))

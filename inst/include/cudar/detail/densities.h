@@ -1,23 +1,11 @@
-// The densities of <cudar/stats.h>.
+// The densities of the gamma, the beta and their kin, continuous and discrete.
 #pragma once
 
-#include "saddle.h"
+#include "normal.h"
+#include "points.h"
 
 namespace cudar {
 namespace detail {
-
-__device__ inline double from_log(double log_density, bool as_log) {
-  return as_log ? log_density : exp(log_density);
-}
-
-__device__ inline double impossible(bool as_log) {
-  return as_log ? -infinity() : 0;
-}
-
-// R forgives a little rounding in a count.
-__device__ inline bool is_count(double x) {
-  return x >= 0 && x < infinity() && fabs(x - rint(x)) <= 1e-9 * fmax(1.0, x);
-}
 
 // At 0, of a density that goes as x^(shape - 1).
 __device__ inline double log_at_edge(double shape, double if_flat) {
@@ -40,65 +28,48 @@ __device__ __noinline__ inline double log_gamma_density(double x, double shape, 
 __device__ __noinline__ inline double log_beta_density(double x, double a, double b) {
   if (isnan(x) || !(a >= 0 && b >= 0))
     return not_a_number();
-  if (a == 0 || b == 0 || isinf(a) || isinf(b)) {
-    bool has_mass = a != b ? x == (a > b) : a == 0 ? x == 0 || x == 1 : x == 0.5;
+  if (is_degenerate(a, b)) {
+    bool has_mass = a == 0 && b == 0 ? x == 0 || x == 1 : x == only_point(a, b);
     return has_mass ? infinity() : -infinity();
   }
   if (x <= 0 || x >= 1)
     return x == 0 ? log_at_edge(a, log(b)) : x == 1 ? log_at_edge(b, log(a)) : -infinity();
-  double harmonic = fmin(a, b) * (fmax(a, b) / (a + b));
-  return log_binomial_term(a, b, x) + log_ratio(harmonic, x * (1 - x));
+  beta_point at = point_at(x, a, b);
+  return log_beta_term(at) - at.log_x - at.log_y;
+}
+
+__device__ __noinline__ inline double log_f_density(double x, double a, double b) {
+  if (isnan(x) || !(a > 0 && b > 0))
+    return not_a_number();
+  if (x <= 0 || isinf(x))
+    return x == 0 ? log_at_edge(a, 0) : -infinity();
+  if (isinf(a) && isinf(b))
+    return x == 1 ? infinity() : -infinity();
+  if (isinf(a) || isinf(b))
+    return isinf(b) ? log_gamma_density(x, a, 1 / a)
+                    : log_gamma_density(1 / x, b, 1 / b) - 2 * log(x);
+  return log_beta_term(point_of_ratio(x, 1, a, b)) - log(x);
+}
+
+// For a count k, and finite parameters that leave more than one count possible.
+__device__ __noinline__ inline double log_failures(double k, double size, double prob) {
+  return k == 0 ? size * log(prob) : log_beta_term(point_at(prob, size, k)) - log(k);
+}
+
+__device__ __noinline__ inline double log_failures_by_mean(double k, double size, double mu) {
+  double b = fmax(k, 1.0);
+  beta_point at = point_of_ratio(b, mu, size, b);
+  return k > 0 ? log_beta_term(at) - log(k) : at.y < least_normal ? -mu : size * at.log_x;
 }
 
 } // namespace detail
 
-__device__ inline double dunif(double x, double min = 0, double max = 1, bool log = false) {
-  if (isnan(x) || !(min < max))
-    return detail::not_a_number();
-  if (x < min || x > max)
-    return detail::impossible(log);
-  return log ? -::log(max - min) : 1 / (max - min);
-}
-
-__device__ inline double dnorm(double x, double mean = 0, double sd = 1, bool log = false) {
-  if (isnan(x) || isnan(mean) || !(sd >= 0))
-    return detail::not_a_number();
-  if (isinf(sd))
-    return detail::impossible(log);
-  if (sd == 0 && x - mean == 0)
-    return detail::infinity();
-  double z = (x - mean) / sd;
-  if (isinf(z))
-    return detail::impossible(log);
-  return log ? -(detail::log_root_2pi + 0.5 * z * z + ::log(sd))
-             : 0.398942280401432677940 * detail::bell(z) / sd;
-}
-
-__device__ inline double dlnorm(double x, double meanlog = 0, double sdlog = 1, bool log = false) {
-  if (isnan(x) || isnan(meanlog) || !(sdlog >= 0))
-    return detail::not_a_number();
-  if (x <= 0)
-    return sdlog == 0 && ::log(x) == meanlog ? detail::infinity() : detail::impossible(log);
-  return detail::from_log(dnorm(::log(x), meanlog, sdlog, true) - ::log(x), log);
-}
-
-__device__ inline double dlogis(double x, double location = 0, double scale = 1, bool log = false) {
-  if (!(scale > 0))
-    return detail::not_a_number();
-  double z = fabs((x - location) / scale), e = exp(-z);
-  return log ? -(z + ::log(scale) + 2 * log1p(e)) : e / (scale * (1 + e) * (1 + e));
-}
-
-__device__ inline double dexp(double x, double rate = 1, bool log = false) {
-  if (isnan(x) || !(1 / rate > 0))
-    return detail::not_a_number();
-  if (x < 0)
-    return detail::impossible(log);
-  return log ? ::log(rate) - rate * x : rate * exp(-rate * x);
+__device__ inline double dgamma_scale(double x, double shape, double scale, bool log = false) {
+  return detail::from_log(detail::log_gamma_density(x, shape, scale), log);
 }
 
 __device__ inline double dgamma(double x, double shape, double rate = 1, bool log = false) {
-  return detail::from_log(detail::log_gamma_density(x, shape, 1 / rate), log);
+  return dgamma_scale(x, shape, 1 / rate, log);
 }
 
 __device__ inline double dchisq(double x, double df, bool log = false) {
@@ -107,6 +78,10 @@ __device__ inline double dchisq(double x, double df, bool log = false) {
 
 __device__ inline double dbeta(double x, double shape1, double shape2, bool log = false) {
   return detail::from_log(detail::log_beta_density(x, shape1, shape2), log);
+}
+
+__device__ inline double df(double x, double df1, double df2, bool log = false) {
+  return detail::from_log(detail::log_f_density(x, df1 / 2, df2 / 2), log);
 }
 
 __device__ inline double dt(double x, double df, bool log = false) {
@@ -140,7 +115,26 @@ __device__ inline double dbinom(double x, double size, double prob, bool log = f
     return (prob == 0 ? hits : misses) == 0 ? !log : detail::impossible(log);
   if (isinf(size))
     return detail::impossible(log);
-  return detail::from_log(detail::log_binomial_term(hits, misses, prob), log);
+  double excess = fma(-rint(size), prob, hits);
+  return detail::from_log(detail::log_binomial_term(hits, misses, prob, excess), log);
+}
+
+__device__ inline double dnbinom(double x, double size, double prob, bool log = false) {
+  if (isnan(x) || !(size >= 0 && prob > 0 && prob <= 1))
+    return detail::not_a_number();
+  if (size == 0 || prob == 1)
+    return dpois(x, 0, log);
+  if (!detail::is_count(x) || isinf(size))
+    return detail::impossible(log);
+  return detail::from_log(detail::log_failures(rint(x), size, prob), log);
+}
+
+__device__ inline double dnbinom_mu(double x, double size, double mu, bool log = false) {
+  if (isnan(x) || !(size >= 0 && mu >= 0))
+    return detail::not_a_number();
+  if (size == 0 || mu == 0 || isinf(size) || isinf(mu) || !detail::is_count(x))
+    return dpois(x, size == 0 ? 0 : mu, log);
+  return detail::from_log(detail::log_failures_by_mean(rint(x), size, mu), log);
 }
 
 } // namespace cudar

@@ -53,17 +53,24 @@ __device__ __noinline__ inline double log_poisson_term(double x, double mean) {
 }
 
 // The log of choose(hits + misses, hits) p^hits (1 - p)^misses, for real counts and 0 < p < 1.
-__device__ __noinline__ inline double log_binomial_term(double hits, double misses, double p) {
+// `excess` is the hits less their mean.
+__device__ __noinline__ inline double log_binomial_term(double hits, double misses, double p,
+                                                        double excess) {
   if (hits == 0 || misses == 0)
     return hits == 0 ? misses * log1p(-p) : hits * log(p);
   double n = hits + misses;
-  double excess = hits < misses ? fma(-n, p, hits) : fma(n, 1 - p, -misses);
   // The mean of the hits can underflow.
   double of_hits = n * p < least_normal ? hits * (log_ratio(hits, n) - log(p) - 1)
                                         : deviance(hits, n * p, excess);
   double spread = log(fmin(hits, misses) * (fmax(hits, misses) / n));
   return stirling_error(n) - stirling_error(hits) - stirling_error(misses) - of_hits -
          deviance(misses, n * (1 - p), -excess) - 0.5 * spread - log_root_2pi;
+}
+
+__device__ inline double log_binomial_term(double hits, double misses, double p) {
+  double n = hits + misses;
+  double excess = hits < misses ? fma(-n, p, hits) : fma(n, 1 - p, -misses);
+  return log_binomial_term(hits, misses, p, excess);
 }
 
 // exp(-z^2 / 2), with the rounding error of the square put back.

@@ -1,4 +1,4 @@
-// The distribution and quantile functions of <cudar/stats.h>.
+// The forms in which R takes and gives a probability: either tail, and perhaps its log.
 #pragma once
 
 #include "saddle.h"
@@ -6,94 +6,93 @@
 namespace cudar {
 namespace detail {
 
-constexpr double root_2 = 1.41421356237309504880;
+constexpr double pi = 3.14159265358979323846, root_2 = 1.41421356237309504880;
 constexpr double log_half = -0.693147180559945309417;
+constexpr double epsilon = 2.220446049250313e-16, greatest = 1.7976931348623157e308;
 
-// The normal's upper tail over exp(-z^2 / 2), which neither underflows nor magnifies rounding.
-__device__ inline double scaled_tail(double z) {
-  return 0.5 * erfcx(z * (root_2 / 2));
+__device__ inline double from_log(double log_density, bool as_log) {
+  return as_log ? log_density : exp(log_density);
 }
 
-__device__ inline double standard_pnorm(double z, bool log_p) {
-  double scaled = scaled_tail(fabs(z));
-  if (log_p && z < 0)
-    return log(scaled) - 0.5 * z * z;
-  double tail = scaled * bell(z);
-  return z < 0 ? tail : log_p ? log1p(-tail) : 1 - tail;
+__device__ inline double impossible(bool as_log) {
+  return as_log ? -infinity() : 0;
 }
 
-// Where the probability itself would underflow. Each step gains three digits or more.
-__device__ __noinline__ inline double far_qnorm(double log_p) {
-  double z = root_2 * sqrt(-log_p);
-#pragma unroll 1
-  for (int step = 0; step < 5; step++)
-    z = root_2 * sqrt(log(scaled_tail(z)) - log_p);
-  return -z;
+// The probability at a point that has all of the distribution below it, or else none.
+__device__ inline double all_or_none(bool all, bool lower_tail, bool log_p) {
+  return all == lower_tail ? !log_p : impossible(log_p);
 }
 
-__device__ inline double standard_qnorm(double p, bool log_p) {
-  if (log_p ? p < -690 : p < 1e-300)
-    return far_qnorm(log_p ? p : log(p));
-  bool is_upper = p > (log_p ? log_half : 0.5);
-  double tail = is_upper ? (log_p ? -expm1(p) : 1 - p) : (log_p ? exp(p) : p);
-  return (is_upper ? -1 : 1) * normcdfinv(tail);
+// log(1 - exp(x))
+__device__ __noinline__ inline double log_complement(double x) {
+  return x > log_half ? log(-expm1(x)) : log1p(-exp(x));
 }
 
-__device__ inline double standard_qlogis(double p, bool log_p) {
-  if (log_p)
-    return p - (p > log_half ? log(-expm1(p)) : log1p(-exp(p)));
-  // Near a half the odds are near 1, and their log would lose digits.
-  return p > 0.25 ? log1p((2 * p - 1) / (1 - p)) : log(p / (1 - p));
+// One tail of a distribution. Its log has all its digits even near 0, so it gives the other too.
+struct tail {
+  double log_p;
+  bool is_lower;
+  // For Newton's method: the density over this probability, on the scale that the method uses.
+  double hazard;
+};
+
+__device__ inline tail swapped(tail known) {
+  return {known.log_p, !known.is_lower, known.hazard};
+}
+
+__device__ inline double probability(tail known, bool lower_tail, bool log_p) {
+  if (known.is_lower == lower_tail)
+    return from_log(known.log_p, log_p);
+  return log_p ? log_complement(known.log_p) : 0 - expm1(known.log_p);
+}
+
+// The log of the probability of the other tail than p's.
+__device__ inline double log_other(double p, bool log_p) {
+  return log_p ? log_complement(p) : log1p(-p);
+}
+
+__device__ inline double log_upper(double p, bool lower_tail, bool log_p) {
+  return lower_tail ? log_other(p, log_p) : log_p ? p : log(p);
+}
+
+__device__ inline bool is_over_half(double p, bool log_p) {
+  return p > (log_p ? log_half : 0.5);
+}
+
+__device__ inline tail smaller_tail(double p, bool lower_tail, bool log_p) {
+  if (is_over_half(p, log_p))
+    return {log_other(p, log_p), !lower_tail};
+  return {log_p ? p : log(p), lower_tail};
+}
+
+// The probability of the smaller tail.
+__device__ inline double folded(double p, bool log_p) {
+  return is_over_half(p, log_p) ? (log_p ? 0 - expm1(p) : 1 - p) : (log_p ? exp(p) : p);
+}
+
+__device__ inline bool is_probability(double p, bool log_p) {
+  return log_p ? p <= 0 : p >= 0 && p <= 1;
 }
 
 __device__ inline bool is_inner_probability(double p, bool log_p) {
   return log_p ? p < 0 && p > -infinity() : p > 0 && p < 1;
 }
 
-// On the whole line, the quantile of a probability that is 0, 1 or invalid.
-__device__ inline double outer_quantile(double p, bool lower_tail, bool log_p) {
-  bool none = p == (log_p ? -infinity() : 0), all = p == (log_p ? 0 : 1);
-  return !none && !all ? not_a_number() : all == lower_tail ? infinity() : -infinity();
+// The quantile of a probability that is 0, 1 or invalid.
+__device__ inline double outer_quantile(double p, bool lower_tail, bool log_p,
+                                        double least = -infinity(), double most = infinity()) {
+  bool all = p == (log_p ? 0 : 1);
+  return !is_probability(p, log_p) ? not_a_number() : all == lower_tail ? most : least;
+}
+
+// R forgives a little rounding in a count.
+__device__ inline bool is_count(double x) {
+  return x >= 0 && x < infinity() && fabs(x - rint(x)) <= 1e-9 * fmax(1.0, x);
+}
+
+__device__ inline double count_up_to(double q) {
+  return floor(q + 1e-7);
 }
 
 } // namespace detail
-
-__device__ inline double pnorm(double q, double mean = 0, double sd = 1, bool lower_tail = true,
-                               bool log_p = false) {
-  if (isnan(q - mean) || !(sd >= 0))
-    return detail::not_a_number();
-  double z = (q - mean) / sd;
-  if (isnan(z))
-    z = q < mean ? -detail::infinity() : detail::infinity();
-  return detail::standard_pnorm(lower_tail ? z : -z, log_p);
-}
-
-__device__ inline double qnorm(double p, double mean = 0, double sd = 1, bool lower_tail = true,
-                               bool log_p = false) {
-  if (isnan(mean) || isnan(sd))
-    return detail::not_a_number();
-  if (!detail::is_inner_probability(p, log_p))
-    return detail::outer_quantile(p, lower_tail, log_p);
-  double z = detail::standard_qnorm(p, log_p);
-  return sd < 0 ? detail::not_a_number() : mean + sd * (lower_tail ? z : -z);
-}
-
-__device__ inline double plogis(double q, double location = 0, double scale = 1,
-                                bool lower_tail = true, bool log_p = false) {
-  if (!(scale > 0))
-    return detail::not_a_number();
-  double z = (lower_tail ? q - location : location - q) / scale, e = exp(-fabs(z));
-  return log_p ? (z < 0 ? z : 0) - log1p(e) : (z < 0 ? e : 1) / (1 + e);
-}
-
-__device__ inline double qlogis(double p, double location = 0, double scale = 1,
-                                bool lower_tail = true, bool log_p = false) {
-  if (isnan(location) || isnan(scale))
-    return detail::not_a_number();
-  if (!detail::is_inner_probability(p, log_p))
-    return detail::outer_quantile(p, lower_tail, log_p);
-  double z = detail::standard_qlogis(p, log_p);
-  return scale < 0 ? detail::not_a_number() : location + scale * (lower_tail ? z : -z);
-}
-
 } // namespace cudar
