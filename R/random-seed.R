@@ -24,10 +24,10 @@
 #' installed, a kernel for a GPU can include `<curand_kernel.h>` too.
 #'
 #' @section Densities:
-#' `#include <cudar/stats.h>` gives the d, p and q functions of [these families][cuda-distributions]
-#' for doubles, in the namespace `cudar`. They take R's arguments in R's order, with its defaults
+#' `#include <cudar/stats.h>` gives the d, p and q functions of [arrays][cuda-distributions] for
+#' doubles, in the namespace `cudar`. They take R's arguments in R's order, with its defaults
 #' and without `ncp`. So `cudar::dnorm(x, 0, 1, true)` is a log-density, and
-#' `cudar::pt(q, df, false)` an upper tail.
+#' `cudar::pt(q, df, false)` an upper tail. Put `d`, `p` or `q` before any of these names:
 #'
 #' * `norm(mean, sd)`, `lnorm(meanlog, sdlog)`, `t(df)`, `chisq(df)`, `f(df1, df2)`
 #' * `unif(min, max)`, `logis(location, scale)`, `cauchy(location, scale)`, `beta(shape1, shape2)`

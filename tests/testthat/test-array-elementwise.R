@@ -13,11 +13,12 @@ operands_of <- function(row) {
   operands <- usual_operands[row$operands]
   shifted <- list(
     acosh = c(1.3, 2), round = c(0.31, 0.77), signif = c(0.31, 0.77),
-    dbinom = c(2, 5), dpois = c(0, 3), dgeom = c(0, 3), dnbinom = c(2, 5),
+    dbinom = c(2, 5), dpois = c(0, 3), dgeom = c(0, 3), dnbinom = c(1, 2),
     pbinom = c(2.5, 5.5), ppois = c(0.5, 3.5), pgeom = c(0.5, 3.5), pnbinom = c(2.5, 5.5)
   )
   operands[[1]] <- shifted[[row$name]] %||% operands[[1]]
-  operands
+  # With one length for all, a row needs one kernel wherever the array is.
+  if (row$rule == "distribution") lapply(operands, rep_len, 2) else operands
 }
 
 test_that("each row gives R's values on the device, with an array in any place", {

@@ -63,6 +63,27 @@ test_that("any argument can be the array, and the result has stats' shape and na
   expect_equal(dgamma(2, 3, scale = cuda_array(m), log = 1)[], dgamma(2, 3, scale = m, log = TRUE))
 })
 
+test_that("each way to give the parameters stays on the device, with each flag", {
+  expect_like_base(
+    list(x = c(a = 0, b = 3, c = NA, d = NaN, e = 40), p = c(0.1, NA, 0.999), m = c(2, 5)),
+    pgamma(x, 2, 3, lower.tail = FALSE), pgamma(x, 2, scale = 3, log.p = TRUE),
+    dnbinom(x, 2, 0.3, log = TRUE), dnbinom(1, mu = m, size = 2),
+    qnbinom(log(p), 2, mu = 4, lower.tail = FALSE, log.p = TRUE), sum(pt(m - 3, m + 0.5)),
+    tolerance = 1e-12
+  )
+})
+
+test_that("a non-central form runs in stats, and says so", {
+  x <- c(0.2, 0.7)
+  expect_like_base(
+    list(x = x),
+    dt(x, 3, 1), pchisq(x, 3, ncp = 2, lower.tail = FALSE), qf(x, 3, 4, ncp = 1),
+    pbeta(x, 1, 2, ncp = 0), pt(1, 3, ncp = x),
+    on_host = TRUE
+  )
+  expect_length(notices(pt(cuda_array(x), 3, ncp = 1), above = 0), 1)
+})
+
 test_that("float stays float, with its NA", {
   x <- cuda_array(c(0.25, NA, NaN), "float")
   expect_identical(cuda_type(qlogis(x)), "float")
@@ -77,6 +98,9 @@ test_that("ordinary arguments still go to stats", {
   expect_no_warning(dgamma(1, 2, rate = 3))
   expect_error(dgamma(1, 2, rate = 3, scale = 3), "not both")
   expect_identical(pnorm(1, lower.tail = FALSE), stats::pnorm(1, lower.tail = FALSE))
+  expect_identical(pnbinom(1, 2, mu = 3), stats::pnbinom(1, 2, mu = 3))
+  expect_identical(qchisq(0.3, 2), stats::qchisq(0.3, 2))
+  expect_identical(dt(1, 2, 3), stats::dt(1, 2, 3))
   expect_warning(dpois(0.5, 1), "non-integer")
 })
 
@@ -87,4 +111,5 @@ test_that("bad arguments are refused", {
   expect_refused(dnorm(x, log = NA), "`log`")
   expect_refused(pnorm(x, lower.tail = c(TRUE, FALSE)), "`lower.tail`")
   expect_refused(dgamma(x, 1, rate = 2, scale = 2), "not both")
+  expect_refused(pnbinom(x, 1, prob = 0.5, mu = 2), "both")
 })

@@ -63,7 +63,7 @@ __device__ inline double eased(double p, bool lower_tail, bool log_p) {
 // or two out, and beside 1 they round as if in two halves.
 __device__ __noinline__ inline bool reaches(tail found, bool is_beta, double p, bool lower_tail,
                                             bool log_p) {
-  double size = fmin(-found.log_p, greatest), error = fmin(1e-12 * size, 4e-14) + 8e-15 * size;
+  double size = fmin(-found.log_p, greatest), error = fmin(4e-12 * size, 2e-13) + 1e-14 * size;
   error += is_beta ? fmin(4 * epsilon * found.hazard, 1e-10) : 0;
   found.log_p += found.is_lower ? error : -error;
   double has = probability(found, lower_tail, log_p);
