@@ -14,8 +14,8 @@ for (part in c("rows", "records", "workers", "compare", "tables", "publish")) {
 }
 
 all_areas <- c(
-  "core", "verbs", "arrays", "vectors", "random", "linalg", "models", "simulations", "compiling",
-  "memory", "scaling"
+  "core", "verbs", "arrays", "vectors", "random", "linalg", "statistics", "models", "simulations",
+  "compiling", "memory", "scaling"
 )
 
 arguments <- commandArgs(TRUE)

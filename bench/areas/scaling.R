@@ -27,3 +27,20 @@ bounded("sort, 2e7", report_growth(sort, 2e7))
 bounded("x[x > 0.5], 2e7", report_growth(function(x) x[x > 0.5], 2e7))
 bounded("mean of 1e9 draws", report_growth(function(x) mean(cuda_rnorm(1000 * length(x))), 1e6))
 bounded("1e4 steps of x <- x + 1", report_growth(steps, 1e4))
+
+welch <- function(x) {
+  halves <- lapply(list(1:100, 101:200), function(columns) matrix(x, ncol = 200)[, columns])
+  statistic <- do.call(`-`, lapply(halves, rowMeans)) / sqrt(do.call(`+`, lapply(halves, rowVars)))
+  p.adjust(2 * pt(-abs(10 * statistic), 198), "BH")
+}
+
+logistic <- function(x) {
+  x <- matrix(x, ncol = 50)
+  glm.fit(x, (x[, 1] + sin(1e6 * x[, 2]) > 0.5) + 0, family = binomial())
+}
+
+bounded("Column sorts, 1e4 x 2e3", report_growth(function(x) apply(matrix(x, 1e4), 2, sort), 2e7))
+bounded("match, 2e7 in 2e6", report_growth(function(x) match(x, head(x, length(x) / 10)), 2e7))
+bounded("tapply, 2e7", report_growth(function(x) tapply(x, cut(x, 100), median), 2e7))
+bounded("Welch tests, 1e5 x 200", report_growth(welch, 2e7))
+bounded("glm.fit, 1e6 x 50", report_growth(logistic, 5e7))

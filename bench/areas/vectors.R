@@ -1,4 +1,4 @@
-# Sorting, selecting, scanning, grouping and assigning, in large arrays.
+# Sorting, selecting, scanning, searching, grouping and assigning, in large arrays.
 
 n <- 2^27
 side <- 1e4
@@ -14,7 +14,21 @@ timed("order, 2^27", order(x), target = 1, check = weighted_magnitude)
 # PyTorch takes the lower of two middle values, where the others take their mean.
 timed("median, 2^27", median(x), target = 4, tolerance = 1e-3)
 timed("quantile, 2^27", quantile(x), target = 4, tolerance = 1e-6)
-timed("Column medians, 1e4 x 1e4", apply(m, 2, median), tolerance = 1e-3)
+timed("Column medians, 1e4 x 1e4", apply(m, 2, median), target = 1, of_all = TRUE, tolerance = 1e-3)
+
+timed(
+  "Column sorts, 1e4 x 1e4", apply(m, 2, sort),
+  target = 1, of_all = TRUE, check = weighted_magnitude
+)
+timed(
+  "Column cumsum, 1e4 x 1e4", apply(m, 2, cumsum),
+  target = 0.9, of_all = TRUE, check = weighted_magnitude
+)
+
+keys <- seq(0L, 999L, by = 3L)
+breaks <- seq(-0.49, 0.49, length.out = 100)
+timed("%in% 334 keys, 2^27", group %in% keys, target = 0.9, of_all = TRUE)
+timed("findInterval in 100 breaks, 2^27", findInterval(x, breaks), target = 0.9, of_all = TRUE)
 
 timed("cumsum, 2^27", cumsum(x), target = 0.9, check = weighted_magnitude)
 timed("x[x > 0], 2^27", x[x > 0], target = 0.9, check = weighted_magnitude)

@@ -10,10 +10,13 @@ new_result <- function(work, kind, cudar = "", peers = "", cudar_first = "", pee
 }
 
 ratio_result <- function(row, speedup, eager_speedup, ...) {
+  of_all <- isTRUE(row$of_all)
+  against <- if (of_all) " of all" else " of eager"
   new_result(
     row$name, "ratio", ...,
-    speedup = speedup, eager_speedup = eager_speedup, met = eager_speedup >= row$target,
-    target = if (is.na(row$target)) "" else sprintf("%.2f", row$target)
+    speedup = speedup, eager_speedup = eager_speedup,
+    met = (if (of_all) speedup else eager_speedup) >= row$target,
+    target = if (is.na(row$target)) "" else sprintf("%.2f%s", row$target, against)
   )
 }
 

@@ -21,18 +21,19 @@ lazily <- function(...) {
 }
 
 # A row whose `code` is timed, beside the peers' row of the same name.
-# - `target` is the speed-up to reach against the eager peers.
+# - `target` is the speed-up to reach against the eager peers or, with `of_all`, the fastest of all.
 # - `check` turns the result into a number, which the peers must match within `tolerance`.
 # - `calls` says how often the code repeats the work that the row names.
 # - `base` runs the same code in base R too.
 # - `cold` gives the row a new R with empty caches, and records its first run. That may take
 #   `warm_up_target` seconds more than a warm one.
 timed <- function(name, code, target = NA, check = magnitude, tolerance = 1e-8, calls = 1,
-                  base = FALSE, cold = FALSE, warm_up_target = NA, home = parent.frame()) {
+                  base = FALSE, cold = FALSE, warm_up_target = NA, of_all = FALSE,
+                  home = parent.frame()) {
   declare(
     name, "timed",
     code = substitute(code), home = home, target = target, check = check, tolerance = tolerance,
-    calls = calls, base = base, cold = cold, warm_up_target = warm_up_target
+    calls = calls, base = base, cold = cold, warm_up_target = warm_up_target, of_all = of_all
   )
 }
 

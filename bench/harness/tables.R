@@ -39,7 +39,7 @@ report_lines <- function(results) {
   c(
     result_lines(results, list(Target = results$target, Verdict = verdict)),
     sprintf(
-      "Targets met: %d. Missed: %d. Rows with faults: %d. Targets are against the eager peers.",
+      "Targets met: %d. Missed: %d. Rows with faults: %d.",
       sum(verdict == "met"), sum(verdict == "MISSED"), sum(is_faulty)
     )
   )

@@ -1,4 +1,4 @@
-"""Sorting, selecting, scanning, grouping and assigning.
+"""Sorting, selecting, scanning, searching, grouping and assigning.
 
 Matrices are transposed, so that what is a column in R is contiguous here too.
 """
@@ -8,7 +8,7 @@ import torch
 
 from .data import noise, ramp, weighted_magnitude
 from .harness import row, to_host
-from .libraries import ARRAY_PEERS, CUPY, JAX, TORCH, median, sort
+from .libraries import ARRAY_PEERS, CUPY, DOUBLE, JAX, TORCH, median, sort
 
 N = 2**27
 SIDE = 10**4
@@ -58,13 +58,48 @@ def column_medians(peer):
     return peer.bind(median, square())
 
 
+def whole(matrix):
+    return weighted_magnitude(matrix.flatten())
+
+
+@row("Column sorts, 1e4 x 1e4", *ARRAY_PEERS, check=whole)
+def column_sorts(peer):
+    return peer.bind(sort, square())
+
+
+@row("Column cumsum, 1e4 x 1e4", *ARRAY_PEERS, check=whole)
+def column_cumsum(peer):
+    return peer.bind(lambda xp, m: m.cumsum(1), square())
+
+
+def groups():
+    return (GROUPS * ramp(N, 0.6180339887)).int()
+
+
+@row("%in% 334 keys, 2^27", *ARRAY_PEERS)
+def is_in(peer):
+    keys = torch.arange(0, GROUPS, 3, dtype=torch.int32, device="cuda")
+    return peer.bind(lambda xp, x, keys: xp.isin(x, keys), groups(), keys)
+
+
+def intervals(xp, x, breaks):
+    if xp is torch:
+        return torch.bucketize(x, breaks, right=True, out_int32=True)
+    return xp.searchsorted(breaks, x, side="right")
+
+
+@row("findInterval in 100 breaks, 2^27", *ARRAY_PEERS)
+def find_interval(peer):
+    return peer.bind(intervals, noise(N), torch.linspace(-0.49, 0.49, 100, **DOUBLE))
+
+
 def group_sums(xp, x, group):
     return jax.ops.segment_sum(x, group, GROUPS) if xp is jax.numpy else xp.bincount(group, x)
 
 
 @row("rowsum in 1,000 groups, 2^27", *ARRAY_PEERS, check=weighted_magnitude)
 def rowsum(peer):
-    return peer.bind(group_sums, noise(N), (GROUPS * ramp(N, 0.6180339887)).int())
+    return peer.bind(group_sums, noise(N), groups())
 
 
 def assignments(peer, tensor, places, value_for):

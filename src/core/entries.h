@@ -32,6 +32,7 @@
   X(pool_keep_always, 1) \
   X(package_init, 1) \
   X(queue_watch, 1) \
+  X(longest_download, 0) \
   X(check_whole, 4) \
   X(whole_or_null, 3) \
   X(is_same_frame, 1) \

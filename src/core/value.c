@@ -1,5 +1,6 @@
 #include "core/value.h"
 
+#include "core/entries.h"
 #include "core/host.h"
 #include "core/queue.h"
 #include "core/transfer.h"
@@ -95,7 +96,17 @@ void value_read(SEXP x, int64_t first, int64_t count, element_type host_type, vo
   UNPROTECT(1);
 }
 
+static int64_t longest_download;
+
+// For tests: the length of the longest vector downloaded since the last call, quietly or not.
+SEXP r_longest_download(void) {
+  SEXP length = Rf_ScalarReal((double)longest_download);
+  longest_download = 0;
+  return length;
+}
+
 SEXP value_download(SEXP x, element_type host_type, int64_t first, int64_t count) {
+  longest_download = count > longest_download ? count : longest_download;
   PROTECT(x);
   SEXP vector = PROTECT(host_vector(host_type, count));
   value_read(x, first, count, host_type, vector_writable_data(vector));
