@@ -120,6 +120,10 @@ stop_ill_conditioned <- function(start, factors, rcond, ...) {
   stop_linalg(sprintf(message, start, rcond), smallest, rcond = rcond, ...)
 }
 
+lu_division <- function(lu) {
+  function(x, transposed) .Call(C_lu_solve, lu$factors, lu$pivots, x, transposed)
+}
+
 # For a small matrix the inverse itself takes less time than the estimate's many waits.
 inverse_norm <- function(lu) {
   if (nrow(lu$factors) > 1024) {
@@ -129,38 +133,17 @@ inverse_norm <- function(lu) {
   largest_sum(.Call(C_lu_solve, lu$factors, lu$pivots, identity, FALSE), colSums)
 }
 
-# Hager and Higham's estimate of the inverse's 1-norm: a climb over the columns of the inverse,
-# each step of which is two solves. It is a lower bound, and nearly always within a factor of 3.
-estimated_inverse_norm <- function(lu) {
-  n <- nrow(lu$factors)
-  divide <- function(x, transposed = FALSE) {
-    x <- on_device(x, array_device(lu$factors), cuda_type(lu$factors))
-    found <- cuda_collect(.Call(C_lu_solve, lu$factors, lu$pivots, x, transposed))
-    replace(found, is.na(found), Inf)
-  }
-  probe <- rep(1 / n, n)
-  estimate <- 0
-  for (step in 1:5) {
-    image <- divide(probe)
-    if (sum(abs(image)) <= estimate) {
-      break
-    }
-    estimate <- sum(abs(image))
-    slopes <- abs(divide(1 - 2 * (image < 0), transposed = TRUE))
-    if (step > 1 && probe[which.max(slopes)] == 1) {
-      break
-    }
-    probe <- replace(numeric(n), which.max(slopes), 1)
-  }
-  # This catches the matrices on which the climb stalls.
-  ramp <- seq(1, 2, length.out = n) * rep_len(c(1, -1), n)
-  max(estimate, sum(abs(divide(ramp))) / sum(abs(ramp)))
-}
-
 array_method("solve", solve_arrays)
 
+has_device_system <- quote(
+  is.object(a) && (is_array(a) || is_device_qr(a)) || !missing(b) && is.object(b) && is_array(b)
+)
+
 # S3 dispatch sees only `a`, and a factorization has a method of its own.
-array_mask("solve", arrays = c("a", "b"), function(a, b, ...) {
+array_mask("solve", test = has_device_system, function(a, b, ...) {
+  if (is_device_qr(a)) {
+    return(solve.cuda_qr(a, b, ...))
+  }
   if (is.list(a) && !is.data.frame(a)) base::solve(a, b, ...) else solve_arrays(a, b, ...)
 })
 

@@ -5,12 +5,13 @@
 #'
 #' | **For** | **Verbs** | **See** |
 #' |---|---|---|
-#' | Products | `%*%`, `crossprod()`, `tcrossprod()` | below |
+#' | Products | `%*%`, `crossprod()`, `tcrossprod()`, `kronecker()`, `%x%` | below |
 #' | Systems | `solve()`, `chol()`, `chol2inv()`, `backsolve()`, `forwardsolve()` | below |
-#' | Properties | `det()`, `determinant()`, `norm()`, `isSymmetric()` | below |
+#' | Properties | `det()`, `determinant()`, `norm()`, `rcond()`, `isSymmetric()` | below |
 #' | Least squares | `qr()`, `qr.coef()`, `qr.solve()` and their kin | [cuda_qr] |
 #' | Spectra | `eigen()`, `svd()` | [cuda_eigen()], [cuda_svd()] |
 #' | Statistics | `cov()`, `cor()`, `prcomp()`, `dist()` | [cuda-multivariate], [cuda_dist()] |
+#' | Models | `lm.fit()`, `glm.fit()`, `kmeans()` | [cuda-fits] |
 #' | Others | LU factors; stacks of matrices | [cuda_lu()], [cuda_batch_matmul()] |
 #'
 #' @section Types:

@@ -53,3 +53,10 @@ leading_columns <- function(x, count) {
 diagonal_values <- function(x, count = min(dim(x))) {
   cuda_collect(gather(x, position_line(count, array_device(x), slope = nrow(x) + 1)))
 }
+
+# `x` with the R matrix `top` in the place of its first rows.
+with_top <- function(x, top) {
+  top <- on_device(top, array_device(x), cuda_type(x))
+  is_top <- matrix_indices(dim(x), 1, array_device(x)) <= nrow(top)
+  choose_by(is_top, corner_of(top, nrow(x), ncol(x)), x)
+}

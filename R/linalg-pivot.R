@@ -1,8 +1,9 @@
 # Which columns base R's qr() would move to the end. cuSOLVER has no QR that pivots.
 
-# `packed` is the QR of the columns in order, and `lengths` are theirs. Its diagonal is right up to
-# the first dependent column. So what the later ones have outside the span so far is factored anew.
-dependent_columns <- function(packed, lengths, tol) {
+# `packed` is the QR of the columns in order. Its diagonal is right up to the first dependent
+# column. So what the later ones have outside the span so far is factored anew.
+dependent_columns <- function(packed, tol) {
+  lengths <- column_lengths(corner_of(packed, min(dim(packed)), ncol(packed), "upper"))
   least <- tol * replace(lengths, lengths == 0, 1)
   rows <- nrow(packed)
   columns <- seq_along(lengths)

@@ -13,7 +13,7 @@
 #'
 #' A `cuda_qr` is a list. Its arrays `qr` and `qraux` are in LAPACK's form, `rank` and `pivot` are
 #' as in base R, and `dependent` is the first dependent column or `NA`. A row of R and its column of
-#' Q may have the opposite sign to base R's.
+#' Q may have the opposite sign to base R's. The same functions take the `qr` of a [fit][cuda-fits].
 #'
 #' @examples
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
@@ -39,7 +39,7 @@ qr_of <- function(x, tol = 1e-7, LAPACK = FALSE, ...) { # nolint: object_name_li
   found <- householder(working_copy(x))
   # The bound on the columns' lengths nearly always settles it.
   is_full <- all(abs(diagonal_values(found$qr)) > tol * longest)
-  dependent <- if (!is_full) dependent_columns(found$qr, unname(column_lengths(x)), tol)
+  dependent <- if (!is_full) dependent_columns(found$qr, tol)
   pivot <- c(setdiff(seq_len(ncol(x)), dependent), dependent)
   if (is.unsorted(pivot)) {
     found <- householder(x[, pivot, drop = FALSE])
@@ -63,13 +63,16 @@ knows_cudar <- function(frame) {
 }
 
 qr_mask <- function(name, verb) {
-  array_mask(name, verb, test = quote(is.object(qr) && inherits(qr, "cuda_qr")))
+  array_mask(name, verb, test = quote(is.object(qr) && is_device_qr(qr)))
 }
 
 # The parts may have been downloaded, and take the type that they share with `y`.
 qr_operands <- function(qr, y = NULL) {
   operands <- real_operands(qr$qr, qr$qraux, y)
   packed <- as_column_matrix(operands[[1]], "qr$qr")
+  if (inherits(qr, "qr")) {
+    return(c(from_linpack(packed, cuda_collect(qr$qraux), qr$rank), list(y = operands[[3]])))
+  }
   if (length(operands[[2]]) != min(dim(packed))) {
     stop_argument("`qr` is damaged: `qraux` does not match the matrix.")
   }
@@ -89,7 +92,7 @@ qr_problem <- function(qr, y) {
   problem <- qr_operands(qr, y)
   sides <- qr_sides(problem)
   # Version 0.1.0 left a dependent column in its place.
-  if (qr$dependent %in% qr$pivot[seq_len(qr$rank)]) {
+  if (any(qr$dependent %in% qr$pivot[seq_len(qr$rank)])) {
     stop_rank_deficient(qr, "Factor the matrix again with qr(), which will move it.")
   }
   problem$rotated <- reflect(problem, working_copy(sides), transposed = TRUE)
@@ -98,7 +101,8 @@ qr_problem <- function(qr, y) {
 
 stop_rank_deficient <- function(qr, advice) {
   message <- "The problem is rank-deficient: column %d depends on those before it.\n%s"
-  stop_linalg(sprintf(message, qr$dependent, advice), qr$dependent)
+  column <- qr$dependent %||% qr$pivot[qr$rank + 1]
+  stop_linalg(sprintf(message, column, advice), column)
 }
 
 # nolint next: object_name_linter. The name is base R's.
@@ -144,12 +148,18 @@ qr_mask("qr.X", function(qr, complete = FALSE, ncol) {
   if (is.unsorted(qr$pivot)) x[, as_given, drop = FALSE] else x
 })
 
+# For the first `rank` columns. Of pending factors, only the triangle is computed.
+leading_solution <- function(packed, rotated, rank) {
+  r <- if (is_pending(packed)) corner_of(packed, rank, rank) else packed
+  divide_by_triangle(r, corner_of(rotated, rank, ncol(rotated)))
+}
+
 # The columns beyond the rank get `spare`.
 qr_coefficients <- function(qr, y, spare) {
   problem <- qr_problem(qr, y)
   rank <- check_whole(qr$rank, most = length(problem$qraux), name = "qr$rank")
   extents <- c(ncol(problem$qr), ncol(problem$rotated))
-  solution <- divide_by_triangle(problem$qr, corner_of(problem$rotated, rank, extents[2]))
+  solution <- leading_solution(problem$qr, problem$rotated, rank)
   if (rank < extents[1]) {
     padding <- rep(c(0, spare), c(rank, extents[1] - rank))
     solution <- corner_of(solution, extents[1], extents[2]) + padding
@@ -196,16 +206,14 @@ solve.cuda_qr <- function(a, b, ...) {
 }
 
 solve_by_qr <- function(a, b, tol = 1e-7) {
-  if (inherits(a, "qr")) {
-    no_kernel("The factors are on the host.")
-  }
-  if (!inherits(a, "cuda_qr")) {
+  if (!is_device_qr(a)) {
+    if (inherits(a, "qr")) {
+      no_kernel("The factors are on the host.")
+    }
     a <- real_operands(a, if (!missing(b)) b)[[1]]
     a <- if (missing(tol)) qr_of(a) else qr_of(a, tol)
   }
   solve.cuda_qr(a, b)
 }
 
-array_mask("qr.solve", solve_by_qr, test = quote(
-  is.object(a) && (is_array(a) || inherits(a, "cuda_qr")) || !missing(b) && is_array(b)
-))
+array_mask("qr.solve", solve_by_qr, test = has_device_system)

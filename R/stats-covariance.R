@@ -4,6 +4,8 @@
 #' gives them. The first three give an array, or an R number for vectors. Every `use` and `method`
 #' works; Kendall's takes time in the square of the number of rows.
 #'
+#' `cov.wt()`, `cov2cor()` and `mahalanobis()` take arrays too, and give arrays.
+#'
 #' `prcomp()` decomposes the centred data themselves, as stats does, so small components keep their
 #' digits. Its scores `x` stay on the device. The other parts are ordinary R values, so `summary()`,
 #' `plot()`, `predict()` and `biplot()` work. The signs of the components are arbitrary.
@@ -12,6 +14,7 @@
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
 #' x <- cuda_array(USArrests)
 #' cor(x)
+#' mahalanobis(x, colMeans(x), cov(x))
 #'
 #' components <- prcomp(x, scale. = TRUE)
 #' summary(components)
@@ -57,12 +60,12 @@ association <- function(x, y, use, method, correlates) {
   is_pairwise <- use == "pairwise.complete.obs"
   result <- if (nrow(sets[[1]]) < 2 || any(shape$dim == 0)) {
     filled_like(x, NA, shape)
-  } else if (method == "kendall" || method == "spearman" && is_pairwise) {
-    rank_association(sets, method, is_pairwise, correlates)
-  } else if (is_pairwise) {
-    pairwise_association(sets, correlates)
+  } else if (method == "kendall") {
+    kendall_association(sets, is_pairwise, correlates)
+  } else if (method == "spearman") {
+    (if (is_pairwise) pairwise_spearman else spearman_association)(sets, correlates)
   } else {
-    pearson_association(if (method == "spearman") lapply(sets, column_ranks) else sets, correlates)
+    (if (is_pairwise) pairwise_pearson else pearson_association)(sets, correlates)
   }
   if (is_number) c(cuda_collect(result)) else with_shape(result, shape)
 }
@@ -104,8 +107,7 @@ exact_column_means <- function(x) {
   rough + colMeans(sweep(x, 2, rough))
 }
 
-pearson_association <- function(sets, correlates) {
-  type <- cuda_type(sets[[1]])
+pearson_association <- function(sets, correlates, type = cuda_type(sets[[1]])) {
   centred <- lapply(sets, function(x) sweep(convert(x, "double"), 2, exact_column_means(x)))
   product <- function(sets) {
     crossprod(convert(sets[[1]], type), if (length(sets) == 2) convert(sets[[2]], type))
@@ -119,42 +121,33 @@ pearson_association <- function(sets, correlates) {
   }
   units <- Map(function(x, size) sweep(x, 2, replace(size, size == 0, NA), "/"), centred, lengths)
   result <- pmin(pmax(product(units), -1), 1)
-  if (length(sets) == 1) ifelse(diagonal_like(result, nrow(result)) == 1, 1, result) else result
+  if (length(sets) == 1) with_unit_diagonal(result) else result
 }
 
-pairwise_association <- function(sets, correlates) {
+with_unit_diagonal <- function(x) {
+  choose_by(diagonal_like(x, nrow(x)) == 1, 1, x)
+}
+
+# In double, with NA for a missing element.
+column_ranks <- function(x, ties = "average") {
+  ranks <- segment_functions$rank(x, margin_segments(x, 2), "keep", ties)
+  filled(convert(ranks, "double"), dim(x))
+}
+
+spearman_association <- function(sets, correlates) {
+  pearson_association(lapply(sets, column_ranks), correlates, cuda_type(sets[[1]]))
+}
+
+# One pair of columns at a time, each of which is work in the square of the number of rows.
+kendall_association <- function(sets, is_pairwise, correlates) {
   x <- sets[[1]]
-  y <- sets[[length(sets)]]
-  out <- new_like(x, c(ncol(x), ncol(y)))
-  written <- typed_kernel("pairwise.cu", "pairwise_covariance", x)(
-    nrow(x), ncol(x), x, y, correlates, NA_real_, out, 0L, .grid = length(out), .block = 32L
-  )
-  if (written$has_constant == 1) {
-    warn_constant()
-  }
-  out
-}
-
-column_ranks <- function(x) {
-  ranks <- lapply(seq_len(ncol(x)), function(j) rank(x[, j], na.last = "keep"))
-  convert(do.call(cbind, ranks), cuda_type(x))
-}
-
-# One pair of columns at a time, since each pair has its own ranks.
-rank_association <- function(sets, method, is_pairwise, correlates) {
-  x <- sets[[1]]
-  y <- sets[[length(sets)]]
+  ranks <- lapply(sets, column_ranks)
   of_pair <- function(i, j) {
-    pair <- list(x[, i, drop = FALSE], y[, j, drop = FALSE])
+    pair <- list(ranks[[1]][, i, drop = FALSE], ranks[[length(sets)]][, j, drop = FALSE])
     pair <- usable_rows(pair, if (is_pairwise) "na.or.complete" else "everything")
-    if (nrow(pair[[1]]) < 2) {
-      return(NA_real_)
-    }
-    ranks <- lapply(pair, function(column) column_ranks(convert(column, "double")))
-    of_ranks <- if (method == "kendall") kendall else pearson_association
-    cuda_collect(of_ranks(ranks, correlates))
+    if (nrow(pair[[1]]) < 2) NA_real_ else kendall(pair, correlates)
   }
-  result <- outer(seq_len(ncol(x)), seq_len(ncol(y)), Vectorize(of_pair))
+  result <- outer(seq_len(ncol(x)), seq_len(ncol(sets[[length(sets)]])), Vectorize(of_pair))
   if (correlates && length(sets) == 1 && !is_pairwise) {
     diag(result) <- 1
   }

@@ -6,6 +6,7 @@
 #include "core/entries.h"
 #include "core/shape.h"
 #include "linalg/entries.h"
+#include "linalg/labels.h"
 #include "primitive/entries.h"
 #include "random/entries.h"
 #include "verb/entries.h"
@@ -41,4 +42,5 @@ void R_init_cudar(DllInfo *dll) {
   vector_register(dll);
   shell_register(dll);
   shape_register(dll);
+  labels_register(dll);
 }

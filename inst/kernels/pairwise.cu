@@ -20,13 +20,15 @@ template <class T> CUDAR_INLINE int unit_exponent(long long n, const T *x, const
   return ilogb(largest);
 }
 
-// The covariance or correlation of each of p columns of `x` with each column of `y`, over the rows
-// where both are present. A block is one warp, and takes one pair.
+// The covariance or correlation of one of p columns of `x` with a column of `y`, over the rows
+// where both are present. A block is one warp, and takes one of `pairs`, a position in `out`.
 template <class T>
-__global__ void pairwise_covariance(long long n, int p, const T *x, const T *y, bool correlates,
-                                    T na, T *out, int *has_constant) {
-  x += blockIdx.x % p * n;
-  y += blockIdx.x / p * n;
+__global__ void pairwise_covariance(long long n, int p, const T *x, const T *y,
+                                    const long long *pairs, bool correlates, T na, T *out,
+                                    int *has_constant) {
+  long long pair = pairs[blockIdx.x];
+  x += pair % p * n;
+  y += pair / p * n;
   int exponent_x = unit_exponent(n, x, y), exponent_y = unit_exponent(n, y, x);
   double scale_x = ldexp(1.0, -exponent_x), scale_y = ldexp(1.0, -exponent_y);
   // The second pass corrects the means, so that a constant column has no variance at all.
@@ -56,5 +58,5 @@ __global__ void pairwise_covariance(long long n, int p, const T *x, const T *y, 
       correlates ? xy / (sqrt(xx) * sqrt(yy)) : ldexp(xy / (count - 1), exponent_x + exponent_y);
   if (correlates && fabs(result) > 1)
     result = copysign(1.0, result);
-  out[blockIdx.x] = count < 2 || is_constant ? na : (T)result;
+  out[pair] = count < 2 || is_constant ? na : (T)result;
 }

@@ -18,6 +18,7 @@
   X(lu_batch_factor, 2) \
   X(lu_batch_solve, 3) \
   X(qr_factor, 3) \
+  X(padded_labels, 1) \
   X(eigen_symmetric, 4) \
   X(eigen_smallest, 5) \
   X(eigen_general, 4) \

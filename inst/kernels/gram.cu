@@ -1,0 +1,69 @@
+#include "elements.h"
+
+// Adds a'b to an 8 x 8 tile, where a and b are 4 x 8. Of those a lane holds the element in row
+// lane % 4 and column lane / 4. Of the tile it holds row lane / 4, from column lane % 4 * 2.
+CUDAR_INLINE void add_product(double (&tile)[2], double a, double b) {
+#if __CUDA_ARCH__ >= 800 && !defined(__CUDAR_EMULATOR__)
+  asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+               : "+d"(tile[0]), "+d"(tile[1])
+               : "d"(a), "d"(b));
+#else
+  int lane = threadIdx.x % 32;
+#pragma unroll 1
+  for (int k = 0; k < 4; k++) {
+    double left = __shfl_sync(0xffffffff, a, lane / 4 * 4 + k);
+    tile[0] = fma(left, __shfl_sync(0xffffffff, b, lane % 4 * 8 + k), tile[0]);
+    tile[1] = fma(left, __shfl_sync(0xffffffff, b, lane % 4 * 8 + 4 + k), tile[1]);
+  }
+#endif
+}
+
+// A warp reads this many times four rows at once, to keep the memory busy.
+constexpr int steps = 4;
+
+// The cross product of cbind(x, y) * w, where `x` is n x p, `tiles` is p / 8 + 1, and `w` may be
+// null. Each warp writes the upper triangle for its own rows, packed by columns.
+template <class T, int tiles>
+__global__ void __launch_bounds__(128)
+    weighted_gram(long long n, int p, const T *__restrict__ x, const T *__restrict__ y,
+                  const T *__restrict__ w, double *__restrict__ out) {
+  int down = threadIdx.x % 4, across = threadIdx.x % 32 / 4, last = 8 * (tiles - 1) + across;
+  long long warp = (blockIdx.x * blockDim.x + threadIdx.x) / 32;
+  long long warps = gridDim.x * blockDim.x / 32;
+  const T *last_column = last < p ? x + last * n : y;
+  double sums[tiles * (tiles + 1) / 2][2] = {};
+  for (long long first = warp * 4 * steps; first < n; first += warps * 4 * steps) {
+    double own[steps][tiles], weight[steps];
+#pragma unroll
+    for (int step = 0; step < steps; step++) {
+      long long wanted = first + 4 * step + down, row = min(wanted, n - 1);
+      weight[step] = wanted < n ? (w ? w[row] : 1) : 0;
+#pragma unroll
+      for (int j = 0; j < tiles; j++)
+        own[step][j] = j < tiles - 1 ? x[row + (8 * j + across) * n] : last_column[row];
+    }
+#pragma unroll
+    for (int step = 0; step < steps; step++) {
+#pragma unroll
+      for (int j = 0; j < tiles; j++) {
+        own[step][j] *= weight[step];
+#pragma unroll
+        for (int i = 0; i <= j; i++)
+          add_product(sums[j * (j + 1) / 2 + i], own[step][i], own[step][j]);
+      }
+    }
+  }
+  out += warp * ((p + 1) * (p + 2) / 2);
+#pragma unroll
+  for (int j = 0; j < tiles; j++) {
+#pragma unroll
+    for (int i = 0; i <= j; i++) {
+#pragma unroll
+      for (int half = 0; half < 2; half++) {
+        int row = 8 * i + across, column = 8 * j + 2 * down + half;
+        if (row <= column && column <= p)
+          out[column * (column + 1) / 2 + row] = sums[j * (j + 1) / 2 + i][half];
+      }
+    }
+  }
+}
