@@ -58,7 +58,7 @@ array_mask("ts", function(data) no_kernel("ts() has no kernel."))
 array_mask("I", function(x) no_kernel("I() has no kernel."))
 
 # These ask is.vector(), which is FALSE for anything with a class.
-lapply(c("embed", "mahalanobis", "rle", "toeplitz"), function(name) {
+lapply(c("embed", "rle", "toeplitz"), function(name) {
   array_mask(name, function(x) no_kernel("This function has no kernel."))
 })
 array_mask("writeBin", function(object) no_kernel("This function has no kernel."))
