@@ -103,6 +103,8 @@ typedef struct {
   ON_DEVICE(double) out;
   index_t length;
   segments parts;
+  // How many elements each block takes, which are whole segments. With 0 the blocks share them.
+  index_t span;
   // Zeros at first: a count of started tiles, and the posts of tiles, runs and stages.
   ON_DEVICE(unsigned) started;
   ON_DEVICE(void) tiles;

@@ -34,6 +34,14 @@ test_that("a scan begins again with each segment", {
   })
 })
 
+test_that("a block that takes whole segments carries each from one tile to the next", {
+  for (extents in list(c(4100, 1030), c(1500, 7))) {
+    m <- matrix(seq_len(prod(extents)) %% 7, extents[1])
+    found <- running(cuda_array(m), "sum", segments = margin_segments(m, 2))
+    expect_true(identical(found[], c(base::apply(m, 2, cumsum))))
+  }
+})
+
 test_that("a sort keeps to its segments, and is stable", {
   each_case(function(x, segments, of) {
     x[c(2, 9)] <- NA

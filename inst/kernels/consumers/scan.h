@@ -1,5 +1,6 @@
 // Running reductions, in one launch. Each tile posts its own total, and builds its start from the
 // posts before it. They merge in one fixed tree, so the bits never depend on timing.
+// With many segments, a block takes whole ones and goes through their tiles, so none has to wait.
 //
 // An element that the reducer ignores, as a sum does 0, must repeat the answer before it, though
 // another thread or tile reached that by other roundings. So each ends, from its last element that
@@ -91,8 +92,6 @@ template <class R> struct scan : scan_fields {
 
   // For a warp: all the earlier tiles, and then `own`.
   CUDAR_INLINE state after_earlier(unsigned tile, state own, bool posts_it) const {
-    if (gridDim.x == 1)
-      return own;
     unsigned k = tile;
 #pragma unroll 1
     for (int level = 0; level < 2; level++, k /= SCAN_FAN) {
@@ -112,15 +111,14 @@ template <class R> struct scan : scan_fields {
     return i + i / share;
   }
 
-  template <class E> CUDAR_INLINE void operator()(const E &x) const {
+  // Returns the state at the tile's end. `before` is that at its start, if the block has a span.
+  template <class E>
+  CUDAR_INLINE state scan_tile(const E &x, index_t first, int size, const state &before) const {
     __shared__ double values[SCAN_TILE + threads];
     __shared__ state warp_totals[warps], ends[2];
     __shared__ int last_counting;
     if (threadIdx.x == 0)
       last_counting = -1;
-    unsigned tile = starting_number(started);
-    index_t first = (index_t)tile * SCAN_TILE;
-    int size = (int)min(length - first, (index_t)SCAN_TILE);
 #pragma unroll 1
     for (int i = threadIdx.x; i < size; i += 8 * threads) {
       typename E::type own[8];
@@ -157,7 +155,8 @@ template <class R> struct scan : scan_fields {
     }
     // Warp 0 finds the tile's start, and warp 1 its end.
     if (warp < 2) {
-      state found = after_earlier(tile, whole, threadIdx.x == 32);
+      state found =
+          span ? before.then(whole) : after_earlier(first / SCAN_TILE, whole, threadIdx.x == 32);
       if (lane == 0)
         ends[warp] = found;
     }
@@ -175,6 +174,18 @@ template <class R> struct scan : scan_fields {
 #pragma unroll 8
     for (int i = threadIdx.x; i < size; i += threads)
       out[first + i] = values[cell(i)];
+    return ends[1];
+  }
+
+  template <class E> CUDAR_INLINE void operator()(const E &x) const {
+    index_t first = span ? blockIdx.x * span : starting_number(started) * (index_t)SCAN_TILE;
+    index_t end = min(first + (span ? span : (index_t)SCAN_TILE), length);
+    state before = state::start();
+#pragma unroll 1
+    for (; first < end; first += SCAN_TILE) {
+      before = scan_tile(x, first, (int)min(end - first, (index_t)SCAN_TILE), before);
+      __syncthreads();
+    }
   }
 };
 
