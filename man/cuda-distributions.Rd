@@ -8,12 +8,17 @@ A \code{cuda_array}.
 }
 \description{
 These take a \link{cuda_array} for any of their vector arguments, and fuse with the work around them:
-\code{dnorm()}, \code{pnorm()}, \code{qnorm()}, \code{plogis()}, \code{qlogis()}, \code{dbinom()}, \code{dpois()}, \code{dgamma()}.
+\code{dnorm()}, \code{pnorm()}, \code{qnorm()}, \code{dlnorm()}, \code{plnorm()}, \code{qlnorm()}, \code{dunif()}, \code{punif()}, \code{qunif()}, \code{dlogis()}, \code{plogis()}, \code{qlogis()}, \code{dcauchy()}, \code{pcauchy()}, \code{qcauchy()}, \code{dexp()}, \code{pexp()}, \code{qexp()}, \code{dweibull()}, \code{pweibull()}, \code{qweibull()}, \code{dgamma()}, \code{pgamma()}, \code{qgamma()}, \code{dchisq()}, \code{pchisq()}, \code{qchisq()}, \code{dbeta()}, \code{pbeta()}, \code{qbeta()}, \code{df()}, \code{pf()}, \code{qf()}, \code{dt()}, \code{pt()}, \code{qt()}, \code{dpois()}, \code{ppois()}, \code{qpois()}, \code{dbinom()}, \code{pbinom()}, \code{qbinom()}, \code{dgeom()}, \code{pgeom()}, \code{qgeom()}, \code{dnbinom()}, \code{pnbinom()}, \code{qnbinom()}.
 }
 \details{
-They have all of stats' arguments, and its values in the far tails and for \code{NA} and invalid
-parameters. The result has the attributes of the first of the longest arguments. It is float
-if an array is float and none is double, though it is computed in double.
+They have all of stats' arguments, and its values for \code{NA} and invalid parameters. A call that
+gives \code{ncp} runs in stats, on a \link[=cuda_download]{download}.
+
+Values have 11 digits or more, far into both tails and at tiny and huge parameters. There stats
+sometimes has fewer, as \code{qf()} does near 0, and so the two can differ.
+
+The result has the attributes of the first of the longest arguments. It is float if an array is
+float and none is double, though it is computed in double.
 
 Unlike stats' functions they give no warning for a \code{NaN}, or for a count that is not whole, since
 that would mean waiting for the device.
@@ -24,6 +29,8 @@ x <- cuda_array(precip)
 sum(dnorm(x, mean = 35, sd = 14, log = TRUE))
 pnorm(cuda_array(c(-50, 0, 2)), log.p = TRUE)
 dpois(3, lambda = cuda_array(1:4))
+2 * pt(cuda_array(c(2, 40, 1e30)), df = 9.5, lower.tail = FALSE)
+qnbinom(0.95, size = 2, mu = cuda_array(c(1, 10, 100)))
 }
 \seealso{
 \code{\link[stats:dnorm]{stats::dnorm()}} and its kin for the arguments; \code{\link[=cuda_seed]{cuda_seed()}} for the same functions

@@ -19,12 +19,13 @@ shapes, ordering and names. An ordinary matrix may be either argument, and no in
 \details{
 \tabular{lll}{
    \strong{For} \tab \strong{Verbs} \tab \strong{See} \cr
-   Products \tab \code{\%*\%}, \code{crossprod()}, \code{tcrossprod()} \tab below \cr
+   Products \tab \code{\%*\%}, \code{crossprod()}, \code{tcrossprod()}, \code{kronecker()}, \code{\%x\%} \tab below \cr
    Systems \tab \code{solve()}, \code{chol()}, \code{chol2inv()}, \code{backsolve()}, \code{forwardsolve()} \tab below \cr
-   Properties \tab \code{det()}, \code{determinant()}, \code{norm()}, \code{isSymmetric()} \tab below \cr
+   Properties \tab \code{det()}, \code{determinant()}, \code{norm()}, \code{rcond()}, \code{isSymmetric()} \tab below \cr
    Least squares \tab \code{qr()}, \code{qr.coef()}, \code{qr.solve()} and their kin \tab \link{cuda_qr} \cr
    Spectra \tab \code{eigen()}, \code{svd()} \tab \code{\link[=cuda_eigen]{cuda_eigen()}}, \code{\link[=cuda_svd]{cuda_svd()}} \cr
    Statistics \tab \code{cov()}, \code{cor()}, \code{prcomp()}, \code{dist()} \tab \link{cuda-multivariate}, \code{\link[=cuda_dist]{cuda_dist()}} \cr
+   Models \tab \code{lm.fit()}, \code{glm.fit()}, \code{kmeans()} \tab \link{cuda-fits} \cr
    Others \tab LU factors; stacks of matrices \tab \code{\link[=cuda_lu]{cuda_lu()}}, \code{\link[=cuda_batch_matmul]{cuda_batch_matmul()}} \cr
 }
 }

@@ -5,7 +5,6 @@
 \alias{ts}
 \alias{I}
 \alias{embed}
-\alias{mahalanobis}
 \alias{rle}
 \alias{toeplitz}
 \alias{writeBin}
@@ -14,7 +13,10 @@
 \alias{backsolve}
 \alias{forwardsolve}
 \alias{chol2inv}
+\alias{rcond}
 \alias{eigen}
+\alias{kronecker}
+\alias{\%x\%}
 \alias{solve}
 \alias{norm}
 \alias{crossprod}
@@ -29,17 +31,70 @@
 \alias{qr.qty}
 \alias{qr.solve}
 \alias{svd}
+\alias{p.adjust}
 \alias{cov}
 \alias{cor}
 \alias{dist}
 \alias{dnorm}
 \alias{pnorm}
 \alias{qnorm}
+\alias{dlnorm}
+\alias{plnorm}
+\alias{qlnorm}
+\alias{dunif}
+\alias{punif}
+\alias{qunif}
+\alias{dlogis}
 \alias{plogis}
 \alias{qlogis}
-\alias{dbinom}
-\alias{dpois}
+\alias{dcauchy}
+\alias{pcauchy}
+\alias{qcauchy}
+\alias{dexp}
+\alias{pexp}
+\alias{qexp}
+\alias{dweibull}
+\alias{pweibull}
+\alias{qweibull}
 \alias{dgamma}
+\alias{pgamma}
+\alias{qgamma}
+\alias{dchisq}
+\alias{pchisq}
+\alias{qchisq}
+\alias{dbeta}
+\alias{pbeta}
+\alias{qbeta}
+\alias{df}
+\alias{pf}
+\alias{qf}
+\alias{dt}
+\alias{pt}
+\alias{qt}
+\alias{dpois}
+\alias{ppois}
+\alias{qpois}
+\alias{dbinom}
+\alias{pbinom}
+\alias{qbinom}
+\alias{dgeom}
+\alias{pgeom}
+\alias{qgeom}
+\alias{dnbinom}
+\alias{pnbinom}
+\alias{qnbinom}
+\alias{glm.fit}
+\alias{approxfun}
+\alias{approx}
+\alias{ecdf}
+\alias{kmeans}
+\alias{lm.fit}
+\alias{lm.wfit}
+\alias{.lm.fit}
+\alias{IQR}
+\alias{mahalanobis}
+\alias{cov2cor}
+\alias{cov.wt}
 \alias{var}
 \alias{sd}
 \alias{which.max}
@@ -50,12 +105,17 @@
 \alias{pmin}
 \alias{pmax}
 \alias{drop}
+\alias{factor}
+\alias{as.factor}
 \alias{tabulate}
 \alias{rowSums}
 \alias{colSums}
 \alias{rowMeans}
 \alias{colMeans}
 \alias{max.col}
+\alias{match}
+\alias{\%in\%}
+\alias{findInterval}
 \alias{matrix}
 \alias{array}
 \alias{row}
@@ -69,18 +129,23 @@
 \alias{which}
 \alias{order}
 \alias{rank}
+\alias{tapply}
+\alias{ave}
 \alias{outer}
 \alias{\%o\%}
 \alias{sweep}
+\alias{table}
+\alias{complete.cases}
 \title{The functions that cudar masks}
 \description{
 R cannot choose a method for a function that is not generic. So \code{library(cudar)} puts these in
-front of R's own: \code{\%o\%}, \code{all.equal()}, \code{apply()}, \code{array()}, \code{backsolve()}, \code{chol2inv()}, \code{col()}, \code{colMeans()}, \code{colSums()}, \code{cor()}, \code{cov()}, \code{crossprod()}, \code{dbinom()}, \code{dgamma()}, \code{diag()}, \verb{diag<-}, \code{dist()}, \code{dnorm()}, \code{dpois()}, \code{drop()}, \code{eigen()}, \code{embed()}, \code{forwardsolve()}, \code{getFunction()}, \code{I()}, \code{ifelse()}, \code{lower.tri()}, \code{mahalanobis()}, \code{matrix()}, \code{max.col()}, \code{norm()}, \code{order()}, \code{outer()}, \code{plogis()}, \code{pmax()}, \code{pmin()}, \code{pnorm()}, \code{qlogis()}, \code{qnorm()}, \code{qr.coef()}, \code{qr.fitted()}, \code{qr.Q()}, \code{qr.qty()}, \code{qr.qy()}, \code{qr.R()}, \code{qr.resid()}, \code{qr.solve()}, \code{qr.X()}, \code{rank()}, \code{replicate()}, \code{rle()}, \code{row()}, \code{rowMeans()}, \code{rowSums()}, \code{sapply()}, \code{sd()}, \code{solve()}, \code{svd()}, \code{sweep()}, \code{tabulate()}, \code{tcrossprod()}, \code{toeplitz()}, \code{ts()}, \code{unname()}, \code{upper.tri()}, \code{var()}, \code{which()}, \code{which.max()}, \code{which.min()}, \code{writeBin()}.
+front of R's own: \code{\%in\%}, \code{\%o\%}, \code{\%x\%}, \code{.lm.fit()}, \code{all.equal()}, \code{apply()}, \code{approx()}, \code{approxfun()}, \code{array()}, \code{as.factor()}, \code{ave()}, \code{backsolve()}, \code{chol2inv()}, \code{col()}, \code{colMeans()}, \code{colSums()}, \code{complete.cases()}, \code{cor()}, \code{cov()}, \code{cov.wt()}, \code{cov2cor()}, \code{crossprod()}, \code{dbeta()}, \code{dbinom()}, \code{dcauchy()}, \code{dchisq()}, \code{dexp()}, \code{df()}, \code{dgamma()}, \code{dgeom()}, \code{diag()}, \verb{diag<-}, \code{dist()}, \code{dlnorm()}, \code{dlogis()}, \code{dnbinom()}, \code{dnorm()}, \code{dpois()}, \code{drop()}, \code{dt()}, \code{dunif()}, \code{dweibull()}, \code{ecdf()}, \code{eigen()}, \code{embed()}, \code{factor()}, \code{findInterval()}, \code{forwardsolve()}, \code{getFunction()}, \code{glm.fit()}, \code{I()}, \code{ifelse()}, \code{IQR()}, \code{kmeans()}, \code{kronecker()}, \code{lm.fit()}, \code{lm.wfit()}, \code{lower.tri()}, \code{mahalanobis()}, \code{match()}, \code{matrix()}, \code{max.col()}, \code{norm()}, \code{order()}, \code{outer()}, \code{p.adjust()}, \code{pbeta()}, \code{pbinom()}, \code{pcauchy()}, \code{pchisq()}, \code{pexp()}, \code{pf()}, \code{pgamma()}, \code{pgeom()}, \code{plnorm()}, \code{plogis()}, \code{pmax()}, \code{pmin()}, \code{pnbinom()}, \code{pnorm()}, \code{ppois()}, \code{pt()}, \code{punif()}, \code{pweibull()}, \code{qbeta()}, \code{qbinom()}, \code{qcauchy()}, \code{qchisq()}, \code{qexp()}, \code{qf()}, \code{qgamma()}, \code{qgeom()}, \code{qlnorm()}, \code{qlogis()}, \code{qnbinom()}, \code{qnorm()}, \code{qpois()}, \code{qr.coef()}, \code{qr.fitted()}, \code{qr.Q()}, \code{qr.qty()}, \code{qr.qy()}, \code{qr.R()}, \code{qr.resid()}, \code{qr.solve()}, \code{qr.X()}, \code{qt()}, \code{qunif()}, \code{qweibull()}, \code{rank()}, \code{rcond()}, \code{replicate()}, \code{rle()}, \code{row()}, \code{rowMeans()}, \code{rowSums()}, \code{sapply()}, \code{sd()}, \code{solve()}, \code{svd()}, \code{sweep()}, \code{table()}, \code{tabulate()}, \code{tapply()}, \code{tcrossprod()}, \code{toeplitz()}, \code{ts()}, \code{unname()}, \code{upper.tri()}, \code{var()}, \code{which()}, \code{which.max()}, \code{which.min()}, \code{writeBin()}.
 }
 \details{
 Each has R's arguments. With no \link{cuda_array} among them it calls the function that it hid, which
 may be another package's, such as Matrix's \code{diag()} or bit64's \code{order()}. That adds about a
-microsecond. When Matrix or bit64 is attached later, cudar moves in front of it on the
+microsecond. cudar also has \link[=cuda-matrixStats]{matrixStats' verbs} for rows and columns. When
+Matrix, bit64, matrixStats or MatrixGenerics is attached later, cudar moves in front of it on the
 search path, so the order of the two does not matter.
 
 Most masks are only about speed. \code{stats::var(x)}, or another package's call of it, gives the same

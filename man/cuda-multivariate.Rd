@@ -9,6 +9,8 @@ gives them. The first three give an array, or an R number for vectors. Every \co
 works; Kendall's takes time in the square of the number of rows.
 }
 \details{
+\code{cov.wt()}, \code{cov2cor()} and \code{mahalanobis()} take arrays too, and give arrays.
+
 \code{prcomp()} decomposes the centred data themselves, as stats does, so small components keep their
 digits. Its scores \code{x} stay on the device. The other parts are ordinary R values, so \code{summary()},
 \code{plot()}, \code{predict()} and \code{biplot()} work. The signs of the components are arbitrary.
@@ -17,6 +19,7 @@ digits. Its scores \code{x} stay on the device. The other parts are ordinary R v
 \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
 x <- cuda_array(USArrests)
 cor(x)
+mahalanobis(x, colMeans(x), cov(x))
 
 components <- prcomp(x, scale. = TRUE)
 summary(components)

@@ -19,7 +19,7 @@ full rank, and else raise \code{cuda_linalg_error}, whose \code{index} is the fi
 
 A \code{cuda_qr} is a list. Its arrays \code{qr} and \code{qraux} are in LAPACK's form, \code{rank} and \code{pivot} are
 as in base R, and \code{dependent} is the first dependent column or \code{NA}. A row of R and its column of
-Q may have the opposite sign to base R's.
+Q may have the opposite sign to base R's. The same functions take the \code{qr} of a \link[=cuda-fits]{fit}.
 }
 \examples{
 \dontshow{if (!cuda_available()) cuda_set_device("emulator")}

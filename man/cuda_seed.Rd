@@ -38,16 +38,15 @@ installed, a kernel for a GPU can include \verb{<curand_kernel.h>} too.
 
 \section{Densities}{
 
-\verb{#include <cudar/stats.h>} gives these functions of doubles, in the namespace \code{cudar}. They take
-R's arguments in R's order, so \code{cudar::dnorm(x, 0, 1, true)} is a log-density.
+\verb{#include <cudar/stats.h>} gives the d, p and q functions of \link[=cuda-distributions]{arrays} for
+doubles, in the namespace \code{cudar}. They take R's arguments in R's order, with its defaults
+and without \code{ncp}. So \code{cudar::dnorm(x, 0, 1, true)} is a log-density, and
+\code{cudar::pt(q, df, false)} an upper tail. Put \code{d}, \code{p} or \code{q} before any of these names:
 \itemize{
-\item \code{dunif(x, min, max, log)}, \code{dnorm(x, mean, sd, log)}, \code{dlnorm(x, meanlog, sdlog, log)},
-\code{dlogis(x, location, scale, log)}, \code{dexp(x, rate, log)}
-\item \code{dgamma(x, shape, rate, log)}, \code{dbeta(x, shape1, shape2, log)}, \code{dchisq(x, df, log)},
-\code{dt(x, df, log)}
-\item \code{dbinom(x, size, prob, log)}, \code{dpois(x, lambda, log)}
-\item \code{pnorm(q, mean, sd, lower_tail, log_p)} and \code{qnorm()};
-\code{plogis(q, location, scale, lower_tail, log_p)} and \code{qlogis()}
+\item \code{norm(mean, sd)}, \code{lnorm(meanlog, sdlog)}, \code{t(df)}, \code{chisq(df)}, \code{f(df1, df2)}
+\item \code{unif(min, max)}, \code{logis(location, scale)}, \code{cauchy(location, scale)}, \code{beta(shape1, shape2)}
+\item \code{exp(rate)}, \code{weibull(shape, scale)}, \code{gamma(shape, rate)}, \code{gamma_scale(shape, scale)}
+\item \code{binom(size, prob)}, \code{pois(lambda)}, \code{geom(prob)}, \code{nbinom(size, prob)}, \code{nbinom_mu(size, mu)}
 }
 }
 
