@@ -15,7 +15,7 @@ type_rules <- c(
 # `arguments` are formals. Those with a logical default are flags: the device function is a template
 # over them, and takes the others in order. "area::name" is in inst/kernels/ops/area.h.
 # `...` are the derivatives by each argument, in R, with `value` for the result and for flags at
-# their defaults. An argument that has none is not continuous.
+# their defaults. An argument that has none is not continuous, or its derivative has no closed form.
 operation <- function(name, arguments, rule, device, ...) {
   stopifnot(rule %in% names(type_rules))
   is_flag <- vapply(arguments, is.logical, NA)

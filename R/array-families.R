@@ -1,9 +1,10 @@
 # The rows of the elementwise table for the d, p and q functions of each family.
 
-# The three rows of a family whose density, `name` with a "d", has these `parameters`.
+# The three rows of a family, such as dnorm(), pnorm() and qnorm() for the `name` "norm".
 # - `scores` are the derivatives of the log of the density at `x`.
-# - `drifts` say how fast the point `x` moves with a parameter, at a fixed probability. They give the
-#   derivatives of p and q. Those by a shape have no closed form, and are left out.
+# - `drifts` say how fast the point `x` moves with a parameter, at a fixed probability. They give
+#   the derivatives of p and q. Those by a shape mostly have no closed form, and are left out.
+# - `closed` says that all three have closed forms, and so need none of the long headers.
 # - `device` names the device functions of a second way to give the parameters.
 family_rows <- function(name, parameters, scores, drifts = list(), counts = FALSE,
                         closed = FALSE, device = name) {

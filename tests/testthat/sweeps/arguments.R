@@ -30,6 +30,7 @@ usual_arguments <- alist(
   status = 0, stream = cuda_stream(), on = cuda_stream(), event = recorded(), start = recorded(),
   end = recorded(), kernel = saxpy, func = saxpy, mod = module, name = "total", value = 1,
   gen = curand_generator(), seed = 1, offset = 1, lambda = 1, shape = 1, shape1 = 1, shape2 = 1,
+  df1 = 1, df2 = 1,
   df = 1, size = 1, prob = 0.5, numEls = 1, file = source_file, filename = source_file,
   y = square(), a = square(), b = square(), r = square(), l = square(), m = square(), p = square(),
   q = square(), X = square(), Y = square(), target = square(), current = square(), data = square(),
@@ -52,6 +53,7 @@ own_arguments <- list(
   cudaSetDevice = alist(device = 1), getFunction = alist(name = module, generic = "saxpy"),
   order = alist(square()), pmin = alist(square(), 1), pmax = alist(square(), 1),
   # An empty one is left out.
+  dnbinom = alist(mu = ), pnbinom = alist(mu = ), qnbinom = alist(mu = ),
   diag = alist(nrow = , ncol = ), var = alist(x = cuda_array(1:2), use = ),
   which = alist(x = cuda_array(TRUE)), qr.X = alist(ncol = ), ts = alist(data = square()),
   `[` = alist(1), `[[` = alist(1), `[<-` = alist(1), `[[<-` = alist(1), c = alist(square(), 1),

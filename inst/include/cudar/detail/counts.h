@@ -6,12 +6,12 @@
 namespace cudar {
 namespace detail {
 
-// Each of these families gives its tails at a count below `most`, and its first three cumulants
-// as the mean, the variance over the mean, and the third over the variance.
+// The mean, the variance over the mean, and the third cumulant over the variance.
 struct cumulants {
   double mean, dispersion, skew;
 };
 
+// Each family gives a tail at any count below its `most`.
 struct poisson_counts {
   static constexpr bool is_beta = false;
   double lambda;
@@ -63,7 +63,7 @@ __device__ inline double eased(double p, bool lower_tail, bool log_p) {
 // or two out, and beside 1 they round as if in two halves.
 __device__ __noinline__ inline bool reaches(tail found, bool is_beta, double p, bool lower_tail,
                                             bool log_p) {
-  double size = fmin(-found.log_p, greatest), error = fmin(4e-12 * size, 2e-13) + 1e-14 * size;
+  double depth = fmin(-found.log_p, greatest), error = fmin(4e-12 * depth, 2e-13) + 1e-14 * depth;
   error += is_beta ? fmin(4 * epsilon * found.hazard, 1e-10) : 0;
   found.log_p += found.is_lower ? error : -error;
   double has = probability(found, lower_tail, log_p);
@@ -79,18 +79,17 @@ __device__ __noinline__ inline double count_quantile(Family family, double p, bo
                                                      bool log_p) {
   cumulants shape = family.shape();
   double z = rough_z(smaller_tail(p, lower_tail, log_p)), top = fmin(family.most(), 1e307);
-  double guess =
-      shape.mean + z * sqrt(shape.mean * shape.dispersion) + shape.skew * (z * z - 1) / 6;
-  double k = fmax(fmin(rint(guess), floor(top * (1 - epsilon))), 0.0),
-         stride = ceil(fmax(1.0, k * epsilon));
-  double low = -1, high = family.most(), growth = 1;
+  double offset = z * sqrt(shape.mean * shape.dispersion) + shape.skew * (z * z - 1) / 6;
+  double k = fmax(fmin(rint(shape.mean + offset), floor(top * (1 - epsilon))), 0.0);
+  double low = -1, high = family.most(), stride = ceil(fmax(1.0, k * epsilon)), growth = 1;
   p = eased(p, lower_tail, log_p);
 #pragma unroll 1
   for (int count = 0; count < 120 && k > low && k < high; count++) {
     bool is_past = reaches(family.at(k), Family::is_beta, p, lower_tail, log_p);
     (is_past ? high : low) = k;
     k = fmin(is_past ? k - stride : k + stride, top);
-    stride *= growth *= 2;
+    growth *= 2;
+    stride *= growth;
     if (!(k > low && k < high))
       k = floor(high > 4 * (low + 2) ? sqrt(low + 2) * sqrt(high) : low + (high - low) / 2);
   }

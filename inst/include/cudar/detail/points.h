@@ -51,7 +51,7 @@ __device__ __noinline__ inline beta_point point_of_ratio(double u, double v, dou
   return at;
 }
 
-// The deviance of a alone.
+// One of the two terms of the deviance.
 __device__ __noinline__ inline double side_deviance(double a, double n, double x, double log_x,
                                                     double shortfall) {
   if (fmin(x, n * x) < least_normal)

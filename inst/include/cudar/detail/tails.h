@@ -36,6 +36,7 @@ struct tail {
   double hazard;
 };
 
+// The same probability, as the tail on the other side of a related distribution.
 __device__ inline tail swapped(tail known) {
   return {known.log_p, !known.is_lower, known.hazard};
 }
