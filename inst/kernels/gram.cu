@@ -2,21 +2,25 @@
 
 // Adds a'b to an 8 x 8 tile, where a and b are 4 x 8. Of those a lane holds the element in row
 // lane % 4 and column lane / 4. Of the tile it holds row lane / 4, from column lane % 4 * 2.
-CUDAR_INLINE void add_product(double (&tile)[2], double a, double b) {
 #if __CUDA_ARCH__ >= 800 && !defined(__CUDAR_EMULATOR__)
+CUDAR_INLINE double2 plus_product(double2 tile, double a, double b) {
   asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
-               : "+d"(tile[0]), "+d"(tile[1])
+               : "+d"(tile.x), "+d"(tile.y)
                : "d"(a), "d"(b));
+  return tile;
+}
 #else
+// Its hundred copies would take seconds to compile.
+__device__ __noinline__ double2 plus_product(double2 tile, double a, double b) {
   int lane = threadIdx.x % 32;
-#pragma unroll 1
   for (int k = 0; k < 4; k++) {
     double left = __shfl_sync(0xffffffff, a, lane / 4 * 4 + k);
-    tile[0] = fma(left, __shfl_sync(0xffffffff, b, lane % 4 * 8 + k), tile[0]);
-    tile[1] = fma(left, __shfl_sync(0xffffffff, b, lane % 4 * 8 + 4 + k), tile[1]);
+    tile.x = fma(left, __shfl_sync(0xffffffff, b, lane % 4 * 8 + k), tile.x);
+    tile.y = fma(left, __shfl_sync(0xffffffff, b, lane % 4 * 8 + 4 + k), tile.y);
   }
-#endif
+  return tile;
 }
+#endif
 
 // A warp reads this many times four rows at once, to keep the memory busy.
 constexpr int steps = 4;
@@ -31,7 +35,7 @@ __global__ void __launch_bounds__(128)
   long long warp = (blockIdx.x * blockDim.x + threadIdx.x) / 32;
   long long warps = gridDim.x * blockDim.x / 32;
   const T *last_column = last < p ? x + last * n : y;
-  double sums[tiles * (tiles + 1) / 2][2] = {};
+  double2 sums[tiles][tiles] = {};
   for (long long first = warp * 4 * steps; first < n; first += warps * 4 * steps) {
     double own[steps][tiles], weight[steps];
 #pragma unroll
@@ -49,7 +53,7 @@ __global__ void __launch_bounds__(128)
         own[step][j] *= weight[step];
 #pragma unroll
         for (int i = 0; i <= j; i++)
-          add_product(sums[j * (j + 1) / 2 + i], own[step][i], own[step][j]);
+          sums[i][j] = plus_product(sums[i][j], own[step][i], own[step][j]);
       }
     }
   }
@@ -62,7 +66,7 @@ __global__ void __launch_bounds__(128)
       for (int half = 0; half < 2; half++) {
         int row = 8 * i + across, column = 8 * j + 2 * down + half;
         if (row <= column && column <= p)
-          out[column * (column + 1) / 2 + row] = sums[j * (j + 1) / 2 + i][half];
+          out[column * (column + 1) / 2 + row] = half ? sums[i][j].y : sums[i][j].x;
       }
     }
   }

@@ -123,10 +123,11 @@ test_that("the kernels compile for a GPU", {
   skip_without_library("NVRTC")
   kernels <- c(
     "flip_triangle<float>", "pairwise_covariance<float>", "distances<double, 0>",
-    "distances<float, 5>"
+    "distances<float, 5>", "weighted_gram<double, 8>", "nearest_centres<float>"
   )
+  files <- c("triangle.cu", "pairwise.cu", "distance.cu", "gram.cu", "nearest.cu", "ops/linalg.h")
   code <- c(
-    sprintf("#include <%s>", c("triangle.cu", "pairwise.cu", "distance.cu", "ops/linalg.h")),
+    sprintf("#include <%s>", files),
     sprintf("__device__ auto kernel_%d = %s;", seq_along(kernels), kernels)
   )
   folder <- package_path("kernels")
