@@ -18,10 +18,11 @@ least_squares <- function(problem, tol) {
 householder_fit <- function(problem, tol) {
   x <- counted(problem, problem$x)
   y <- counted(problem, problem$y)
-  for (name in c("x", "y")[!is.finite(c(largest_magnitude(x), largest_magnitude(y)))]) {
-    stop_argument("NA/NaN/Inf in '%s'", name)
+  size <- largest_magnitude(x)
+  if (!is.finite(size) || !is.finite(largest_magnitude(y))) {
+    stop_argument("NA/NaN/Inf in '%s'", if (is.finite(size)) "y" else "x")
   }
-  qr <- to_linpack(qr_of(x, tol), tol)
+  qr <- to_linpack(pivoted_qr(x, tol, size), tol)
   effects <- qr_rotation(qr, y, transposed = TRUE)
   coefficients <- matrix(0, ncol(x), ncol(y))
   solution <- leading_solution(qr$qr, effects, qr$rank)

@@ -35,13 +35,19 @@ qr_of <- function(x, tol = 1e-7, LAPACK = FALSE, ...) { # nolint: object_name_li
   }
   x <- real_matrix(x)
   tol <- if (missing(tol) && cuda_type(x) == "float") 1e-4 else check_number(tol)
-  longest <- check_all_finite(x) * sqrt(nrow(x))
+  pivoted_qr(x, tol, check_all_finite(x))
+}
+
+# `size` is the largest magnitude in `x`.
+pivoted_qr <- function(x, tol, size) {
+  longest <- size * sqrt(nrow(x))
   found <- householder(working_copy(x))
   # The bound on the columns' lengths nearly always settles it.
   is_full <- all(abs(diagonal_values(found$qr)) > tol * longest)
   dependent <- if (!is_full) dependent_columns(found$qr, tol)
   pivot <- c(setdiff(seq_len(ncol(x)), dependent), dependent)
   if (is.unsorted(pivot)) {
+    rm(found)
     found <- householder(x[, pivot, drop = FALSE])
   }
   structure(class = "cuda_qr", list(

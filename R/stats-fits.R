@@ -15,7 +15,7 @@
 #' `glm.fit()` runs the family's own functions on arrays, so any family works. One that calls C code
 #' of its own [downloads][cuda_download] at each step.
 #'
-#' `glm(method = glm.fit)` fits on the device if the response is an array. It still builds the model
+#' `glm(method = glm.fit)` fits on the device if any variable is an array. It still builds the model
 #' matrix on the CPU, and most methods for its result work there too. For large data, call
 #' `glm.fit()` on a matrix, and `summary.glm()` on the result.
 #'

@@ -25,7 +25,7 @@ starting_point <- function(model, start, etastart, mustart) {
     start <- NULL
   } else if (!is.null(start)) {
     if (!is.numeric(start) || length(start) != ncol(model$x)) {
-      stop_argument("length of 'start' should equal %d, with a number for each column", ncol(model$x))
+      stop_argument("`start` must have %d numbers, not be %s.", ncol(model$x), describe(start))
     }
     start <- as.double(cuda_collect(start))
   } else if (is.null(mustart)) {
@@ -156,8 +156,15 @@ generalized_fit <- function(x, y, weights = NULL, start = NULL, etastart = NULL,
   in_home_type(glm_result(model, found, given, if (is.matrix(y)) rownames(y) else names(y)), home)
 }
 
+# glm() makes its model matrix on the host. That goes back if its frame had an array.
+beside_model_frame <- function(x, caller) {
+  variables <- if (identical(parent.env(caller), asNamespace("stats"))) caller$mf
+  found <- if (is.data.frame(variables)) Find(is_array, variables)
+  if (is.null(found)) x else on_device(x, array_device(found))
+}
+
 array_mask(
-  "glm.fit", generalized_fit,
+  "glm.fit", generalized_fit, first = quote(x <- beside_model_frame(x, parent.frame())),
   arrays = c("x", "y", "weights", "start", "etastart", "mustart", "offset")
 )
 

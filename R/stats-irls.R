@@ -21,7 +21,7 @@ is_valid_point <- function(model, point) {
   isTRUE(model$family$valideta(point$eta)) && isTRUE(model$family$validmu(point$mu))
 }
 
-# The least-squares problem at a point. `change` is what its response has beyond the point's own fit.
+# The least-squares problem at a point. `change` is its response less the point's own fit.
 working_problem <- function(model, point) {
   slope <- model$family$mu.eta(point$eta)
   variance <- model$family$variance(point$mu)
@@ -80,7 +80,7 @@ step_fit <- function(model, step, eta, tol) {
     return(c(step$fit, list(rows = step$problem$rows)))
   }
   problem <- with_rows(step$problem)
-  fit <- if (is_worth_rebuilding(problem)) {
+  fit <- if (!is.null(step$normal) && is_worth_rebuilding(problem)) {
     residuals <- problem$y - (eta - (model$offset %||% 0))
     rebuilt_fit(problem, step$normal, as.matrix(step$coefficients), residuals, tol)
   } else {
@@ -141,7 +141,10 @@ irls <- function(model, point, control, singular.ok) {
   tol <- min(1e-7, control$epsilon / 1000)
   report <- fit_progress("glm.fit")
   converged <- FALSE
+  step <- NULL
   for (iter in seq_len(control$maxit)) {
+    # The last step's factors are as large as `x`.
+    step$fit <- tried <- NULL
     tried <- irls_step(model, point, tol)
     if (!is_usable_step(tried, iter)) {
       break

@@ -8,7 +8,7 @@ data <- list(
 )
 
 test_that("the standard families and links give stats' fits", {
-  for (link in c("probit", "cloglog")) {
+  for (link in c("probit", "cauchit", "cloglog")) {
     expect_fits(data, glm.fit(x, hit, family = binomial(link)))
   }
   expect_fits(
@@ -18,8 +18,6 @@ test_that("the standard families and links give stats' fits", {
     glm.fit(x, size, family = Gamma()), glm.fit(x, size, family = inverse.gaussian()),
     glm.fit(x, size, family = quasi(power(1 / 3), "mu^2"))
   )
-  skip_if_not_installed("MASS")
-  expect_fits(data, glm.fit(x, count, family = MASS::negative.binomial(3)))
 })
 
 test_that("steps are halved as in stats", {

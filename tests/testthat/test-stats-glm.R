@@ -65,6 +65,8 @@ test_that("glm() fits on the device, and its methods give stats' answers", {
     ))
   }
   expect_equal(answers(cuda_array(frame$hit)), answers(frame$hit))
+  frame$a <- cuda_array(frame$a)
+  expect_true(is_array(glm(hit ~ a, binomial, frame, method = glm.fit)$fitted.values))
 })
 
 test_that("glm.fit() refuses what stats does, and classes its warnings", {
