@@ -58,16 +58,22 @@ gamma_scale <- function(rate, scale, has_rate, has_scale) {
 distribution_verb <- function(rows, formals) {
   left_out <- lapply(rows, function(row) setdiff(names(formals), names(row$arguments)))
   refusal <- paste0("`", sort(unique(unlist(left_out))), "`", collapse = " with ")
-  try_row <- function(k, otherwise) {
-    row <- rows[[k]]
+  code_of <- function(row) {
     flags <- as.call(c(quote(list), sapply(row$flags, as.name)))
-    code <- as.call(c(quote(distribution_values), row$device, flags, lapply(row$operands, as.name)))
+    as.call(c(quote(distribution_values), row$device, flags, lapply(row$operands, as.name)))
+  }
+  try_row <- function(k, otherwise) {
+    code <- code_of(rows[[k]])
     for (name in left_out[[k]]) {
       code <- bquote(if (missing(.(as.name(name)))) .(code) else .(otherwise))
     }
     code
   }
   refuse <- call("no_kernel", paste(refusal, "is not supported for a cuda_array."))
+  # Both may be given if they agree.
+  if (all(c("rate", "scale") %in% names(formals))) {
+    refuse <- call("{", quote(gamma_scale(rate, scale, TRUE, TRUE)), code_of(rows[[2]]))
+  }
   as.function(c(formals, Reduce(try_row, seq_along(rows), refuse, right = TRUE)), topenv())
 }
 

@@ -106,7 +106,7 @@ approximated <- function(x, y = NULL, xout, method = "linear", n = 50, yleft, yr
   curve <- interpolator(x, y, method, yleft, yright, rule, f, ties, na.rm, device)
   if (missing(xout)) {
     knots <- environment(curve)$x
-    xout <- seq.int(knots[1], knots[length(knots)], length.out = check_count(n))
+    xout <- seq.int(knots[1], knots[length(knots)], length.out = check_extent(n))
   }
   list(x = xout, y = curve(xout))
 }

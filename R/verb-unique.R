@@ -12,7 +12,8 @@ repeats_among <- function(keys) {
 
 # The elements of a vector, or the rows or the columns of a matrix.
 repeats_of <- function(x, incomparables, fromLast, MARGIN) {
-  is_plain <- length(dim(x)) < 2 || is.matrix(x) && length(x) > 0 && isTRUE(MARGIN %in% 1:2)
+  is_plain <- length(dim(x)) < 2 || is.matrix(x) && length(x) > 0 &&
+    is.numeric(MARGIN) && !is.object(MARGIN) && isTRUE(MARGIN %in% 1:2)
   if (!is_plain || !isFALSE(incomparables)) {
     no_kernel("There is a kernel only for elements, rows or columns, with no `incomparables`.")
   }

@@ -7,19 +7,24 @@ parent.env(exported) <- r_alone
 
 script_result <- function(path, parent, wrap) {
   withr::local_seed(1)
+  withr::local_options(cli.progress_show_after = Inf)
   cuda_collect(source(path, local = list2env(list(cuda_array = wrap), parent = parent))$value)
 }
 
-# Each script's data has 2,000 elements or more. Other code's reads are announced, and ours counted.
-most_elements <- 250
-
 for (path in dir(test_path("scripts"), full.names = TRUE)) {
   test_that(paste(basename(path), "gives base R's results, and keeps its data on the device"), {
-    expected <- script_result(path, r_alone, identity)
+    # Each script's data has 2,000 elements or more, or makes a matrix that has.
+    size <- 2000
+    measured <- function(x) {
+      size <<- max(size, length(x))
+      x
+    }
+    expected <- script_result(path, r_alone, measured)
     .Call(C_longest_download)
-    said <- notices(actual <- script_result(path, exported, cuda_array), above = 4 * most_elements)
-    expect_identical(said, character())
-    expect_lte(.Call(C_longest_download), most_elements)
+    said <- notices(actual <- script_result(path, exported, cuda_array), above = 1000)
     expect_equal(actual, expected, tolerance = 1e-6)
+    # Other code's downloads are announced, and ours are counted.
+    expect_identical(said, character())
+    expect_lt(.Call(C_longest_download), size / 10)
   })
 }

@@ -111,5 +111,8 @@ test_that("bad arguments are refused", {
   expect_refused(dnorm(x, log = NA), "`log`")
   expect_refused(pnorm(x, lower.tail = c(TRUE, FALSE)), "`lower.tail`")
   expect_refused(dgamma(x, 1, rate = 2, scale = 2), "not both")
+  expect_warning(both <- pgamma(x, 1, rate = 2, scale = 0.5), class = "cuda_argument_warning")
+  expect_identical(both[], pgamma(x, 1, scale = 0.5)[])
+  expect_true(is_array(both))
   expect_refused(pnbinom(x, 1, prob = 0.5, mu = 2), "both")
 })

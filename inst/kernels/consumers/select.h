@@ -19,8 +19,11 @@ template <class E> struct selection {
   // `below` elements come before them.
   Key prefix, known;
   index_t below, count;
+  // Of the elements that this thread has read. Callers ask for the last rank to learn of NAs.
+  Key greatest_key;
+  T greatest;
 
-  template <class Visit> CUDAR_INLINE void each_candidate(Visit visit) const {
+  template <class Visit> CUDAR_INLINE void each_candidate(Visit visit) {
     for (index_t i = threadIdx.x; i < length; i += 4 * threads) {
       T own[4];
       strided_elements(x, first + i * apart, threads * apart, first + (length - 1) * apart + 1,
@@ -28,6 +31,8 @@ template <class E> struct selection {
 #pragma unroll
       for (int k = 0; k < 4; k++) {
         Key key = key_of(own[k], {0, 1});
+        if (key >= greatest_key)
+          greatest_key = key, greatest = own[k];
         if (i + k * threads < length && (key & known) == prefix)
           visit(own[k], key);
       }
@@ -52,7 +57,7 @@ template <class E> struct selection {
   }
 
   // If there are more candidates than threads, they are all equal, and any of them will do.
-  CUDAR_INLINE void collect(T *few) const {
+  CUDAR_INLINE void collect(T *few) {
     __shared__ unsigned found;
     if (threadIdx.x == 0)
       found = 0;
@@ -65,8 +70,27 @@ template <class E> struct selection {
     __syncthreads();
   }
 
+  // Once all the elements have been read, this needs no pass.
+  CUDAR_INLINE void select_last(T *out) const {
+    __shared__ unsigned long long top;
+    __shared__ unsigned owner;
+    __syncthreads();
+    if (threadIdx.x == 0)
+      top = 0, owner = threads;
+    __syncthreads();
+    atomicMax(&top, (unsigned long long)greatest_key);
+    __syncthreads();
+    if (greatest_key == top)
+      atomicMin(&owner, threadIdx.x);
+    __syncthreads();
+    if (threadIdx.x == owner)
+      *out = greatest;
+  }
+
   CUDAR_INLINE void select(index_t rank, T *out) {
     __shared__ T few[threads];
+    if (rank == length - 1 && count > 0)
+      return select_last(out);
     // The last rank's candidates often hold the next.
     if (rank < below || rank >= below + count) {
       prefix = known = below = 0;
