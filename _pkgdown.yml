@@ -11,8 +11,8 @@ reference:
     contents: [cudar-package, cuda_sitrep, cuda_available, cuda_attributes, cuda_memory, emulator]
   - title: Arrays
     contents:
-      [cuda_array, cuda-verbs, cuda-masks, cuda-matrixStats, cuda_collect, cuda_copy, cuda_diag,
-       cuda-distributions]
+      [cuda_array, cuda-verbs, cuda-masks, cuda-groups, cuda-matrixStats, cuda_collect, cuda_copy,
+       cuda_diag, cuda-distributions]
   - title: Kernels
     contents:
       [cuda_kernel, cuda_module, cuda_global, cuda_compile, cuda_link, cuda_cache_info, cuda-chunks]

@@ -36,6 +36,5 @@ NULL
 
 # For the help.
 mask_list <- function() {
-  names <- dispatched$masks[base::order(tolower(dispatched$masks), method = "radix")]
-  toString(sprintf(ifelse(grepl("^[[:alnum:].]+$", names), "`%s()`", "`%s`"), names))
+  code_list(dispatched$masks[base::order(tolower(dispatched$masks), method = "radix")])
 }

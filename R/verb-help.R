@@ -7,29 +7,17 @@
 #'
 #' Any other code works too, on a [download][cuda_download]. So does a verb whose arguments it has
 #' no kernel for, and one that R chooses by its first argument when that is not an array:
-#' `max(x, 0)` stays on the device, and `max(0, x)` does not.
+#' `max(x, 0)` stays on the device, and `max(0, x)` does not. Nor does `means[g]` if only `g` is an
+#' array: write `cuda_array(means)[g]`.
 #'
 #' @section On the device:
-#' * **Elementwise**: `r operation_list(c(operator_rules, math_rules, "test"))`, `ifelse()`,
-#'   `pmin()`, `pmax()`, and `cuda_array(x, type)` to convert.
-#' * **[Distributions][cuda-distributions]**: `r operation_list("distribution")`.
-#' * **To an ordinary R value**: `sum()`, `prod()`, `min()`, `max()`, `range()`, `any()`, `all()`,
-#'   `mean()`, `var()`, `sd()`, `median()`, `quantile()`, `which.min()`, `which.max()`, `anyNA()`,
-#'   `summary()`, `all.equal()` and `str()`. So do one element by index, and `drop()` of one
-#'   element.
-#' * **Along a vector**: `cumsum()` and its kin, `sort()`, `order()`, `rank()`, `which()`, `diff()`,
-#'   `unique()`, `duplicated()`, `na.omit()`.
-#' * **By row, column or group**: `rowSums()`, `colSums()`, `rowMeans()`, `colMeans()`, `max.col()`,
-#'   `rowsum()`, `tabulate()`, and `apply()` on a matrix with `sum`, `mean`, `var`, `sd`, `min`,
-#'   `max`, `which.min`, `which.max` or `median`.
-#' * **Indexing**: `[` and `[<-` by positive, negative, logical, name and matrix subscripts, on the
-#'   host or the device; `[[`, `[[<-`, `head()`, `tail()`, `subset()`.
-#' * **Shape**: `dim<-`, `names<-`, `dimnames<-`, `drop()`, `matrix()`, `array()`, `t()`, `aperm()`,
-#'   `c()`, `cbind()`, `rbind()`, `rep()`, `rev()`, `row()`, `col()`, `upper.tri()`, `lower.tri()`,
-#'   `diag()`, `diag<-`, [cuda_diag()], `outer()`, `%o%`, `sweep()`, `scale()`, `unname()`.
-#'   `sapply()` and `replicate()` build their matrix on the device if it is too large to download
-#'   quietly.
-#' * [Linear algebra][cuda-linalg].
+#' `r topic_list()`
+#'
+#' Subscripts may be positive, negative, logical, names or a matrix, on the host or the device. One
+#' element by index is an ordinary R value, and so is `drop()` of one element. `apply()` takes any
+#' margins of any array; it downloads for another `FUN`, or if the results would differ in length.
+#' `sapply()` and `replicate()` build their matrix on the device if it is too large to download
+#' quietly. `cuda_array(x, type)` converts there.
 #'
 #' Those that are not generic in R are [masks][cuda-masks], which a package must import.
 #'
@@ -50,8 +38,7 @@
 #' @section Numbers on the device:
 #' * A verb does not wait for the device to see its values. So integer overflow gives `NA`, and an
 #'   invalid argument `NaN`, with no warning. `ifelse()` evaluates both branches, and its type is
-#'   the one that holds both. `apply()` with `which.min` or `which.max` gives `NA`, and no list,
-#'   where all values are missing.
+#'   the one that holds both.
 #' * Sums are compensated in double, and are the same on every run and device. Base R's use long
 #'   double, so the last bit can differ, and a partial sum above `1.8e308` overflows here. Functions
 #'   such as `exp()` can differ in their last bits too. Where `NA` meets `NaN`, either may result.
@@ -71,7 +58,7 @@
 #'   and vctrs have methods for arrays.
 #' * `class()` and `attributes()` show the class, and `identical()` tells an array from its
 #'   download. `unclass()` and `class<-` leave the S4 mark behind.
-#' * Some C code, such as that of `pt()`, copies the class to its result. That result is ordinary
+#' * Some C code, such as that of `psignrank()`, copies the class to its result. That result is ordinary
 #'   data all the same.
 #' * `attr<-`, `structure()` and `unclass()` do not copy a vector of 64 elements or more. Their
 #'   result then follows a kernel's later write to the original, and its `cuda_free()`.

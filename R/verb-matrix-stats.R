@@ -126,5 +126,5 @@ matrix_stats_mask("logSumExp", function(lx, idxs = NULL, na.rm = FALSE, ...) {
 
 # For the help.
 margin_verb_list <- function() {
-  toString(sprintf("`row%s()`", sort(names(margin_verbs))))
+  code_list(paste0("row", sort(names(margin_verbs))))
 }
