@@ -62,5 +62,6 @@ array_mask("rcond", function(x, norm = c("O", "I", "1"), triangular = FALSE, upl
     return(0)
   }
   turned <- function(y, transposed) division(y, transposed != by_row)
-  1 / estimated_inverse_norm(list(factors = x), turned) / largest_sum(x, if (by_row) rowSums else colSums)
+  inverse_size <- estimated_inverse_norm(list(factors = x), turned)
+  1 / inverse_size / largest_sum(x, if (by_row) rowSums else colSums)
 })

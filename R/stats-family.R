@@ -65,7 +65,8 @@ device_function <- function(f, part, rows, device) {
 # The family's functions. Those that give a value for each row give an array.
 device_family <- function(family, rows, home) {
   by_row <- c("linkfun", "linkinv", "mu.eta", "variance", "dev.resids")
-  if (!is.list(family) || !all(vapply(family[c(by_row[-1], "aic")], is.function, NA))) {
+  has <- function(part) is.function(family[[part]])
+  if (!is.list(family) || !all(vapply(c(by_row[-1], "aic"), has, NA))) {
     stop_argument("'family' argument seems not to be a valid family object")
   }
   adapted <- function(part) {
@@ -90,7 +91,7 @@ family_response <- function(y, family) {
   y
 }
 
-# The family's `initialize` reads and sets the variables of glm.fit(), which are in the list `given`.
+# The family's `initialize` reads and sets the variables of glm.fit(), which `given` lists.
 initialized <- function(given, device) {
   code <- given$family$initialize
   scope <- list2env(given, parent = masked_scope(code, asNamespace("stats"), given$nobs, device))

@@ -132,9 +132,13 @@ generalized_fit <- function(x, y, weights = NULL, start = NULL, etastart = NULL,
   functions <- device_family(family, rows, home)
   control <- checked_control(control)
   mustart <- row_values(mustart, rows, home)
+  weights <- row_values(weights, rows, home)
+  if (anyNA(weights)) {
+    stop_argument("`weights` must have no missing values.")
+  }
   given <- initialized(device = home$device, list(
     x = x, y = fit_data(family_response(y, family), home), nobs = rows, nvars = ncol(x),
-    weights = row_values(weights, rows, home) %||% recycled(1, rows, device = home$device),
+    weights = weights %||% recycled(1, rows, device = home$device),
     offset = row_values(offset, rows, home) %||% recycled(0, rows, device = home$device),
     start = start, etastart = row_values(etastart, rows, home), mustart = mustart, family = family,
     control = control, intercept = check_flag(intercept)
@@ -158,7 +162,7 @@ generalized_fit <- function(x, y, weights = NULL, start = NULL, etastart = NULL,
 
 # glm() makes its model matrix on the host. That goes back if its frame had an array.
 beside_model_frame <- function(x, caller) {
-  variables <- if (identical(parent.env(caller), asNamespace("stats"))) caller$mf
+  variables <- if (identical(topenv(caller), asNamespace("stats"))) caller$mf
   found <- if (is.data.frame(variables)) Find(is_array, variables)
   if (is.null(found)) x else on_device(x, array_device(found))
 }

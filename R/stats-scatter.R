@@ -15,8 +15,7 @@ array_mask("mahalanobis", arrays = c("x", "center", "cov"), function(x, center, 
   points <- if (is_point && !is.null(x)) t(points) else as_column_matrix(points)
   gaps <- filled(if (isFALSE(center)) points else less_center(points, center), dim(points))
   inverse <- if (check_flag(inverted)) cov else with_argument_errors(solve(cov, ...))
-  projected <- gaps %*% inverse
-  squares <- with_shape(rowSums(projected * gaps), new_shape(names = rownames(points)))
+  squares <- with_shape(rowSums(gaps %*% inverse * gaps), new_shape(names = rownames(points)))
   if (is_point) cuda_collect(squares) else squares
 })
 

@@ -1,5 +1,6 @@
 data <- list(
-  a = labelled_matrix(2, 3), b = matrix(1:6, 3), v = c(p = 1, q = NA), cube = array(1:12, c(2, 3, 2))
+  a = labelled_matrix(2, 3), b = matrix(1:6, 3), v = c(p = 1, q = NA),
+  cube = array(1:12, c(2, 3, 2))
 )
 
 test_that("kronecker() agrees with base R, for arrays of any rank", {

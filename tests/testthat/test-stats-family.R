@@ -44,7 +44,8 @@ test_that("a family that was changed does what it says", {
   families <- list(
     changed(linkinv = pnorm, mu.eta = dnorm, linkfun = qnorm),
     changed(variance = function(mu) pmax(mu, 1) * scale), changed(variance = function(mu) 0 * mu),
-    changed(mu.eta = function(eta) NA * eta)
+    changed(mu.eta = function(eta) NA * eta),
+    changed(initialize = quote(mustart <- 0.5 * (n <- rep(1, nobs))))
   )
   for (family in families) {
     expect_fits(data, glm.fit(x, hit, family = family))

@@ -51,6 +51,17 @@ test_that("a sound design needs no Householder, and its summary no long download
   expect_equal(narrow$coefficients, fit$coefficients)
 })
 
+test_that("a fit holds at most two more matrices of its design's size", {
+  local_emulator()
+  x <- normal_matrix(4000, 70)
+  for (last in 70:69) {
+    design <- cuda_array(x[, c(1:69, last)])
+    limit <- list(cudar.memory_limit = used_bytes() + 2.9 * array_bytes(design))
+    rank <- withr::with_options(limit, glm.fit(design, rep(0:1, 2000), family = binomial())$rank)
+    expect_identical(rank, last)
+  }
+})
+
 test_that("glm() fits on the device, and its methods give stats' answers", {
   frame <- data.frame(hit = unname(data$hit), a = x[, 2], g = gl(2, 25), shift = data$shift)
   answers <- function(hit) {
@@ -75,6 +86,7 @@ test_that("glm.fit() refuses what stats does, and classes its warnings", {
   expect_refused(glm.fit(x, y, family = list()), "family")
   expect_refused(glm.fit(x, y, start = 1), "start")
   expect_refused(glm.fit(x, y, 1:3), "weights")
+  expect_refused(glm.fit(x, y, replace(y, 1, NA)), "weights")
   expect_refused(glm.fit(x, y, control = list(maxit = 0)), "iterations")
   expect_refused(glm.fit(x, -y, family = binomial()), "y values")
   expect_refused(glm.fit(replace(x, 3, NA), y, family = binomial()), "'x'")

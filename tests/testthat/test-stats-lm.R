@@ -33,7 +33,8 @@ test_that("the long parts stay on the device, in the type of the data", {
 
 test_that("aliased columns get stats' pivot, rank and NA", {
   x <- data$x
-  data$x <- cbind(x[, 1:2], twice = 2 * x[, 2], none = 0, x[, 3:4], near = x[, 3] + 1e-4 * rnorm(40))
+  near <- x[, 3] + 1e-4 * rnorm(40)
+  data$x <- cbind(x[, 1:2], twice = 2 * x[, 2], none = 0, x[, 3:4], near)
   expect_fits(
     data,
     lm.fit(x, y), lm.wfit(x, ys, w), lm.wfit(x, ys, some, shift), .lm.fit(x, ys), lm.fit(0 * x, y),

@@ -62,6 +62,9 @@ own_arguments <- list(
   as.POSIXct = alist(origin = "1970-01-01"), as.POSIXlt = alist(origin = "1970-01-01"),
   Summary = alist(square(), 1), sum = alist(square()), rle = alist(x = cuda_array(1:2)),
   toeplitz = alist(x = cuda_array(1:2)), mahalanobis = alist(center = 1:2, cov = diag(2)),
+  lm.fit = alist(y = 1:2), .lm.fit = alist(y = 1:2), lm.wfit = alist(y = 1:2, w = 1:2),
+  glm.fit = alist(y = 1:2), kmeans = alist(centers = 2, algorithm = "Lloyd"),
+  cov2cor = alist(V = square()),
   writeBin = alist(object = cuda_array(1:2), con = raw()),
   relist = alist(skeleton = square(), flesh = 1:4)
 )
