@@ -21,7 +21,7 @@ Householder's QR, and gets stats' rank, pivot and \code{NA} coefficients. \code{
 \code{glm.fit()} runs the family's own functions on arrays, so any family works. One that calls C code
 of its own \link[=cuda_download]{downloads} at each step.
 
-\code{glm(method = glm.fit)} fits on the device if the response is an array. It still builds the model
+\code{glm(method = glm.fit)} fits on the device if any variable is an array. It still builds the model
 matrix on the CPU, and most methods for its result work there too. For large data, call
 \code{glm.fit()} on a matrix, and \code{summary.glm()} on the result.
 }

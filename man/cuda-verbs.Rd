@@ -12,32 +12,33 @@ and indexing and rearranging are for every type.
 \details{
 Any other code works too, on a \link[=cuda_download]{download}. So does a verb whose arguments it has
 no kernel for, and one that R chooses by its first argument when that is not an array:
-\code{max(x, 0)} stays on the device, and \code{max(0, x)} does not.
+\code{max(x, 0)} stays on the device, and \code{max(0, x)} does not. Nor does \code{means[g]} if only \code{g} is an
+array: write \code{cuda_array(means)[g]}.
 }
 \section{On the device}{
 
 \itemize{
-\item \strong{Elementwise}: \code{+}, \code{-}, \code{*}, \code{/}, \code{^}, \code{\%\%}, \code{\%/\%}, \code{==}, \code{!=}, \code{<}, \code{<=}, \code{>}, \code{>=}, \code{&}, \code{|}, \code{!}, \code{abs()}, \code{sign()}, \code{floor()}, \code{ceiling()}, \code{trunc()}, \code{round()}, \code{signif()}, \code{sqrt()}, \code{exp()}, \code{expm1()}, \code{log()}, \code{log1p()}, \code{log2()}, \code{log10()}, \code{cos()}, \code{sin()}, \code{tan()}, \code{cospi()}, \code{sinpi()}, \code{tanpi()}, \code{acos()}, \code{asin()}, \code{atan()}, \code{cosh()}, \code{sinh()}, \code{tanh()}, \code{acosh()}, \code{asinh()}, \code{atanh()}, \code{gamma()}, \code{lgamma()}, \code{digamma()}, \code{trigamma()}, \code{is.na()}, \code{is.nan()}, \code{is.finite()}, \code{is.infinite()}, \code{ifelse()},
-\code{pmin()}, \code{pmax()}, and \code{cuda_array(x, type)} to convert.
+\item \strong{Elementwise}: \code{+}, \code{-}, \code{*}, \code{/}, \code{^}, \code{\%\%}, \code{\%/\%}, \code{==}, \code{!=}, \code{<}, \code{<=}, \code{>}, \code{>=}, \code{&}, \code{|}, \code{!}, \code{abs()}, \code{sign()}, \code{floor()}, \code{ceiling()}, \code{trunc()}, \code{round()}, \code{signif()}, \code{sqrt()}, \code{exp()}, \code{expm1()}, \code{log()}, \code{log1p()}, \code{log2()}, \code{log10()}, \code{cos()}, \code{sin()}, \code{tan()}, \code{cospi()}, \code{sinpi()}, \code{tanpi()}, \code{acos()}, \code{asin()}, \code{atan()}, \code{cosh()}, \code{sinh()}, \code{tanh()}, \code{acosh()}, \code{asinh()}, \code{atanh()}, \code{gamma()}, \code{lgamma()}, \code{digamma()}, \code{trigamma()}, \code{is.na()}, \code{is.nan()}, \code{is.finite()}, \code{is.infinite()}, \code{factorial()}, \code{lfactorial()}, \code{ifelse()}, \code{pmin()}, \code{pmax()}.
 \item \strong{\link[=cuda-distributions]{Distributions}}: \code{dnorm()}, \code{pnorm()}, \code{qnorm()}, \code{dlnorm()}, \code{plnorm()}, \code{qlnorm()}, \code{dunif()}, \code{punif()}, \code{qunif()}, \code{dlogis()}, \code{plogis()}, \code{qlogis()}, \code{dcauchy()}, \code{pcauchy()}, \code{qcauchy()}, \code{dexp()}, \code{pexp()}, \code{qexp()}, \code{dweibull()}, \code{pweibull()}, \code{qweibull()}, \code{dgamma()}, \code{pgamma()}, \code{qgamma()}, \code{dchisq()}, \code{pchisq()}, \code{qchisq()}, \code{dbeta()}, \code{pbeta()}, \code{qbeta()}, \code{df()}, \code{pf()}, \code{qf()}, \code{dt()}, \code{pt()}, \code{qt()}, \code{dpois()}, \code{ppois()}, \code{qpois()}, \code{dbinom()}, \code{pbinom()}, \code{qbinom()}, \code{dgeom()}, \code{pgeom()}, \code{qgeom()}, \code{dnbinom()}, \code{pnbinom()}, \code{qnbinom()}.
-\item \strong{To an ordinary R value}: \code{sum()}, \code{prod()}, \code{min()}, \code{max()}, \code{range()}, \code{any()}, \code{all()},
-\code{mean()}, \code{var()}, \code{sd()}, \code{median()}, \code{quantile()}, \code{which.min()}, \code{which.max()}, \code{anyNA()},
-\code{summary()}, \code{all.equal()} and \code{str()}. So do one element by index, and \code{drop()} of one
-element.
-\item \strong{Along a vector}: \code{cumsum()} and its kin, \code{sort()}, \code{order()}, \code{rank()}, \code{which()}, \code{diff()},
-\code{unique()}, \code{duplicated()}, \code{na.omit()}.
-\item \strong{By row, column or group}: \code{rowSums()}, \code{colSums()}, \code{rowMeans()}, \code{colMeans()}, \code{max.col()},
-\code{rowsum()}, \code{tabulate()}, and \code{apply()} on a matrix with \code{sum}, \code{mean}, \code{var}, \code{sd}, \code{min},
-\code{max}, \code{which.min}, \code{which.max} or \code{median}.
-\item \strong{Indexing}: \code{[} and \verb{[<-} by positive, negative, logical, name and matrix subscripts, on the
-host or the device; \code{[[}, \verb{[[<-}, \code{head()}, \code{tail()}, \code{subset()}.
-\item \strong{Shape}: \verb{dim<-}, \verb{names<-}, \verb{dimnames<-}, \code{drop()}, \code{matrix()}, \code{array()}, \code{t()}, \code{aperm()},
-\code{c()}, \code{cbind()}, \code{rbind()}, \code{rep()}, \code{rev()}, \code{row()}, \code{col()}, \code{upper.tri()}, \code{lower.tri()},
-\code{diag()}, \verb{diag<-}, \code{\link[=cuda_diag]{cuda_diag()}}, \code{outer()}, \code{\%o\%}, \code{sweep()}, \code{scale()}, \code{unname()}.
-\code{sapply()} and \code{replicate()} build their matrix on the device if it is too large to download
-quietly.
-\item \link[=cuda-linalg]{Linear algebra}.
+\item \strong{\link[=cuda_runif]{Draws}, with an array as a parameter}: \code{rnorm()}, \code{rlnorm()}, \code{runif()}, \code{rlogis()}, \code{rcauchy()}, \code{rexp()}, \code{rweibull()}, \code{rgamma()}, \code{rchisq()}, \code{rbeta()}, \code{rf()}, \code{rt()}, \code{rpois()}, \code{rbinom()}, \code{rgeom()}, \code{rnbinom()}, \code{sample()}, \code{sample.int()}.
+\item \strong{To an ordinary R value}: \code{sum()}, \code{prod()}, \code{min()}, \code{max()}, \code{range()}, \code{any()}, \code{all()}, \code{mean()}, \code{weighted.mean()}, \code{var()}, \code{sd()}, \code{median()}, \code{mad()}, \code{quantile()}, \code{IQR()}, \code{which.min()}, \code{which.max()}, \code{anyNA()}, \code{anyDuplicated()}, \code{table()}, \code{summary()}, \code{all.equal()}, \code{print()}, \code{str()}.
+\item \strong{Along a vector}: \code{cumsum()}, \code{cumprod()}, \code{cummin()}, \code{cummax()}, \code{sort()}, \code{order()}, \code{rank()}, \code{which()}, \code{diff()}, \code{p.adjust()}, \code{approx()}, \code{approxfun()}, \code{ecdf()}.
+\item \strong{\link[=cuda-groups]{Sets and groups}}: \code{match()}, \code{\%in\%}, \code{unique()}, \code{duplicated()}, \code{findInterval()}, \code{cut()}, \code{factor()}, \code{as.factor()}, \code{tabulate()}, \code{rowsum()}, \code{tapply()}, \code{ave()}, \code{split()}, \code{complete.cases()}, \code{na.omit()}, \code{na.exclude()}.
+\item \strong{By row or column}: \code{rowSums()}, \code{colSums()}, \code{rowMeans()}, \code{colMeans()}, \code{max.col()}, \code{sweep()}, \code{scale()}, \code{apply()}.
+\item \strong{As \code{FUN} of \code{apply()}, \code{tapply()} and \code{ave()}}: \code{length()}, \code{sum()}, \code{prod()}, \code{min()}, \code{max()}, \code{any()}, \code{all()}, \code{anyNA()}, \code{which.max()}, \code{which.min()}, \code{mean()}, \code{var()}, \code{sd()}, \code{logSumExp()}, \code{median()}, \code{mad()}, \code{IQR()}, \code{range()}, \code{quantile()}, \code{diff()}, \code{cumsum()}, \code{cumprod()}, \code{cummin()}, \code{cummax()}, \code{rev()}, \code{sort()}, \code{order()}, \code{rank()}.
+\item \strong{\link[=cuda-matrixStats]{From matrixStats}}: \code{rowSums2()}, \code{colSums2()}, \code{rowMeans2()}, \code{colMeans2()}, \code{rowProds()}, \code{colProds()}, \code{rowLogSumExps()}, \code{colLogSumExps()}, \code{rowWeightedMeans()}, \code{colWeightedMeans()}, \code{rowVars()}, \code{colVars()}, \code{rowSds()}, \code{colSds()}, \code{rowMins()}, \code{colMins()}, \code{rowMaxs()}, \code{colMaxs()}, \code{rowRanges()}, \code{colRanges()}, \code{rowMedians()}, \code{colMedians()}, \code{rowMads()}, \code{colMads()}, \code{rowQuantiles()}, \code{colQuantiles()}, \code{rowIQRs()}, \code{colIQRs()}, \code{rowRanks()}, \code{colRanks()}, \code{rowCounts()}, \code{colCounts()}, \code{rowAnys()}, \code{colAnys()}, \code{rowAlls()}, \code{colAlls()}, \code{rowCumsums()}, \code{colCumsums()}, \code{rowCummins()}, \code{colCummins()}, \code{rowCummaxs()}, \code{colCummaxs()}, \code{rowCumprods()}, \code{colCumprods()}, \code{rowDiffs()}, \code{colDiffs()}, \code{logSumExp()}.
+\item \strong{Indexing}: \code{[}, \verb{[<-}, \code{[[}, \verb{[[<-}, \code{head()}, \code{tail()}, \code{subset()}.
+\item \strong{Shape}: \verb{dim<-}, \verb{names<-}, \verb{dimnames<-}, \code{unname()}, \code{drop()}, \code{matrix()}, \code{array()}, \code{t()}, \code{aperm()}, \code{c()}, \code{cbind()}, \code{rbind()}, \code{rep()}, \code{rev()}, \code{row()}, \code{col()}, \code{upper.tri()}, \code{lower.tri()}, \code{diag()}, \verb{diag<-}, \code{outer()}, \code{\%o\%}, \code{kronecker()}, \code{\%x\%}, \code{sapply()}, \code{replicate()}.
+\item \strong{\link[=cuda-linalg]{Linear algebra}}: \code{\%*\%}, \code{crossprod()}, \code{tcrossprod()}, \code{solve()}, \code{chol()}, \code{chol2inv()}, \code{backsolve()}, \code{forwardsolve()}, \code{det()}, \code{determinant()}, \code{norm()}, \code{rcond()}, \code{isSymmetric()}, \code{eigen()}, \code{svd()}, \code{qr()}, \code{qr.Q()}, \code{qr.R()}, \code{qr.X()}, \code{qr.coef()}, \code{qr.fitted()}, \code{qr.resid()}, \code{qr.qy()}, \code{qr.qty()}, \code{qr.solve()}.
+\item \strong{\link[=cuda-multivariate]{Many variables}}: \code{cov()}, \code{cor()}, \code{cov.wt()}, \code{cov2cor()}, \code{mahalanobis()}, \code{prcomp()}, \code{dist()}.
+\item \strong{\link[=cuda-fits]{Fits}}: \code{lm.fit()}, \code{lm.wfit()}, \code{.lm.fit()}, \code{glm.fit()}, \code{kmeans()}.
 }
+
+Subscripts may be positive, negative, logical, names or a matrix, on the host or the device. One
+element by index is an ordinary R value, and so is \code{drop()} of one element. \code{apply()} takes any
+margins of any array; it downloads for another \code{FUN}, or if the results would differ in length.
+\code{sapply()} and \code{replicate()} build their matrix on the device if it is too large to download
+quietly. \code{cuda_array(x, type)} converts there.
 
 Those that are not generic in R are \link[=cuda-masks]{masks}, which a package must import.
 }
@@ -63,8 +64,7 @@ either way.
 \itemize{
 \item A verb does not wait for the device to see its values. So integer overflow gives \code{NA}, and an
 invalid argument \code{NaN}, with no warning. \code{ifelse()} evaluates both branches, and its type is
-the one that holds both. \code{apply()} with \code{which.min} or \code{which.max} gives \code{NA}, and no list,
-where all values are missing.
+the one that holds both.
 \item Sums are compensated in double, and are the same on every run and device. Base R's use long
 double, so the last bit can differ, and a partial sum above \code{1.8e308} overflows here. Functions
 such as \code{exp()} can differ in their last bits too. Where \code{NA} meets \code{NaN}, either may result.
@@ -88,7 +88,7 @@ lattice's \code{histogram()}, then refuses it or uses its default method. Base R
 and vctrs have methods for arrays.
 \item \code{class()} and \code{attributes()} show the class, and \code{identical()} tells an array from its
 download. \code{unclass()} and \verb{class<-} leave the S4 mark behind.
-\item Some C code, such as that of \code{pt()}, copies the class to its result. That result is ordinary
+\item Some C code, such as that of \code{psignrank()}, copies the class to its result. That result is ordinary
 data all the same.
 \item \verb{attr<-}, \code{structure()} and \code{unclass()} do not copy a vector of 64 elements or more. Their
 result then follows a kernel's later write to the original, and its \code{cuda_free()}.
