@@ -9,19 +9,21 @@ type_rules <- c(
   real = "float for a float, and else double or, where R keeps it, integer",
   precise = "as for real, but computed in double",
   test = "logical, of an operand of any type",
-  distribution = "float if an array is float and none is double, but computed in double"
+  distribution = "float if an array is float and none is double, but computed in double",
+  special = "as for distribution"
 )
 
-# `arguments` are formals. Those with a logical default are flags: the device function is a template
-# over them, and takes the others in order. "area::name" is in inst/kernels/ops/area.h.
+# `.arguments` are formals. Those with a logical default are flags: the device function is a
+# template over them, and takes the others in order. "area::name" is in inst/kernels/ops/area.h.
 # `...` are the derivatives by each argument, in R, with `value` for the result and for flags at
-# their defaults. An argument that has none is not continuous, or its derivative has no closed form.
-operation <- function(name, arguments, rule, device, ...) {
-  stopifnot(rule %in% names(type_rules))
-  is_flag <- vapply(arguments, is.logical, NA)
+# their defaults. An argument has none if it is not continuous, or there is no closed form. The dots
+# keep a derivative by `a` or `n` from matching a formal in part.
+operation <- function(.name, .arguments, .rule, .device, ...) {
+  stopifnot(.rule %in% names(type_rules))
+  is_flag <- vapply(.arguments, is.logical, NA)
   list(
-    name = name, arguments = arguments, operands = names(arguments)[!is_flag],
-    flags = names(arguments)[is_flag], rule = rule, device = device,
+    name = .name, arguments = .arguments, operands = names(.arguments)[!is_flag],
+    flags = names(.arguments)[is_flag], rule = .rule, device = .device,
     derivatives = eval(substitute(alist(...)))
   )
 }
@@ -30,6 +32,7 @@ operations <- local({
   one <- alist(x = )
   unary <- alist(e1 = )
   binary <- alist(e1 = , e2 = )
+  bessel <- alist(x = , nu = , expon.scaled = FALSE)
   list(
     operation("+", binary, "arithmetic", "arith::plus", e1 = 1, e2 = 1),
     operation("-", binary, "arithmetic", "arith::minus", e1 = 1, e2 = -1),
@@ -86,6 +89,27 @@ operations <- local({
     operation("lgamma", one, "real", "math::lgamma", x = digamma(x)),
     operation("digamma", one, "precise", "special::digamma", x = trigamma(x)),
     operation("trigamma", one, "precise", "special::trigamma", x = psigamma(x, 2)),
+
+    operation("atan2", alist(y = , x = ), "special", "special::atan2",
+      y = x / (x^2 + y^2), x = -y / (x^2 + y^2)
+    ),
+    operation("psigamma", alist(x = , deriv = 0L), "special", "gammas::psigamma",
+      x = psigamma(x, round(deriv) + 1)
+    ),
+    operation("beta", alist(a = , b = ), "special", "gammas::beta",
+      a = value * (digamma(a) - digamma(a + b)), b = value * (digamma(b) - digamma(a + b))
+    ),
+    operation("lbeta", alist(a = , b = ), "special", "gammas::lbeta",
+      a = digamma(a) - digamma(a + b), b = digamma(b) - digamma(a + b)
+    ),
+    operation("choose", alist(n = , k = ), "special", "gammas::choose",
+      n = value * (digamma(n + 1) - digamma(n + 1 - round(k)))
+    ),
+    operation("lchoose", alist(n = , k = ), "special", "gammas::lchoose",
+      n = digamma(n + 1) - digamma(n + 1 - round(k))
+    ),
+    operation("besselI", bessel, "special", "bessel::i", x = besselI(x, nu + 1) + value * nu / x),
+    operation("besselK", bessel, "special", "bessel::k", x = -besselK(x, nu - 1) - value * nu / x),
 
     operation("is.na", one, "test", "is_missing"),
     operation("is.nan", one, "test", "logic::is_nan"),

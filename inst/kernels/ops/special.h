@@ -26,6 +26,14 @@ CUDAR_INLINE double either_missing(double x, double y) {
   return is_na(x) || is_na(y) ? na_double() : not_a_number();
 }
 
+CUDAR_INLINE double with_na(double result, double x, double y) {
+  return is_missing(result) ? either_missing(x, y) : result;
+}
+
+CUDAR_INLINE double atan2(double y, double x) {
+  return with_na(::atan2(y, x), y, x);
+}
+
 CUDAR_INLINE double log(double x, double base) {
   if (is_missing(x) || is_missing(base))
     return either_missing(x, base);
