@@ -13,11 +13,24 @@ count_of_draws <- function(n) {
   if (is.null(n) || length(n) == 1) check_count(n) else length(n)
 }
 
-count_type <- function(parameter, most) {
+# An infinite parameter gives NA, which an integer can hold.
+largest_finite <- function(parameter) {
   common_type(parameter)
-  # An infinite parameter gives NA, which an integer can hold.
-  if (any(parameter > most & parameter < Inf, na.rm = TRUE)) "double" else "integer"
+  max(ifelse(is.finite(parameter), parameter, 0), 0)
 }
+
+count_type <- function(largest, most = .Machine$integer.max) {
+  if (largest > most) "double" else "integer"
+}
+
+# A count of failures that a draw passes with a chance below 2^-53.
+most_failures <- function(size, prob) {
+  common_type(prob)
+  size <- largest_finite(size)
+  (largest_finite(1 / prob) - 1) * (size + 10 * sqrt(size) + 37)
+}
+
+count_samplers <- c("rbinom", "rpois", "rgeom", "rnbinom", "rnbinom_mu")
 
 # Whether each sampler's parameters are valid. NA means that they are not.
 parameter_rules <- list(
@@ -25,14 +38,21 @@ parameter_rules <- list(
   rnorm = function(mean, sd) !is.na(mean) & sd >= 0 & sd < Inf,
   rlnorm = function(meanlog, sdlog) !is.na(meanlog) & sdlog >= 0 & sdlog < Inf,
   rexp = function(rate) 1 / rate >= 0 & 1 / rate < Inf,
+  rlogis = function(location, scale) !is.na(location) & is.finite(scale),
+  rcauchy = function(location, scale) !is.na(location) & scale >= 0 & scale < Inf,
+  rweibull = function(shape, scale) scale == 0 | shape > 0 & shape < Inf & scale > 0 & scale < Inf,
   rgamma = function(shape, scale) pmin(shape, scale) > 0 | sign(shape) * sign(scale) == 0,
   rbeta = function(shape1, shape2, ncp = 0) shape1 >= 0 & shape2 >= 0 & ncp >= 0 & ncp < Inf,
   rchisq = function(df, ncp) df >= 0 & if (missing(ncp)) df < Inf else ncp >= 0 & ncp < Inf,
   rt = function(df, ncp = 0) df > 0 & !is.na(ncp),
+  rf = function(df1, df2, ncp = 0) df1 > 0 & df2 > 0 & ncp >= 0 & ncp < Inf,
   rbinom = function(size, prob) {
     size >= 0 & size < Inf & size == floor(size) & prob >= 0 & prob <= 1
   },
-  rpois = function(lambda) lambda >= 0 & lambda < Inf
+  rpois = function(lambda) lambda >= 0 & lambda < Inf,
+  rgeom = function(prob) prob > 0 & prob <= 1,
+  rnbinom = function(size, prob) size > 0 & prob > 0 & (size < Inf & prob < 1 | prob == 1),
+  rnbinom_mu = function(size, mu) size > 0 & mu >= 0 & mu < Inf
 )
 
 # Of the parameters that are on the host. An array stands in as a value that suits any others.
@@ -56,9 +76,8 @@ recycling_period <- function(lengths) {
 }
 
 draw <- function(sampler, extent, type, ...) {
-  is_count <- sampler == "rbinom" || sampler == "rpois"
   if (!identical(type, "double")) {
-    type <- check_choice(type, c("double", "float", if (is_count) "integer"))
+    type <- check_choice(type, c("double", "float", if (sampler %in% count_samplers) "integer"))
   }
   n <- extent$length
   common_type(...)

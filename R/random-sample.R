@@ -9,18 +9,22 @@
 #' get a pseudo-random permutation of which any place can be computed alone: a Feistel network of
 #' 12 to 28 rounds of Philox. So `cuda_sample(1e15, 10)` is as cheap as it looks.
 #'
+#' With weights and without replacement, each draw is among the elements that are left, as in
+#' `sample()`. That sorts a random key for every element in every column, and needs memory for them.
+#'
 #' @param x The elements to choose from, as an R vector of numbers or a [cuda_array]; their names
 #'   and class are dropped. As in `sample()`, one R number of at least 1 stands for `1:x`, but it
 #'   must be whole.
 #' @param size The number of draws, less any fraction; by default, that of the elements.
 #' @param replace Whether an element can be drawn again.
-#' @param prob A weight for each element, as an R vector or an array. To draw more than one element,
-#'   it needs `replace = TRUE`.
+#' @param prob A weight for each element, as an R vector or an array. Without replacement, as
+#'   many must be above 0 as there are draws in a column.
 #' @param type The [type][cuda_array] of the result. The default is that of the elements; `1:x` is
 #'   integer if it can be.
 #' @param dim The extents of a matrix or array of draws, in place of `size`. Without replacement,
 #'   each column is a sample of its own.
 #' @return A `cuda_array`.
+#' @seealso [cuda-draws] for `sample()` with an array of weights.
 #' @examples
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
 #' set.seed(1)
@@ -32,20 +36,22 @@
 #' sd(colMeans(resamples))
 #' @export
 cuda_sample <- function(x, size, replace = FALSE, prob = NULL, type = NULL, dim = NULL) {
-  is_range <- !is_array(x) && is.numeric(x) && length(x) == 1 && is.finite(x) && x >= 1
+  is_range <- !is_array(x) && stands_for_range(x)
   n <- if (is_range) check_whole(x) else length(x)
   is_whole_set <- missing(size) && is.null(dim)
   extent <- if (is_whole_set) as_extent(n) else draw_extent(size, dim, "size", sample_size)
   rows <- c(extent$shape[["dim"]], extent$length)[1]
-  check_sample(n, extent$length, rows, check_flag(replace), prob)
+  check_sample(n, extent$length, rows, check_flag(replace))
   device <- if (is_array(x) || is_array(prob)) device_of(x, prob) else cuda_device()
   elements <- if (!is_range) on_device(x, device)
-  weights <- if (!is.null(prob)) whole_weights(prob, n)
+  weights <- if (!is.null(prob)) checked_weights(prob, n, if (replace) 1 else rows)
   type <- if (!is.null(type)) check_choice(type, names(element_sizes))
 
   i <- positions(extent$length, device)
-  at <- if (!is.null(weights)) {
-    weighted_positions(i, weights)
+  at <- if (!is.null(weights) && !replace && rows > 1) {
+    raced_positions(on_device(weights, device), rows, extent$length / rows)
+  } else if (!is.null(weights)) {
+    weighted_positions(i, whole_weights(weights))
   } else if (replace) {
     sample_op("with_replacement", i, seed_operand(), n)
   } else {
@@ -56,6 +62,10 @@ cuda_sample <- function(x, size, replace = FALSE, prob = NULL, type = NULL, dim 
     return(drawn)
   }
   with_cuda_device(device, cuda_array(drawn, type))
+}
+
+stands_for_range <- function(x) {
+  is.numeric(x) && length(x) == 1 && is.finite(x) && x >= 1
 }
 
 sample_size <- function(size) {
@@ -73,15 +83,12 @@ from_one <- function(at, n, wanted, shape) {
   bounded(fused(op, type, at, as = NA, shape = shape), n)
 }
 
-check_sample <- function(n, count, rows, replace, prob) {
+check_sample <- function(n, count, rows, replace) {
   if (count > 0 && n == 0) {
     stop_argument("`x` has no elements to draw.")
   }
   if (!replace && rows > n) {
     stop_argument("Cannot draw %.0f of %.0f elements without `replace = TRUE`.", rows, n)
-  }
-  if (!replace && rows > 1 && !is.null(prob)) {
-    stop_argument("`prob` needs `replace = TRUE` to draw more than one element.")
   }
 }
 
@@ -102,9 +109,8 @@ distinct_positions <- function(i, n, rows) {
   sample_op("from_many", i, seed_operand(), n, rows, width, height, rounds)
 }
 
-# Whole numbers that total about 2^52. Their running sums are exact, in whatever order they are
-# added, so they never fall and a weight of 0 has no width.
-whole_weights <- function(prob, n) {
+# As plain doubles, of which the largest is 1 and at least `needed` are above 0.
+checked_weights <- function(prob, n, needed) {
   common_type(prob)
   if (length(prob) != n) {
     stop_argument("`prob` must have %.0f weights, one for each element, not %.0f.", n, length(prob))
@@ -115,7 +121,19 @@ whole_weights <- function(prob, n) {
     stop_argument("`prob` must be finite and not negative, with a weight above 0.")
   }
   prob <- prob / limits[2]
-  floor(prob * (2^52 / sum(prob)) + 0.5)
+  if (needed > 1 && (positive <- sum(prob > 0)) < needed) {
+    stop_argument(
+      "`prob` has %.0f weights above 0, too few to draw %.0f without `replace = TRUE`.",
+      positive, needed
+    )
+  }
+  prob
+}
+
+# Whole numbers that total about 2^52. Their running sums are exact, in whatever order they are
+# added, so they never fall and a weight of 0 has no width.
+whole_weights <- function(weights) {
+  floor(weights * (2^52 / sum(weights)) + 0.5)
 }
 
 weighted_positions <- function(i, weights) {
@@ -130,4 +148,16 @@ weighted_positions <- function(i, weights) {
     left <- left - left %/% 2
   }
   low
+}
+
+# For each column, the `rows` positions whose random times are least.
+raced_positions <- function(weights, rows, columns) {
+  device <- array_device(weights)
+  extents <- check_cells(c(length(weights), columns), "`prob` and `dim`")
+  i <- positions(prod(extents), device)
+  times <- fused("random::race_time", "double", i, seed_operand(), weights, as = NA)
+  segments <- if (columns > 1) segments_along(extents, 1)
+  ranked <- sorted(times, carried = positions_along(extents, 1, device), segments = segments)
+  place <- function(k) positions_along(c(rows, columns), k, device)
+  gather(ranked$positions, position_by("advance", place(1), place(2), length(weights)))
 }

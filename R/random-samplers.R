@@ -18,31 +18,35 @@
 #' |---|---|
 #' | Uniform | 52 bits, or 23 for a float; never an end of the range |
 #' | Normal, log-normal | Box and Muller |
-#' | Exponential | Inversion |
-#' | Gamma, beta, chi-squared, t | Marsaglia and Tsang, on the log scale for small shapes |
+#' | Exponential, logistic, Cauchy, Weibull, geometric | Inversion |
+#' | Gamma, beta, chi-squared, t, F | Marsaglia and Tsang, on the log scale for small shapes |
 #' | Binomial, Poisson | Inversion below a mean of 10; above, Hormann's transformed rejection |
+#' | Negative binomial | A Poisson whose mean is a gamma draw |
 #'
 #' @section Invalid parameters:
 #' As in stats, they give `NaN`, or `NA` for counts, and a warning, of class `cuda_na_warning`.
 #' There is no warning for a parameter that is an array, since that would mean waiting for it.
 #'
 #' @param n The number of draws, less any fraction. As in stats, a vector stands for its length.
-#' @param min,max,mean,sd,meanlog,sdlog,rate,shape,scale,shape1,shape2,df,ncp,size,prob,lambda As in
+#' @param min,max,mean,sd,meanlog,sdlog,rate,location,shape,scale,shape1,shape2,df,df1,df2,ncp As in
 #'   stats: R vectors or [arrays][cuda_array], which are recycled.
+#' @param size,prob,lambda,mu The same, for counts.
 #' @param type `"double"` or `"float"`, or for counts `"integer"` too. Counts are integers by
 #'   default, unless a parameter is so large that they might not fit; to learn that, the call waits
-#'   for a parameter that is an array. If you ask for integers, one that does not fit is `NA`.
+#'   for a parameter that is an array. If you ask for integers, one that does not fit is `NA`. As in
+#'   stats, negative binomials with a `mu` are doubles.
 #' @param dim The extents of a matrix or array of draws, in place of `n`.
 #' @return A [cuda_array], on the device of any parameter that is an array, or else the current one.
-#' @seealso [cuda_sample()]; [cuda_seed()] for the same samplers inside your own kernels.
+#' @seealso [cuda_sample()]; [cuda-draws] for `rnorm()` and its kin with arrays; [cuda_seed()] for
+#'   the same samplers inside your own kernels.
 #' @examples
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
 #' set.seed(1)
 #' cuda_rnorm(dim = c(2, 3), mean = c(0, 100))
 #' 4 * mean(cuda_runif(1e5)^2 + cuda_runif(1e5)^2 < 1)
 #'
-#' # A negative binomial, as a mixture
-#' cuda_rpois(10, cuda_rgamma(10, shape = 2, scale = 5))
+#' # A beta-binomial, as a mixture
+#' cuda_rbinom(10, size = 20, prob = cuda_rbeta(10, 2, 5))
 #' @export
 cuda_runif <- function(n, min = 0, max = 1, type = "double", dim = NULL) {
   if (missing(min) && missing(max)) {
@@ -74,6 +78,24 @@ cuda_rexp <- function(n, rate = 1, type = "double", dim = NULL) {
 
 #' @rdname cuda_runif
 #' @export
+cuda_rlogis <- function(n, location = 0, scale = 1, type = "double", dim = NULL) {
+  draw("rlogis", draw_extent(n, dim), type, location, scale)
+}
+
+#' @rdname cuda_runif
+#' @export
+cuda_rcauchy <- function(n, location = 0, scale = 1, type = "double", dim = NULL) {
+  draw("rcauchy", draw_extent(n, dim), type, location, scale)
+}
+
+#' @rdname cuda_runif
+#' @export
+cuda_rweibull <- function(n, shape, scale = 1, type = "double", dim = NULL) {
+  draw("rweibull", draw_extent(n, dim), type, shape, scale)
+}
+
+#' @rdname cuda_runif
+#' @export
 cuda_rgamma <- function(n, shape, rate = 1, scale = 1 / rate, type = "double", dim = NULL) {
   scale <- gamma_scale(rate, scale, !missing(rate), !missing(scale))
   draw("rgamma", draw_extent(n, dim), type, shape, scale)
@@ -100,18 +122,46 @@ cuda_rchisq <- function(n, df, ncp = 0, type = "double", dim = NULL) {
 #' @rdname cuda_runif
 #' @export
 cuda_rt <- function(n, df, ncp = 0, type = "double", dim = NULL) {
-  draw("rt", draw_extent(n, dim), type, df, ncp)
+  # The mask of rt() has no default to hand on.
+  draw("rt", draw_extent(n, dim), type, df, if (missing(ncp)) 0 else ncp)
+}
+
+#' @rdname cuda_runif
+#' @export
+cuda_rf <- function(n, df1, df2, ncp = 0, type = "double", dim = NULL) {
+  if (missing(ncp)) {
+    return(draw("rf", draw_extent(n, dim), type, df1, df2))
+  }
+  draw("rf", draw_extent(n, dim), type, df1, df2, ncp)
 }
 
 #' @rdname cuda_runif
 #' @export
 cuda_rbinom <- function(n, size, prob, type = NULL, dim = NULL) {
-  draw("rbinom", draw_extent(n, dim), type %||% count_type(size, .Machine$integer.max), size, prob)
+  draw("rbinom", draw_extent(n, dim), type %||% count_type(largest_finite(size)), size, prob)
 }
 
 #' @rdname cuda_runif
 #' @export
 cuda_rpois <- function(n, lambda, type = NULL, dim = NULL) {
   # The largest integer is ten standard deviations above this mean.
-  draw("rpois", draw_extent(n, dim), type %||% count_type(lambda, 2.147e9), lambda)
+  draw("rpois", draw_extent(n, dim), type %||% count_type(largest_finite(lambda), 2.147e9), lambda)
+}
+
+#' @rdname cuda_runif
+#' @export
+cuda_rgeom <- function(n, prob, type = NULL, dim = NULL) {
+  draw("rgeom", draw_extent(n, dim), type %||% count_type(most_failures(1, prob)), prob)
+}
+
+#' @rdname cuda_runif
+#' @export
+cuda_rnbinom <- function(n, size, prob, mu, type = NULL, dim = NULL) {
+  if (missing(prob) == missing(mu)) {
+    stop_argument("Give `prob` or `mu`, and not both.")
+  }
+  if (missing(prob)) {
+    return(draw("rnbinom_mu", draw_extent(n, dim), type %||% "double", size, mu))
+  }
+  draw("rnbinom", draw_extent(n, dim), type %||% count_type(most_failures(size, prob)), size, prob)
 }

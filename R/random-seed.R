@@ -15,13 +15,20 @@
 #' parameter is invalid. They use the [same methods][cuda_runif] as `cuda_runif()` and its kin.
 #'
 #' * `runif(min, max)`, `rnorm(mean, sd)`, `rlnorm(meanlog, sdlog)`, `rexp(rate)`
+#' * `rlogis(location, scale)`, `rcauchy(location, scale)`, `rweibull(shape, scale)`
 #' * `rgamma(shape, rate)`, `rgamma_scale(shape, scale)`
-#' * `rbeta(shape1, shape2, ncp)`, `rchisq(df, ncp)`, `rt(df, ncp)`
-#' * `rbinom(size, prob)`, `rpois(lambda)`
+#' * `rbeta(shape1, shape2, ncp)`, `rchisq(df, ncp)`, `rt(df, ncp)`, `rf(df1, df2, ncp)`
+#' * `rbinom(size, prob)`, `rpois(lambda)`, `rgeom(prob)`, `rnbinom(size, prob)`,
+#'   `rnbinom_mu(size, mu)`
 #'
 #' `below(n)` gives a whole number from 0 to `n - 1`, and `bits()` 64 random bits. The bits are
 #' those of cuRAND's Philox state after `curand_init(seed, stream, 0, &state)`. Where a toolkit is
 #' installed, a kernel for a GPU can include `<curand_kernel.h>` too.
+#'
+#' @section Special functions:
+#' `#include <cudar/special.h>` gives [these functions][cuda-special] of doubles, in the namespace
+#' `cudar`: `besselI(x, nu, expon_scaled)`, `besselK(x, nu, expon_scaled)`, `beta(a, b)`,
+#' `lbeta(a, b)`, `choose(n, k)` and `lchoose(n, k)`.
 #'
 #' @section Densities:
 #' `#include <cudar/stats.h>` gives the d, p and q functions of [arrays][cuda-distributions] for

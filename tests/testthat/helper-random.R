@@ -55,7 +55,9 @@ stats_function <- function(prefix, name) {
 
 usual_parameters <- list(
   unif = list(-1, 3), norm = list(1, 2), lnorm = list(1, 0.5), exp = list(2), gamma = list(2.5, 2),
-  beta = list(0.5, 3), chisq = list(3), t = list(4), binom = list(100, 0.3), pois = list(25)
+  beta = list(0.5, 3), chisq = list(3), t = list(4), binom = list(100, 0.3), pois = list(25),
+  logis = list(1, 2), cauchy = list(1, 2), weibull = list(1.5, 2), geom = list(0.1), f = list(3, 7),
+  nbinom = list(2.5, 0.2)
 )
 
 # On every combination of the values in `...`, as arrays.

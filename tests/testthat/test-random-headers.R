@@ -19,6 +19,12 @@ sampler_code <- "
       case 8: out = rng.rt(a); break;
       case 9: out = rng.rbinom(a, b); break;
       case 10: out = rng.rpois(a); break;
+      case 11: out = rng.rlogis(a, b); break;
+      case 12: out = rng.rcauchy(a, b); break;
+      case 13: out = rng.rweibull(a, b); break;
+      case 14: out = rng.rgeom(a); break;
+      case 15: out = rng.rf(a, b); break;
+      case 16: out = rng.rnbinom(a, b); break;
       default: out = rng.below(a);
       }
     }
@@ -60,16 +66,16 @@ test_that("a kernel's streams start with the draws of R's functions, and go on i
     name <- names(usual_parameters)[which]
     parameters <- usual_parameters[[name]]
     x <- do.call(in_kernel, c(which, parameters))
-    start <- c(x[if (which <= 4) 1:2 else 1, ])
+    start <- c(x[if (which %in% c(1:4, 11:14)) 1:2 else 1, ])
     expect_equal(start, seeded(do.call(sampler_of(name), c(length(start), parameters))))
     cdf <- function(q) do.call(stats_function("p", name), c(list(q), parameters))
     expect_fit(c(x), cdf, seeded(do.call(stats_function("r", name), c(2000, parameters))), name)
     expect_lt(max(abs(cor(t(x), method = "spearman") - diag(4))), 4.5 / sqrt(n))
   }
   # A quarter of these are rejected, and without that one residue would come twice as often.
-  x <- in_kernel(11, 3 * 2^62)
+  x <- in_kernel(0, 3 * 2^62)
   expect_counts_fit(tabulate(floor(x / 2^62) + 1, 3), rep(1 / 3, 3))
-  expect_counts_fit(tabulate(in_kernel(11, 6) + 1, 6), rep(1 / 6, 6))
+  expect_counts_fit(tabulate(in_kernel(0, 6) + 1, 6), rep(1 / 6, 6))
 })
 
 test_that("densities in a kernel are stats'", {

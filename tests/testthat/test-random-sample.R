@@ -61,6 +61,23 @@ test_that("weights count, on the host or the device, and a weight of 0 never com
   expect_counts_fit(tabulate(ceiling(x / 1e4), 10), diff((0:10 / 10)^2))
 })
 
+test_that("without replacement, each draw follows the weights of the elements that are left", {
+  prob <- c(1, 0, 5, 2.5, 0.5)
+  x <- seeded(cuda_sample(5, prob = prob, dim = c(2, draw_count())))
+  chances <- outer(prob / sum(prob) / (sum(prob) - prob), prob) * (1 - diag(5))
+  counts <- tabulate(x[1, ] + 5 * (x[2, ] - 1), 25)
+  expect_identical(counts == 0, c(chances == 0))
+  expect_counts_fit(counts[chances > 0], chances[chances > 0])
+  expect_identical(seeded(cuda_sample(5, 2, prob = cuda_array(prob))), x[, 1])
+  expect_identical(cuda_sample(4, 3, prob = c(1e-320, 0, 1, 1e-160))[], c(3L, 4L, 1L))
+  expect_identical(cuda_sample(5, prob = prob, dim = c(2, 0))[], matrix(0L, 2, 0))
+
+  prob <- rep(c(1, 0, 1e9), 1000)
+  x <- seeded(cuda_sample(3000, prob = prob, dim = c(2000, 2)))
+  expect_identical(prob[x], rep(c(1e9, 1), each = 1000, times = 2))
+  expect_identical(apply(x, 2, anyDuplicated), c(0L, 0L))
+})
+
 test_that("a vector or an array gives its own elements", {
   at <- seeded(cuda_sample(4, dim = c(3, 2)))
   elements <- c(2.5, NA, -1, 7)
@@ -80,6 +97,7 @@ test_that("the samples for a seed never change", {
   expect_identical(seeded(cuda_sample(6)), c(2L, 6L, 4L, 3L, 1L, 5L))
   expect_identical(seeded(cuda_sample(1000, dim = c(2, 2))), matrix(c(862L, 16L, 542L, 803L), 2))
   expect_identical(seeded(cuda_sample(8, 6, replace = TRUE, prob = 1:8)), c(4L, 8L, 8L, 5L, 7L, 7L))
+  expect_identical(c(seeded(cuda_sample(8, prob = 1:8, dim = 3:2))), c(8L, 2L, 6L, 5L, 4L, 8L))
   # The method and its number of rounds depend on the number of elements.
   last <- function(n) seeded(cuda_sample(n, dim = c(2, 2)))[4]
   pinned <- c(27, 59, 4149, 162131, 831908637017784)
@@ -105,7 +123,7 @@ test_that("impossible samples are refused", {
   expect_refused(cuda_sample(3, -1), "`size`")
   expect_refused(cuda_sample(3, c(2, 2)), "give `dim`")
   expect_refused(cuda_sample(3, replace = NA), "`replace`")
-  expect_refused(cuda_sample(3, 2, prob = 1:3), "replace = TRUE")
+  expect_refused(cuda_sample(3, 2, prob = c(0, 0, 1)), "too few")
   expect_refused(cuda_sample(3, 2, TRUE, prob = 1:2), "3 weights")
   for (prob in list(c(1, -1), c(1, NA), c(1, Inf), c(0, 0))) {
     expect_refused(cuda_sample(2, 2, TRUE, prob), "`prob`")

@@ -16,7 +16,19 @@ fit_cases <- list(
     list(1, 0.5), list(5, 0.9), list(19, 0.5), list(20, 0.5), list(100, 0.85), list(1e4, 0.01),
     list(1e15, 3e-15), list(1e9, 1 - 2e-8), list(1e15, 0.3)
   ),
-  pois = list(list(0.01), list(1), list(9.99), list(10), list(14), list(31), list(1e4), list(1e15))
+  pois = list(list(0.01), list(1), list(9.99), list(10), list(14), list(31), list(1e4), list(1e15)),
+  logis = list(list(), list(-1e200, 1e200), list(1, 1e-9)),
+  cauchy = list(list(), list(-1e200, 1e200), list(1, 1e-9)),
+  weibull = list(list(0.01), list(1.5, 1e100), list(1e6)),
+  geom = list(list(0.99), list(0.3), list(1e-4), list(1e-14)),
+  f = list(
+    list(0.02, 0.03), list(1, 1), list(5, 20), list(1e12, 3e12), list(Inf, 3), list(3, Inf),
+    list(3, 9, ncp = 20)
+  ),
+  nbinom = list(
+    list(0.01, 0.01), list(3, 0.5), list(1e9, 0.3), list(2, 1e-12), list(0.5, mu = 40),
+    list(1e12, mu = 3), list(Inf, mu = 3)
+  )
 )
 
 test_that("draws fit their distribution at small, usual and huge parameters", {
@@ -35,6 +47,7 @@ test_that("spelling out `ncp = 0` does not change the draws", {
   expect_identical(seeded(cuda_rchisq(50, 3, ncp = 0)), seeded(cuda_rchisq(50, 3)))
   expect_identical(seeded(cuda_rbeta(50, 2, 3, ncp = 0)), seeded(cuda_rbeta(50, 2, 3)))
   expect_identical(seeded(cuda_rt(50, 3, ncp = 0)), seeded(cuda_rt(50, 3)))
+  expect_identical(seeded(cuda_rf(50, 3, 4, ncp = 0)), seeded(cuda_rf(50, 3, 4)))
 })
 
 test_that("a beta with tiny shapes is a coin with the right odds", {
@@ -86,7 +99,13 @@ test_that("the draws for a seed never change", {
     chisq = c(4.71499274626, 2.148812447872, 2987.595543809),
     t = c(0.5776945844406, -0.1312513975762, 51.54768632552),
     binom = c(28, 36, 30032),
-    pois = c(22, 31, 24967)
+    pois = c(22, 31, 24967),
+    logis = c(-1.998260035453, 6.967962205755, 1062.000782901),
+    cauchy = c(-2.096272042222, 14.1192609004, -5893.647801909),
+    weibull = c(2.849588529969, 0.2690946307943, 1774.730902299),
+    geom = c(16, 0, 8804),
+    f = c(2.387832045895, 2.613130731136, 1420.164133923),
+    nbinom = c(18, 4, 10304)
   )
   for (name in names(pinned)) {
     x <- seeded(do.call(sampler_of(name), c(1000, usual_parameters[[name]])))
@@ -94,9 +113,10 @@ test_that("the draws for a seed never change", {
   }
   other_branches <- seeded(list(
     cuda_rpois(1000, 3), cuda_rbinom(1000, 10, 0.8), cuda_rgamma(1000, 0.2),
-    cuda_rchisq(1000, 2, ncp = 3), cuda_rbeta(1000, 2, 2, ncp = 3)
+    cuda_rchisq(1000, 2, ncp = 3), cuda_rbeta(1000, 2, 2, ncp = 3),
+    cuda_rf(1000, 3, 9, ncp = 2), cuda_rnbinom(1000, 0.5, mu = 4)
   ))
-  sums <- c(3048, 7938, 190.7358292919, 4927.690579746, 612.2483784523)
+  sums <- c(3048, 7938, 190.7358292919, 4927.690579746, 612.2483784523, 2176.893580244, 4189)
   expect_close(vapply(other_branches, sum, 0), sums, 1e-11)
 })
 
@@ -209,6 +229,10 @@ test_that("invalid and limiting parameters give what stats gives", {
   for (i in seq_along(cases)) {
     name <- names(cases)[i]
     grid <- unname(as.list(expand.grid(rep(list(values), cases[[i]]))))
+    if (name == "nbinom") {
+      # stats takes an infinite size for half the largest double, and we give NA.
+      grid <- lapply(grid, `[`, !(grid[[1]] %in% Inf & grid[[2]] %in% 0.5))
+    }
     n <- length(grid[[1]])
     draw_theirs <- function() suppressWarnings(do.call(stats_function("r", name), c(n, grid)))
     theirs <- seeded(replicate(60, draw_theirs()))
@@ -227,6 +251,14 @@ test_that("invalid and limiting parameters give what stats gives", {
   expect_identical(x[], NaN)
 })
 
+test_that("a negative binomial by its mean is a double, and NaN if invalid, as in stats", {
+  size <- c(1, Inf, 0, NA, 1, 1, 1)
+  mu <- c(0, 0, 1, 1, -1, Inf, NA)
+  expect_warning(x <- cuda_rnbinom(7, size, mu = mu), class = "cuda_na_warning")
+  expect_same(x[], suppressWarnings(stats::rnbinom(7, size, mu = mu)), "rnbinom()")
+  expect_refused(cuda_rnbinom(1, 1), "`prob` or `mu`")
+})
+
 test_that("a pair that only recycling makes invalid gets a warning", {
   expect_no_warning(cuda_runif(3, c(0, 5), c(1, 6, 7)))
   expect_warning(x <- cuda_runif(4, c(0, 5), c(1, 6, 7)), class = "cuda_na_warning")
@@ -238,6 +270,10 @@ test_that("counts are integers unless they may not fit", {
   expect_identical(cuda_type(cuda_rpois(1, 2e9)), "integer")
   expect_identical(cuda_type(cuda_rpois(1, cuda_array(3))), "integer")
   expect_identical(cuda_type(cuda_rpois(2, cuda_array(c(3, 3e9)))), "double")
+  expect_identical(cuda_type(cuda_rgeom(2, cuda_array(c(0, 1e-7)))), "integer")
+  expect_identical(cuda_type(cuda_rgeom(2, c(0.5, 1e-9))), "double")
+  expect_identical(cuda_type(cuda_rnbinom(1, 2e9, 0.5)), "integer")
+  expect_identical(cuda_type(cuda_rnbinom(1, 2e9, 0.4)), "double")
   expect_identical(cuda_rbinom(1, 2^31 - 1, 1)[], .Machine$integer.max)
   expect_identical(cuda_rbinom(1, 2^31, 1)[], 2^31)
   expect_identical(cuda_rpois(1, 1e10, type = "integer")[], NA_integer_)

@@ -49,6 +49,22 @@ public:
     return detail::at_rate(detail::exponential<double>(bits()), rate);
   }
 
+  __device__ double rlogis(double location = 0, double scale = 1) {
+    return detail::logistic_of(detail::unit<double>(bits()), location, scale);
+  }
+
+  __device__ double rcauchy(double location = 0, double scale = 1) {
+    return detail::cauchy_of(detail::unit<double>(bits()), location, scale);
+  }
+
+  __device__ double rweibull(double shape, double scale = 1) {
+    return detail::weibull_of(detail::exponential<double>(bits()), shape, scale);
+  }
+
+  __device__ double rgeom(double prob) {
+    return detail::geometric_of(detail::exponential<double>(bits()), prob);
+  }
+
   __device__ double rgamma(double shape, double rate = 1) { return rgamma_scale(shape, 1 / rate); }
 
   __device__ __forceinline__ double rgamma_scale(double shape, double scale) {
@@ -91,6 +107,18 @@ public:
     return detail::times_exp(z * sqrt(df / 2 / x.factor), x.decay / df);
   }
 
+  __device__ double rf(double df1, double df2) {
+    return df1 > 0 && df2 > 0 ? detail::variance_ratio(source, df1 / 2, 0, df2 / 2)
+                              : detail::not_a_number();
+  }
+
+  __device__ double rf(double df1, double df2, double ncp) {
+    double extra = rpois(ncp / 2);
+    return df1 > 0 && df2 > 0 && extra >= 0
+               ? detail::variance_ratio(source, df1 / 2, extra, df2 / 2)
+               : detail::not_a_number();
+  }
+
   __device__ double rpois(double lambda) {
     // This takes no bits, so that an ncp of 0 gives the central distribution's draws.
     if (lambda == 0)
@@ -104,6 +132,17 @@ public:
       return detail::not_a_number();
     double rarer = detail::binomial(source, size, fmin(prob, 1 - prob));
     return prob > 0.5 ? size - rarer : rarer;
+  }
+
+  __device__ double rnbinom(double size, double prob) {
+    return size > 0 && prob > 0 && prob <= 1 ? rpois(rgamma_scale(size, (1 - prob) / prob))
+                                             : detail::not_a_number();
+  }
+
+  __device__ double rnbinom_mu(double size, double mu) {
+    if (!(size > 0 && mu >= 0))
+      return detail::not_a_number();
+    return rpois(isinf(size) ? mu : rgamma_scale(size, 1) / size * mu);
   }
 
 private:

@@ -16,6 +16,10 @@ template <class T> CUDAR_INLINE T uniform(index_t i, bits64 seed) {
   return detail::unit<T>(detail::pick(shared_block(i, seed), i & 1));
 }
 
+template <class T> CUDAR_INLINE T exponential(index_t i, bits64 seed) {
+  return detail::exponential<T>(detail::pick(shared_block(i, seed), i & 1));
+}
+
 template <class T> CUDAR_INLINE T normal(index_t i, bits64 seed) {
   return detail::pick(detail::normals<T>(shared_block(i, seed)), i & 1);
 }
@@ -33,7 +37,30 @@ template <class T> CUDAR_INLINE T rlnorm(index_t i, bits64 seed, T meanlog, T sd
 }
 
 template <class T> CUDAR_INLINE T rexp(index_t i, bits64 seed, T rate) {
-  return detail::at_rate(detail::exponential<T>(detail::pick(shared_block(i, seed), i & 1)), rate);
+  return detail::at_rate(exponential<T>(i, seed), rate);
+}
+
+CUDAR_INLINE double rlogis(index_t i, bits64 seed, double location, double scale) {
+  return detail::logistic_of(uniform<double>(i, seed), location, scale);
+}
+
+CUDAR_INLINE double rcauchy(index_t i, bits64 seed, double location, double scale) {
+  return detail::cauchy_of(uniform<double>(i, seed), location, scale);
+}
+
+CUDAR_INLINE double rweibull(index_t i, bits64 seed, double shape, double scale) {
+  return detail::weibull_of(exponential<double>(i, seed), shape, scale);
+}
+
+CUDAR_INLINE double rgeom(index_t i, bits64 seed, double prob) {
+  double x = detail::geometric_of(exponential<double>(i, seed), prob);
+  return is_missing(x) ? na_double() : x;
+}
+
+// The elements of a weighted sample without replacement come in the order of these keys, as the
+// winners of a race in which each one's time is exponential (Efraimidis and Spirakis, 2006).
+CUDAR_INLINE double race_time(index_t i, bits64 seed, double weight) {
+  return detail::plain_log(exponential<double>(i, seed)) - log(weight);
 }
 
 // Inlined, so that a thread sets up once for all its draws.
@@ -51,7 +78,10 @@ CUDAR_INLINE double rgamma(index_t i, bits64 seed, double shape, double scale) {
 CUDAR_SAMPLER(rbeta, not_a_number())
 CUDAR_SAMPLER(rchisq, not_a_number())
 CUDAR_SAMPLER(rt, not_a_number())
+CUDAR_SAMPLER(rf, not_a_number())
 CUDAR_SAMPLER(rbinom, na_double())
 CUDAR_SAMPLER(rpois, na_double())
+CUDAR_SAMPLER(rnbinom, na_double())
+CUDAR_SAMPLER(rnbinom_mu, not_a_number())
 
 } // namespace cudar::random

@@ -142,7 +142,8 @@ everyday_calls <- c(
     uniroot(function(a) mean(x) - a, c(0, 9))$root, integrate(function(t) t * s, 0, 1)$value
   ),
   draws = alist(
-    sample(x), sample(h, n), sample(12, 3, prob = p), rnorm(12, x), runif(n), rpois(12, x),
-    rbinom(12, i, p), rmultinom(1, 9, p), jitter(x)
+    sample(x), sample(h, n), sample(x, 3, prob = h), runif(n), rmultinom(1, 9, p), jitter(x),
+    # The masks of these would give the device's own draws.
+    base::sample(12, 3, prob = p), stats::rnorm(12, x), stats::rpois(12, x), stats::rbinom(12, i, p)
   )
 )

@@ -62,12 +62,24 @@ __device__ __forceinline__ double gamma(blocks &source, double shape, double sca
   return shape < 1 ? x.factor * times_exp(scale, -x.decay / shape) : x.factor * scale;
 }
 
+// The power in the ratio of two draws with the shapes a and b. Each one's own may be infinite.
+__device__ __forceinline__ double power_of_ratio(gamma_parts x, double a, gamma_parts y, double b) {
+  double least = fmin(a, b);
+  return (y.decay * (least / b) - x.decay * (least / a)) / least;
+}
+
 __device__ inline double beta(blocks &source, double a, double b) {
   gamma_parts x = gamma_in_parts(source, a), y = gamma_in_parts(source, b);
-  double least = fmin(a, b);
-  double power = (y.decay * (least / b) - x.decay * (least / a)) / least;
-  double odds = times_exp(x.factor / y.factor, power);
+  double odds = times_exp(x.factor / y.factor, power_of_ratio(x, a, y, b));
   return odds < 1 ? odds / (1 + odds) : 1 - 1 / (1 + odds);
+}
+
+// A gamma draw of the shape a + extra over a, divided by one of the shape b over b.
+__device__ inline double variance_ratio(blocks &source, double a, double extra, double b) {
+  // At this shape the quotient is 1 to the last bit, as it is for an infinite one.
+  a = fmin(a, 1e300), b = fmin(b, 1e300);
+  gamma_parts x = gamma_in_parts(source, a + extra), y = gamma_in_parts(source, b);
+  return exp(log_ratio(x.factor, a) - log_ratio(y.factor, b) + power_of_ratio(x, a + extra, y, b));
 }
 
 // Inversion by a search from 0. The probability of k is (a / k - b) times that of k - 1.
@@ -129,7 +141,7 @@ __device__ inline double binomial(blocks &source, double n, double p) {
   });
 }
 
-// These three turn a standard draw into one with R's parameters, valid or not. They spoil invalid
+// These turn a standard draw into one with R's parameters, valid or not. They spoil invalid
 // parameters and not the result, so that the work is done once for all of a thread's draws.
 
 template <class T> __device__ __forceinline__ T spoiled_unless(bool is_valid, T x) {
@@ -154,6 +166,27 @@ template <class T> __device__ __forceinline__ T located(T z, T mean, T sd) {
 template <class T> __device__ __forceinline__ T at_rate(T x, T rate) {
   T scale = 1 / rate;
   return x * spoiled_unless((scale >= 0) & isfinite(scale), fabs(scale));
+}
+
+// As in R, the scale may be negative.
+__device__ __forceinline__ double logistic_of(double u, double location, double scale) {
+  bool is_valid = isfinite(scale) & !isnan(location);
+  return fma(spoiled_unless(is_valid, scale), plain_log(u / (1 - u)),
+             spoiled_unless(is_valid, location));
+}
+
+__device__ __forceinline__ double cauchy_of(double u, double location, double scale) {
+  return located(-cospi(u) / sinpi(u), location, scale);
+}
+
+__device__ __forceinline__ double weibull_of(double exponential, double shape, double scale) {
+  bool is_valid = (shape > 0) & isfinite(shape) & (scale > 0) & isfinite(scale);
+  double x = times_exp(scale, plain_log(exponential) / shape);
+  return scale == 0 ? 0 : spoiled_unless(is_valid, x);
+}
+
+__device__ __forceinline__ double geometric_of(double exponential, double prob) {
+  return floor(exponential / spoiled_unless((prob > 0) & (prob <= 1), -log1p(-prob)));
 }
 
 } // namespace detail
