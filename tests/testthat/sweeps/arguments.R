@@ -51,6 +51,11 @@ own_arguments <- list(
   cuda_batch_chol = alist(x = stack()), cuda_batch_eigen = alist(x = stack()),
   cuda_batch_matmul = alist(x = stack()), cuda_batch_solve = alist(a = stack()),
   cudaSetDevice = alist(device = 1), getFunction = alist(name = module, generic = "saxpy"),
+  choose = alist(n = square(), k = 1), lchoose = alist(n = square(), k = 1),
+  besselI = alist(nu = 1), besselK = alist(nu = 1),
+  # Without the first of these, the call is R's own.
+  sample = alist(prob = square(), x = square(), size = 2),
+  sample.int = alist(prob = square(), n = 4, size = 2),
   order = alist(square()), pmin = alist(square(), 1), pmax = alist(square(), 1),
   # An empty one is left out.
   dnbinom = alist(mu = ), pnbinom = alist(mu = ), qnbinom = alist(mu = ),
@@ -68,6 +73,12 @@ own_arguments <- list(
   writeBin = alist(object = cuda_array(1:2), con = raw()),
   relist = alist(skeleton = square(), flesh = 1:4)
 )
+
+# `n` comes first here, so that stats is never asked for billions of draws.
+own_arguments[masked_samplers] <- lapply(masked_samplers, function(name) {
+  parameters <- intersect(names(formals(r_function(name)))[-1], names(usual_arguments))
+  c(alist(n = square()), usual_arguments[parameters])
+})
 
 # The calls of these fail whatever the arguments.
 no_good_call <- c(cuda_workers = "it needs a cluster")
