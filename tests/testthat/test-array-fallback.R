@@ -34,7 +34,7 @@ test_that("unsigned and 64-bit integers are computed with on the host", {
 
 test_that("the download is named after the verb, once", {
   x <- cuda_array(labelled_matrix(9, 9))
-  expect_match(notices(apply(x, 1, range)), "^apply\\(\\) downloads 648 bytes")
+  expect_match(notices(apply(x, 1, fivenum)), "^apply\\(\\) downloads 648 bytes")
   expect_length(notices(cbind(x, x, "a")), 1)
   expect_match(notices(x + 1i), "^`\\+` downloads")
 })
