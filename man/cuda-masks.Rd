@@ -31,6 +31,24 @@
 \alias{qr.qty}
 \alias{qr.solve}
 \alias{svd}
+\alias{runif}
+\alias{rnorm}
+\alias{rlnorm}
+\alias{rexp}
+\alias{rlogis}
+\alias{rcauchy}
+\alias{rweibull}
+\alias{rgamma}
+\alias{rbeta}
+\alias{rchisq}
+\alias{rt}
+\alias{rf}
+\alias{rbinom}
+\alias{rpois}
+\alias{rgeom}
+\alias{rnbinom}
+\alias{sample}
+\alias{sample.int}
 \alias{p.adjust}
 \alias{cov}
 \alias{cor}
@@ -95,6 +113,14 @@
 \alias{mahalanobis}
 \alias{cov2cor}
 \alias{cov.wt}
+\alias{atan2}
+\alias{psigamma}
+\alias{beta}
+\alias{lbeta}
+\alias{choose}
+\alias{lchoose}
+\alias{besselI}
+\alias{besselK}
 \alias{var}
 \alias{sd}
 \alias{which.max}
@@ -139,7 +165,7 @@
 \title{The functions that cudar masks}
 \description{
 R cannot choose a method for a function that is not generic. So \code{library(cudar)} puts these in
-front of R's own: \code{\%in\%}, \code{\%o\%}, \code{\%x\%}, \code{.lm.fit()}, \code{all.equal()}, \code{apply()}, \code{approx()}, \code{approxfun()}, \code{array()}, \code{as.factor()}, \code{ave()}, \code{backsolve()}, \code{chol2inv()}, \code{col()}, \code{colMeans()}, \code{colSums()}, \code{complete.cases()}, \code{cor()}, \code{cov()}, \code{cov.wt()}, \code{cov2cor()}, \code{crossprod()}, \code{dbeta()}, \code{dbinom()}, \code{dcauchy()}, \code{dchisq()}, \code{dexp()}, \code{df()}, \code{dgamma()}, \code{dgeom()}, \code{diag()}, \verb{diag<-}, \code{dist()}, \code{dlnorm()}, \code{dlogis()}, \code{dnbinom()}, \code{dnorm()}, \code{dpois()}, \code{drop()}, \code{dt()}, \code{dunif()}, \code{dweibull()}, \code{ecdf()}, \code{eigen()}, \code{embed()}, \code{factor()}, \code{findInterval()}, \code{forwardsolve()}, \code{getFunction()}, \code{glm.fit()}, \code{I()}, \code{ifelse()}, \code{IQR()}, \code{kmeans()}, \code{kronecker()}, \code{lm.fit()}, \code{lm.wfit()}, \code{lower.tri()}, \code{mahalanobis()}, \code{match()}, \code{matrix()}, \code{max.col()}, \code{norm()}, \code{order()}, \code{outer()}, \code{p.adjust()}, \code{pbeta()}, \code{pbinom()}, \code{pcauchy()}, \code{pchisq()}, \code{pexp()}, \code{pf()}, \code{pgamma()}, \code{pgeom()}, \code{plnorm()}, \code{plogis()}, \code{pmax()}, \code{pmin()}, \code{pnbinom()}, \code{pnorm()}, \code{ppois()}, \code{pt()}, \code{punif()}, \code{pweibull()}, \code{qbeta()}, \code{qbinom()}, \code{qcauchy()}, \code{qchisq()}, \code{qexp()}, \code{qf()}, \code{qgamma()}, \code{qgeom()}, \code{qlnorm()}, \code{qlogis()}, \code{qnbinom()}, \code{qnorm()}, \code{qpois()}, \code{qr.coef()}, \code{qr.fitted()}, \code{qr.Q()}, \code{qr.qty()}, \code{qr.qy()}, \code{qr.R()}, \code{qr.resid()}, \code{qr.solve()}, \code{qr.X()}, \code{qt()}, \code{qunif()}, \code{qweibull()}, \code{rank()}, \code{rcond()}, \code{replicate()}, \code{rle()}, \code{row()}, \code{rowMeans()}, \code{rowSums()}, \code{sapply()}, \code{sd()}, \code{solve()}, \code{svd()}, \code{sweep()}, \code{table()}, \code{tabulate()}, \code{tapply()}, \code{tcrossprod()}, \code{toeplitz()}, \code{ts()}, \code{unname()}, \code{upper.tri()}, \code{var()}, \code{which()}, \code{which.max()}, \code{which.min()}, \code{writeBin()}.
+front of R's own: \code{\%in\%}, \code{\%o\%}, \code{\%x\%}, \code{.lm.fit()}, \code{all.equal()}, \code{apply()}, \code{approx()}, \code{approxfun()}, \code{array()}, \code{as.factor()}, \code{atan2()}, \code{ave()}, \code{backsolve()}, \code{besselI()}, \code{besselK()}, \code{beta()}, \code{chol2inv()}, \code{choose()}, \code{col()}, \code{colMeans()}, \code{colSums()}, \code{complete.cases()}, \code{cor()}, \code{cov()}, \code{cov.wt()}, \code{cov2cor()}, \code{crossprod()}, \code{dbeta()}, \code{dbinom()}, \code{dcauchy()}, \code{dchisq()}, \code{dexp()}, \code{df()}, \code{dgamma()}, \code{dgeom()}, \code{diag()}, \verb{diag<-}, \code{dist()}, \code{dlnorm()}, \code{dlogis()}, \code{dnbinom()}, \code{dnorm()}, \code{dpois()}, \code{drop()}, \code{dt()}, \code{dunif()}, \code{dweibull()}, \code{ecdf()}, \code{eigen()}, \code{embed()}, \code{factor()}, \code{findInterval()}, \code{forwardsolve()}, \code{getFunction()}, \code{glm.fit()}, \code{I()}, \code{ifelse()}, \code{IQR()}, \code{kmeans()}, \code{kronecker()}, \code{lbeta()}, \code{lchoose()}, \code{lm.fit()}, \code{lm.wfit()}, \code{lower.tri()}, \code{mahalanobis()}, \code{match()}, \code{matrix()}, \code{max.col()}, \code{norm()}, \code{order()}, \code{outer()}, \code{p.adjust()}, \code{pbeta()}, \code{pbinom()}, \code{pcauchy()}, \code{pchisq()}, \code{pexp()}, \code{pf()}, \code{pgamma()}, \code{pgeom()}, \code{plnorm()}, \code{plogis()}, \code{pmax()}, \code{pmin()}, \code{pnbinom()}, \code{pnorm()}, \code{ppois()}, \code{psigamma()}, \code{pt()}, \code{punif()}, \code{pweibull()}, \code{qbeta()}, \code{qbinom()}, \code{qcauchy()}, \code{qchisq()}, \code{qexp()}, \code{qf()}, \code{qgamma()}, \code{qgeom()}, \code{qlnorm()}, \code{qlogis()}, \code{qnbinom()}, \code{qnorm()}, \code{qpois()}, \code{qr.coef()}, \code{qr.fitted()}, \code{qr.Q()}, \code{qr.qty()}, \code{qr.qy()}, \code{qr.R()}, \code{qr.resid()}, \code{qr.solve()}, \code{qr.X()}, \code{qt()}, \code{qunif()}, \code{qweibull()}, \code{rank()}, \code{rbeta()}, \code{rbinom()}, \code{rcauchy()}, \code{rchisq()}, \code{rcond()}, \code{replicate()}, \code{rexp()}, \code{rf()}, \code{rgamma()}, \code{rgeom()}, \code{rle()}, \code{rlnorm()}, \code{rlogis()}, \code{rnbinom()}, \code{rnorm()}, \code{row()}, \code{rowMeans()}, \code{rowSums()}, \code{rpois()}, \code{rt()}, \code{runif()}, \code{rweibull()}, \code{sample()}, \code{sample.int()}, \code{sapply()}, \code{sd()}, \code{solve()}, \code{svd()}, \code{sweep()}, \code{table()}, \code{tabulate()}, \code{tapply()}, \code{tcrossprod()}, \code{toeplitz()}, \code{ts()}, \code{unname()}, \code{upper.tri()}, \code{var()}, \code{which()}, \code{which.max()}, \code{which.min()}, \code{writeBin()}.
 }
 \details{
 Each has R's arguments. With no \link{cuda_array} among them it calls the function that it hid, which

@@ -5,12 +5,18 @@
 \alias{cuda_rnorm}
 \alias{cuda_rlnorm}
 \alias{cuda_rexp}
+\alias{cuda_rlogis}
+\alias{cuda_rcauchy}
+\alias{cuda_rweibull}
 \alias{cuda_rgamma}
 \alias{cuda_rbeta}
 \alias{cuda_rchisq}
 \alias{cuda_rt}
+\alias{cuda_rf}
 \alias{cuda_rbinom}
 \alias{cuda_rpois}
+\alias{cuda_rgeom}
+\alias{cuda_rnbinom}
 \title{Random draws on a device}
 \usage{
 cuda_runif(n, min = 0, max = 1, type = "double", dim = NULL)
@@ -21,6 +27,12 @@ cuda_rlnorm(n, meanlog = 0, sdlog = 1, type = "double", dim = NULL)
 
 cuda_rexp(n, rate = 1, type = "double", dim = NULL)
 
+cuda_rlogis(n, location = 0, scale = 1, type = "double", dim = NULL)
+
+cuda_rcauchy(n, location = 0, scale = 1, type = "double", dim = NULL)
+
+cuda_rweibull(n, shape, scale = 1, type = "double", dim = NULL)
+
 cuda_rgamma(n, shape, rate = 1, scale = 1/rate, type = "double", dim = NULL)
 
 cuda_rbeta(n, shape1, shape2, ncp = 0, type = "double", dim = NULL)
@@ -29,21 +41,30 @@ cuda_rchisq(n, df, ncp = 0, type = "double", dim = NULL)
 
 cuda_rt(n, df, ncp = 0, type = "double", dim = NULL)
 
+cuda_rf(n, df1, df2, ncp = 0, type = "double", dim = NULL)
+
 cuda_rbinom(n, size, prob, type = NULL, dim = NULL)
 
 cuda_rpois(n, lambda, type = NULL, dim = NULL)
+
+cuda_rgeom(n, prob, type = NULL, dim = NULL)
+
+cuda_rnbinom(n, size, prob, mu, type = NULL, dim = NULL)
 }
 \arguments{
 \item{n}{The number of draws, less any fraction. As in stats, a vector stands for its length.}
 
-\item{min, max, mean, sd, meanlog, sdlog, rate, shape, scale, shape1, shape2, df, ncp, size, prob, lambda}{As in
+\item{min, max, mean, sd, meanlog, sdlog, rate, location, shape, scale, shape1, shape2, df, df1, df2, ncp}{As in
 stats: R vectors or \link[=cuda_array]{arrays}, which are recycled.}
 
 \item{type}{\code{"double"} or \code{"float"}, or for counts \code{"integer"} too. Counts are integers by
 default, unless a parameter is so large that they might not fit; to learn that, the call waits
-for a parameter that is an array. If you ask for integers, one that does not fit is \code{NA}.}
+for a parameter that is an array. If you ask for integers, one that does not fit is \code{NA}. As in
+stats, negative binomials with a \code{mu} are doubles.}
 
 \item{dim}{The extents of a matrix or array of draws, in place of \code{n}.}
+
+\item{size, prob, lambda, mu}{The same, for counts.}
 }
 \value{
 A \link{cuda_array}, on the device of any parameter that is an array, or else the current one.
@@ -68,9 +89,10 @@ The bits are Philox4x32-10's, and no method approximates.\tabular{ll}{
    \strong{Distribution} \tab \strong{Method} \cr
    Uniform \tab 52 bits, or 23 for a float; never an end of the range \cr
    Normal, log-normal \tab Box and Muller \cr
-   Exponential \tab Inversion \cr
-   Gamma, beta, chi-squared, t \tab Marsaglia and Tsang, on the log scale for small shapes \cr
+   Exponential, logistic, Cauchy, Weibull, geometric \tab Inversion \cr
+   Gamma, beta, chi-squared, t, F \tab Marsaglia and Tsang, on the log scale for small shapes \cr
    Binomial, Poisson \tab Inversion below a mean of 10; above, Hormann's transformed rejection \cr
+   Negative binomial \tab A Poisson whose mean is a gamma draw \cr
 }
 }
 
@@ -86,9 +108,10 @@ set.seed(1)
 cuda_rnorm(dim = c(2, 3), mean = c(0, 100))
 4 * mean(cuda_runif(1e5)^2 + cuda_runif(1e5)^2 < 1)
 
-# A negative binomial, as a mixture
-cuda_rpois(10, cuda_rgamma(10, shape = 2, scale = 5))
+# A beta-binomial, as a mixture
+cuda_rbinom(10, size = 20, prob = cuda_rbeta(10, 2, 5))
 }
 \seealso{
-\code{\link[=cuda_sample]{cuda_sample()}}; \code{\link[=cuda_seed]{cuda_seed()}} for the same samplers inside your own kernels.
+\code{\link[=cuda_sample]{cuda_sample()}}; \link{cuda-draws} for \code{rnorm()} and its kin with arrays; \code{\link[=cuda_seed]{cuda_seed()}} for
+the same samplers inside your own kernels.
 }

@@ -15,8 +15,8 @@ must be whole.}
 
 \item{replace}{Whether an element can be drawn again.}
 
-\item{prob}{A weight for each element, as an R vector or an array. To draw more than one element,
-it needs \code{replace = TRUE}.}
+\item{prob}{A weight for each element, as an R vector or an array. Without replacement, as
+many must be above 0 as there are draws in a column.}
 
 \item{type}{The \link[=cuda_array]{type} of the result. The default is that of the elements; \code{1:x} is
 integer if it can be.}
@@ -37,6 +37,9 @@ Draws with replacement have no bias. Weights count to within 2^-52 of their sum,
 0 is never drawn. Without replacement, up to 64 elements get Fisher and Yates's shuffle. More
 get a pseudo-random permutation of which any place can be computed alone: a Feistel network of
 12 to 28 rounds of Philox. So \code{cuda_sample(1e15, 10)} is as cheap as it looks.
+
+With weights and without replacement, each draw is among the elements that are left, as in
+\code{sample()}. That sorts a random key for every element in every column, and needs memory for them.
 }
 \examples{
 \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
@@ -47,4 +50,7 @@ cuda_sample(c(-1, 1), 10, replace = TRUE, prob = c(1, 3))
 # The bootstrap's standard error of a mean
 resamples <- cuda_sample(precip, replace = TRUE, dim = c(length(precip), 1000))
 sd(colMeans(resamples))
+}
+\seealso{
+\link{cuda-draws} for \code{sample()} with an array of weights.
 }

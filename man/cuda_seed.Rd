@@ -26,14 +26,23 @@ These methods take R's parameters, with its defaults, and give one \code{double}
 parameter is invalid. They use the \link[=cuda_runif]{same methods} as \code{cuda_runif()} and its kin.
 \itemize{
 \item \code{runif(min, max)}, \code{rnorm(mean, sd)}, \code{rlnorm(meanlog, sdlog)}, \code{rexp(rate)}
+\item \code{rlogis(location, scale)}, \code{rcauchy(location, scale)}, \code{rweibull(shape, scale)}
 \item \code{rgamma(shape, rate)}, \code{rgamma_scale(shape, scale)}
-\item \code{rbeta(shape1, shape2, ncp)}, \code{rchisq(df, ncp)}, \code{rt(df, ncp)}
-\item \code{rbinom(size, prob)}, \code{rpois(lambda)}
+\item \code{rbeta(shape1, shape2, ncp)}, \code{rchisq(df, ncp)}, \code{rt(df, ncp)}, \code{rf(df1, df2, ncp)}
+\item \code{rbinom(size, prob)}, \code{rpois(lambda)}, \code{rgeom(prob)}, \code{rnbinom(size, prob)},
+\code{rnbinom_mu(size, mu)}
 }
 
 \code{below(n)} gives a whole number from 0 to \code{n - 1}, and \code{bits()} 64 random bits. The bits are
 those of cuRAND's Philox state after \verb{curand_init(seed, stream, 0, &state)}. Where a toolkit is
 installed, a kernel for a GPU can include \verb{<curand_kernel.h>} too.
+}
+
+\section{Special functions}{
+
+\verb{#include <cudar/special.h>} gives \link[=cuda-special]{these functions} of doubles, in the namespace
+\code{cudar}: \code{besselI(x, nu, expon_scaled)}, \code{besselK(x, nu, expon_scaled)}, \code{beta(a, b)},
+\code{lbeta(a, b)}, \code{choose(n, k)} and \code{lchoose(n, k)}.
 }
 
 \section{Densities}{
