@@ -12,18 +12,18 @@ reference:
   - title: Arrays
     contents:
       [cuda_array, cuda-verbs, cuda-masks, cuda-groups, cuda-matrixStats, cuda_collect, cuda_copy,
-       cuda_diag, cuda-distributions]
+       cuda_diag, cuda-distributions, cuda-special]
   - title: Kernels
     contents:
       [cuda_kernel, cuda_module, cuda_global, cuda_compile, cuda_link, cuda_cache_info, cuda-chunks]
   - title: Order, time and workers
     contents: [cuda_stream, cuda_graph, cuda_time, cuda_workers]
   - title: Random numbers
-    contents: [cuda_runif, cuda_sample, cuda_seed, curand_generator, curand_uniform]
+    contents: [cuda_runif, cuda-draws, cuda_sample, cuda_seed, curand_generator, curand_uniform]
   - title: Linear algebra
     contents:
       [cuda-linalg, cuda_qr, cuda_eigen, cuda_svd, cuda_lu, cuda-multivariate, cuda_dist,
-       cuda_batch_matmul, cusolver_handle]
+       cuda_batch_matmul, cuda-fits, cusolver_handle]
   - title: Errors and enums
     contents: [cuda_stop_for_status, cuda_enum]
   - title: Scripts written for RCUDA

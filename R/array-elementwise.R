@@ -126,6 +126,5 @@ operations_with <- function(rules, operands = NULL) {
 
 # For the help.
 operation_list <- function(rules) {
-  names <- unique(names(operations_with(rules)))
-  toString(sprintf(ifelse(grepl("^[a-z]", names), "`%s()`", "`%s`"), names))
+  code_list(unique(names(operations_with(rules))))
 }

@@ -1,17 +1,16 @@
 #' R's own samplers with arrays
 #'
-#' When a parameter is a [cuda_array], these draw on its device: `r sampler_list()`. Each is then
-#' its twin, so `rnorm(n, mu)` is [`cuda_rnorm(n, mu)`][cuda_runif]. The same goes for an `n` that
-#' is an array of more than one element. `sample()` and `sample.int()` draw as [cuda_sample()] does
-#' when `prob` is an array.
+#' When a parameter is a [cuda_array], these draw on its device: `r code_list(masked_samplers)`.
+#' Each is then its twin, so `rnorm(n, mu)` is [`cuda_rnorm(n, mu)`][cuda_runif]. The same goes for
+#' an `n` that is an array of more than one element. `sample()` and `sample.int()` draw as
+#' [cuda_sample()] does when `prob` is an array.
 #'
 #' **These draws are the device's. `set.seed()` repeats them, but they differ from the draws that
 #' stats or base R gives for that seed.** For those, pass `mu[]`, or call `stats::rnorm()`.
 #'
 #' With no such array the draws are R's own. So `sample(x)` shuffles an array `x` just as it would a
-#' vector, and the elements stay on the device. All parameters are evaluated before the first draw,
-#' though stats' `rt()`, `rf()` and `rbeta()` with an `ncp` evaluate one later. If that parameter's
-#' own code draws random numbers, the order of the draws differs.
+#' vector, and the elements stay on the device. With an `ncp`, an array as the last shape or
+#' degrees of freedom of `rt()`, `rf()` or `rbeta()` does not count, and is downloaded.
 #'
 #' @return A `cuda_array`. `sample()` gives the elements with their names and class. They come to R
 #'   if there is one draw, or if `x` is an R object that no array can hold, such as strings, a
@@ -31,16 +30,18 @@ masked_samplers <- c(
   "rt", "rf", "rbinom", "rpois", "rgeom", "rnbinom"
 )
 
-# For the help.
-sampler_list <- function() {
-  toString(sprintf("`%s()`", masked_samplers))
-}
+# With an `ncp`, stats evaluates these after its first draws. To look sooner could change the order.
+evaluated_late <- c(rt = "df", rf = "df2", rbeta = "shape2")
 
 lapply(masked_samplers, function(name) {
   formals <- formals(r_function(name))
   # One number is a count, wherever it is.
   is_many <- bquote(.(array_test("n", formals)) && length(n) > 1)
   has_array <- array_test(names(formals)[-1], formals)
+  if (name %in% names(evaluated_late)) {
+    has_early <- array_test(setdiff(names(formals)[-1], evaluated_late[[name]]), formals)
+    has_array <- bquote(if (missing(ncp)) .(has_array) else .(has_early))
+  }
   array_mask(name, get(paste0("cuda_", name)), test = call("||", is_many, has_array))
 })
 

@@ -105,8 +105,9 @@ approximated <- function(x, y = NULL, xout, method = "linear", n = 50, yleft, yr
   ties <- if (!missing(ties)) ties
   curve <- interpolator(x, y, method, yleft, yright, rule, f, ties, na.rm, device)
   if (missing(xout)) {
+    n <- check_extent(n)
     knots <- environment(curve)$x
-    xout <- seq.int(knots[1], knots[length(knots)], length.out = check_extent(n))
+    xout <- seq.int(knots[1], knots[length(knots)], length.out = n)
   }
   list(x = xout, y = curve(xout))
 }

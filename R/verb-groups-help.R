@@ -4,8 +4,9 @@
 #' `split()` and their kin take [arrays][cuda_array], with base R's arguments. Labels stay in R, and
 #' the codes on the device. A grouping variable may be an array, or any R vector or factor.
 #'
-#' `table()` gives an ordinary table. `tapply()` gives an array, so that `tapply(x, g, mean)[g]`
-#' stays on the device, and `split()` a list of arrays.
+#' `table()` gives an ordinary table. `tapply()` gives an array, and `split()` a list of arrays.
+#' Names are always in R, so `tapply(x, g, mean)[g]` writes one there for each element, and
+#' `ave(x, g)` is far quicker.
 #'
 #' `tapply()` and `ave()` do all the groups at once for the functions that `apply()`
 #' [has kernels for][cuda-verbs]. They call any other function on each group's array. If there are

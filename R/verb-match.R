@@ -7,8 +7,10 @@ sorted_present <- function(x, decreasing = FALSE) {
   lapply(found[c("values", "positions")], slice, 0, present)
 }
 
-# The position of each element's first match, or -1.
-matching_positions <- function(x, table) {
+# The position of each element's first match, or -1. Without `says_where`, only the sign is right.
+matching_positions <- function(x, table, says_where = TRUE) {
+  x <- x %||% logical()
+  table <- table %||% logical()
   for (each in Filter(Negate(is_array), list(x, table))) {
     if (is.object(host_data(each))) no_kernel("There is no kernel to match %s.", describe(each))
   }
@@ -16,7 +18,9 @@ matching_positions <- function(x, table) {
   table <- convert(flat(on_device(table, device_of(x, table))), type)
   known <- sorted_present(table)
   at <- searched("place", known$values, x, type)
-  at <- fused("index::or_else", "int64", at, take(known$positions, at, has_na = TRUE), -1)
+  if (says_where) {
+    at <- fused("index::or_else", "int64", at, take(known$positions, at, has_na = TRUE), -1)
+  }
   if (length(known$values) == length(table)) {
     return(at)
   }
@@ -33,12 +37,16 @@ answer_for <- function(x, result) {
 }
 
 match_values <- function(x, table, nomatch = NA_integer_, incomparables = NULL) {
+  # R's own can crash on these.
+  if (!is.null(incomparables) && !is.atomic(incomparables) && !is.list(incomparables)) {
+    stop_argument("`incomparables` must be a vector, not %s.", describe(incomparables))
+  }
   if (is.factor(x)) {
     return(relabelled(x, function(values) match(values, table, nomatch, incomparables)))
   }
-  at <- matching_positions(x %||% logical(), table %||% logical())
+  at <- matching_positions(x, table)
   if (length(incomparables) > 0 && !isFALSE(incomparables)) {
-    at <- choose_by(match_values(x, incomparables, 0L) > 0L, -1, at, type = "int64")
+    at <- choose_by(on_device(x %in% incomparables, array_device(at)), -1, at, type = "int64")
   }
   type <- index_type(length(table))
   nomatch <- with_argument_errors(match(0, 1, nomatch))
@@ -50,7 +58,14 @@ match_values <- function(x, table, nomatch = NA_integer_, incomparables = NULL) 
 matching_test <- bquote((is.object(x) || is.object(table)) && .(device_test("x", "table")))
 
 array_mask("match", match_values, test = matching_test)
-array_mask("%in%", function(x, table) match_values(x, table, 0L) > 0L, test = matching_test)
+
+array_mask("%in%", test = matching_test, function(x, table) {
+  if (is.factor(x)) {
+    return(relabelled(x, function(values) values %in% table))
+  }
+  at <- matching_positions(x, table, says_where = FALSE)
+  answer_for(x, fused("logic::not_less", "logical", at, 0, as = "int64"))
+})
 
 # As integers, and NA for what is missing. With `is_closed`, the outer end of the breaks belongs to
 # the interval inside it.

@@ -3,16 +3,11 @@
 verb_topics <- function() {
   names_in <- function(rules) unique(names(operations_with(rules)))
   words <- function(...) unlist(strsplit(c(...), " ", fixed = TRUE))
-  families <- sub("^d", "", grep("^d", names_in("distribution"), value = TRUE))
   list(
-    "Elementwise" = c(
-      names_in(setdiff(names(type_rules), "distribution")),
-      words("factorial lfactorial ifelse pmin pmax")
-    ),
+    "Elementwise" = c(names_in(c(operator_rules, math_rules, "test")), "ifelse", "pmin", "pmax"),
+    "[Special functions][cuda-special]" = c(names_in("special"), "factorial", "lfactorial"),
     "[Distributions][cuda-distributions]" = names_in("distribution"),
-    "[Draws][cuda_runif], with an array as a parameter" = c(
-      paste0("r", families), "sample", "sample.int"
-    ),
+    "[Draws][cuda-draws], with an array parameter" = c(masked_samplers, "sample", "sample.int"),
     "To an ordinary R value" = words(
       "sum prod min max range any all mean weighted.mean var sd median mad quantile IQR which.min",
       "which.max anyNA anyDuplicated table summary all.equal print str"

@@ -76,7 +76,8 @@ def groups():
     return (GROUPS * ramp(N, 0.6180339887)).int()
 
 
-@row("%in% 334 keys, 2^27", *ARRAY_PEERS)
+# JAX takes over half a minute to compile this, and is then ten times as slow as CuPy.
+@row("%in% 334 keys, 2^27", CUPY, TORCH)
 def is_in(peer):
     keys = torch.arange(0, GROUPS, 3, dtype=torch.int32, device="cuda")
     return peer.bind(lambda xp, x, keys: xp.isin(x, keys), groups(), keys)

@@ -18,5 +18,5 @@ SEXP expression_lattice(device *dev, int64_t length, lattice places);
 SEXP expression_along(device *dev, int64_t length, int64_t stride, int64_t extent);
 // Each position must be inside `x`.
 SEXP expression_gather(SEXP x, SEXP at);
-// `table` is in order, and has the type of `x`. `function` is in inst/kernels/ops/search.h.
+// `table` has the type of `x`, and the layout that `function` of inst/kernels/ops/search.h needs.
 SEXP expression_search(SEXP function, SEXP table, SEXP x);

@@ -61,7 +61,7 @@ SEXP r_expression_gather(SEXP x, SEXP at, SEXP shape) {
 }
 
 SEXP r_expression_search(SEXP function, SEXP table, SEXP x, SEXP type) {
-  device *dev = value_device(array_value(is_array(x) ? x : table));
+  device *dev = value_device(array_value(table));
   SEXP known = PROTECT(expression_operand(table, as_element_type(type), dev));
   SEXP sought = PROTECT(expression_operand(x, as_element_type(type), dev));
   SEXP result = expression_search(Rf_install(as_string(function, "op")), known, sought);

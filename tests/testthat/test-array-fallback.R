@@ -55,8 +55,8 @@ test_that("cudar's own functions refuse what has no kernel", {
 
 test_that("a vector that C code gave our class is host data", {
   h <- matrix(c(1, 2, 3, 4), 2)
-  p <- pt(cuda_array(h), 3)
-  q <- pt(h, 3)
+  p <- stats::pt(cuda_array(h), 3)
+  q <- stats::pt(h, 3)
   expect_false(is_array(p))
   uses <- alist(
     p[], p + 1, -p, 2^p, log(base = 2, p), sum(p), t(p), p[2, ], c(p, 1), cbind(p, 1), p %*% p,

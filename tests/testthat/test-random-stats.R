@@ -79,3 +79,12 @@ test_that("an impossible weighted sample is refused", {
   expect_refused(sample.int(0, 1, prob = prob), "`n`")
   expect_refused(sample.int(3, 1, NA, prob), "`replace`")
 })
+
+test_that("a parameter that draws does so at the point where stats has it draw", {
+  df <- function() sample(3:9, 1)
+  calls <- alist(rt(3, df(), df()), rf(3, df(), df(), df()), rbeta(3, df(), df(), df()))
+  for (call in calls) {
+    in_stats <- withr::with_seed(1, eval(call, list(df = df), asNamespace("stats")))
+    expect_identical(withr::with_seed(1, eval(call)), in_stats)
+  }
+})

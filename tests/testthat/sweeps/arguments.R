@@ -37,7 +37,8 @@ usual_arguments <- alist(
   MARGIN = 1, STATS = 1, FUN = sum, bin = cuda_array(1L), test = square(), yes = 1, no = 0,
   qr = qr(square()), e1 = square(), e2 = 1, object = square(), obj = square(), z = square(),
   lx = square(),
-  height = square(), group = 1:2, f = 1:2, expr = 1
+  height = square(), group = 1:2, f = 1:2, expr = 1, table = 1:2, vec = 1:2, INDEX = 1:4,
+  breaks = 2
 )
 
 # For the exports that those do not suit. An unnamed one goes to `...`.
@@ -56,6 +57,8 @@ own_arguments <- list(
   # Without the first of these, the call is R's own.
   sample = alist(prob = square(), x = square(), size = 2),
   sample.int = alist(prob = square(), n = 4, size = 2),
+  complete.cases = alist(square()), table = alist(square(), 1:4), ave = alist(1:4),
+  approx = alist(x = cuda_array(1:2)), approxfun = alist(x = cuda_array(1:2)),
   order = alist(square()), pmin = alist(square(), 1), pmax = alist(square(), 1),
   # An empty one is left out.
   dnbinom = alist(mu = ), pnbinom = alist(mu = ), qnbinom = alist(mu = ),
