@@ -9,19 +9,18 @@ if there is one draw, or if \code{x} is an R object that no array can hold, such
 factor or a list.
 }
 \description{
-When a parameter is a \link{cuda_array}, these draw on its device: \code{runif()}, \code{rnorm()}, \code{rlnorm()}, \code{rexp()}, \code{rlogis()}, \code{rcauchy()}, \code{rweibull()}, \code{rgamma()}, \code{rbeta()}, \code{rchisq()}, \code{rt()}, \code{rf()}, \code{rbinom()}, \code{rpois()}, \code{rgeom()}, \code{rnbinom()}. Each is then
-its twin, so \code{rnorm(n, mu)} is \code{\link[=cuda_runif]{cuda_rnorm(n, mu)}}. The same goes for an \code{n} that
-is an array of more than one element. \code{sample()} and \code{sample.int()} draw as \code{\link[=cuda_sample]{cuda_sample()}} does
-when \code{prob} is an array.
+When a parameter is a \link{cuda_array}, these draw on its device: \code{runif()}, \code{rnorm()}, \code{rlnorm()}, \code{rexp()}, \code{rlogis()}, \code{rcauchy()}, \code{rweibull()}, \code{rgamma()}, \code{rbeta()}, \code{rchisq()}, \code{rt()}, \code{rf()}, \code{rbinom()}, \code{rpois()}, \code{rgeom()}, \code{rnbinom()}.
+Each is then its twin, so \code{rnorm(n, mu)} is \code{\link[=cuda_runif]{cuda_rnorm(n, mu)}}. The same goes for
+an \code{n} that is an array of more than one element. \code{sample()} and \code{sample.int()} draw as
+\code{\link[=cuda_sample]{cuda_sample()}} does when \code{prob} is an array.
 }
 \details{
 \strong{These draws are the device's. \code{set.seed()} repeats them, but they differ from the draws that
 stats or base R gives for that seed.} For those, pass \code{mu[]}, or call \code{stats::rnorm()}.
 
 With no such array the draws are R's own. So \code{sample(x)} shuffles an array \code{x} just as it would a
-vector, and the elements stay on the device. All parameters are evaluated before the first draw,
-though stats' \code{rt()}, \code{rf()} and \code{rbeta()} with an \code{ncp} evaluate one later. If that parameter's
-own code draws random numbers, the order of the draws differs.
+vector, and the elements stay on the device. With an \code{ncp}, an array as the last shape or
+degrees of freedom of \code{rt()}, \code{rf()} or \code{rbeta()} does not count, and is downloaded.
 }
 \examples{
 \dontshow{if (!cuda_available()) cuda_set_device("emulator")}

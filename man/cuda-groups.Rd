@@ -12,8 +12,9 @@
 the codes on the device. A grouping variable may be an array, or any R vector or factor.
 }
 \details{
-\code{table()} gives an ordinary table. \code{tapply()} gives an array, so that \code{tapply(x, g, mean)[g]}
-stays on the device, and \code{split()} a list of arrays.
+\code{table()} gives an ordinary table. \code{tapply()} gives an array, and \code{split()} a list of arrays.
+Names are always in R, so \code{tapply(x, g, mean)[g]} writes one there for each element, and
+\code{ave(x, g)} is far quicker.
 
 \code{tapply()} and \code{ave()} do all the groups at once for the functions that \code{apply()}
 \link[=cuda-verbs]{has kernels for}. They call any other function on each group's array. If there are
