@@ -59,11 +59,12 @@ gather <- function(x, at, shape = list()) {
 # For each element of `x`, the function `op` of inst/kernels/ops/search.h. `table` is in order, and
 # has nothing missing.
 searched <- function(op, table, x, type = common_type(table, x)) {
-  count <- length(table)
-  size <- if (count > 0) 2^(floor(log2(count)) + 1) else 0
-  nodes <- fused("search::in_order", "int64", positions(size, device_of(x, table)), size, count)
-  found <- .Call(C_expression_search, paste0("search::", op), gather(table, nodes), x, type)
-  fused("logic::lesser", "int64", found, count, FALSE, as = c("int64", "int64", NA))
+  if (length(table) > .Machine$integer.max) {
+    no_kernel("There is no kernel to search more than 2^31 - 1 elements.")
+  }
+  size <- length(table) + as.double(length(table) > 0)
+  nodes <- fused("search::in_order", "int64", positions(size, device_of(x, table)), size)
+  .Call(C_expression_search, paste0("search::", op), gather(table, nodes), x, type)
 }
 
 # C calls this to read an array that has no room to be stored. R may have taken its class off.

@@ -1,7 +1,7 @@
 # Least squares with base R's factors, for the problems of R/linalg-normal.R.
 #
 # A fit is list(qr, effects, coefficients). The last is an R matrix, in the order of the columns of
-# `x`, with zeros for those that are aliased.
+# `x`, with zeros for those that are aliased. It has `r` too, if the triangle is on the host.
 
 # The same with `residuals`, which are for every row and not weighted.
 least_squares <- function(problem, tol) {
@@ -64,12 +64,15 @@ rebuilt_fit <- function(problem, normal, coefficients, residuals, tol) {
   top <- top_reflections(top_of(problem$x) %*% normal$inverse)
   r <- r * top$signs
   tau <- diag(top$vectors)
-  vectors <- problem$x %*% (normal$inverse %*% backsolve(top$upper, diag(tau, p)))
+  to_vectors <- normal$inverse %*% backsolve(top$upper, diag(tau, p))
+  # Most callers read neither the vectors, which are as large as `x`, nor the effects.
+  times <- function(m) .Call(C_blas_deferred_product, problem$x, m)
+  vectors <- times(to_vectors)
   packed <- with_top(counted(problem, vectors), ifelse(lower.tri(r), top$vectors, r))
   # The reflections clear the first rows of the residuals, which tells how much of each they take.
-  rotated <- residuals - vectors %*% forwardsolve(top$vectors, top_of(residuals))
+  rotated <- residuals - times(to_vectors %*% forwardsolve(top$vectors, top_of(residuals)))
   list(
-    qr = new_base_qr(packed, tau, seq_len(p), tol, p),
+    qr = new_base_qr(packed, tau, seq_len(p), tol, p), r = r,
     effects = with_top(counted(problem, rotated), r %*% coefficients), coefficients = coefficients
   )
 }

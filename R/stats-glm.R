@@ -84,7 +84,7 @@ glm_factors <- function(fit, coefficients, x) {
   qr <- labelled_factors(fit$qr, with_shape(x, shape_of(x)), fit$rows)
   coefficients[qr$pivot[seq_len(p) > qr$rank]] <- NA
   labels <- colnames(x)[qr$pivot]
-  r <- cuda_collect(corner_of(qr$qr, min(dim(qr$qr)), p, "upper"))
+  r <- fit[["r"]] %||% cuda_collect(corner_of(qr$qr, min(dim(qr$qr)), p, "upper"))
   r <- rbind(r, diag(p)[seq_len(p) > nrow(r), , drop = FALSE])
   list(
     coefficients = stats::setNames(coefficients, colnames(x)), rank = qr$rank,

@@ -39,7 +39,7 @@ curve_values <- function(curve, v) {
   type <- real_type(v)
   count <- length(curve$x)
   v <- convert(flat(on_device(v, array_device(curve$x))), "double")
-  passed <- convert(searched("not_above", curve$x, v), "double")
+  passed <- searched("not_above", curve$x, v)
   lower <- pmax(passed - 1, 0, na.rm = TRUE)
   ends <- lapply(list(lower, pmin(lower + 1, count - 1)), function(at) {
     list(x = gather(curve$x, at), y = gather(curve$y, at))
@@ -125,7 +125,7 @@ array_mask("ecdf", finish = calling_own, function(x) {
     stop_argument("'x' must have 1 or more non-missing values")
   }
   knots <- filtered(values, marks_of(starts_run(values)))
-  shares <- convert(searched("not_above", values, knots), "double") / length(values)
+  shares <- searched("not_above", values, knots) / length(values)
   steps <- curve_function(
     x = knots, y = shares, method = 2L, f = 0, na.rm = TRUE, yleft = 0, yright = 1,
     nobs = length(values)

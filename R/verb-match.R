@@ -18,17 +18,17 @@ matching_positions <- function(x, table, says_where = TRUE) {
   table <- convert(flat(on_device(table, device_of(x, table))), type)
   known <- sorted_present(table)
   at <- searched("place", known$values, x, type)
-  if (says_where) {
-    at <- fused("index::or_else", "int64", at, take(known$positions, at, has_na = TRUE), -1)
+  if (says_where && length(known$values) > 0) {
+    at <- choose_by(at < 0L, -1L, gather(convert(known$positions, "integer"), pmax(at, 0L)))
   }
   if (length(known$values) == length(table)) {
     return(at)
   }
   # NA and NaN sort as one, and match as two.
-  first <- function(is_such) if (any(is_such)) which.max(is_such) - 1 else -1
+  first <- function(is_such) if (any(is_such)) which.max(is_such) - 1L else -1L
   x <- flat(on_device(x, array_device(table)))
   of_missing <- choose_by(is.nan(x), first(is.nan(table)), first(is.na(table) & !is.nan(table)))
-  choose_by(is.na(x), of_missing, at, type = "int64")
+  choose_by(is.na(x), of_missing, at)
 }
 
 # One number that was asked about in R is answered there.
@@ -46,12 +46,9 @@ match_values <- function(x, table, nomatch = NA_integer_, incomparables = NULL) 
   }
   at <- matching_positions(x, table)
   if (length(incomparables) > 0 && !isFALSE(incomparables)) {
-    at <- choose_by(on_device(x %in% incomparables, array_device(at)), -1, at, type = "int64")
+    at <- choose_by(on_device(x %in% incomparables, array_device(at)), -1L, at)
   }
-  type <- index_type(length(table))
-  nomatch <- with_argument_errors(match(0, 1, nomatch))
-  indices <- convert(position_by("to_subscript", at), type)
-  answer_for(x, fused("index::or_else", type, at, indices, nomatch, as = c(NA, type, type)))
+  answer_for(x, choose_by(at < 0L, with_argument_errors(match(0, 1, nomatch)), at + 1L))
 }
 
 # Host data is the usual case by far, so the quicker test comes first.
@@ -63,15 +60,14 @@ array_mask("%in%", test = matching_test, function(x, table) {
   if (is.factor(x)) {
     return(relabelled(x, function(values) values %in% table))
   }
-  at <- matching_positions(x, table, says_where = FALSE)
-  answer_for(x, fused("logic::not_less", "logical", at, 0, as = "int64"))
+  answer_for(x, matching_positions(x, table, says_where = FALSE) >= 0L)
 })
 
 # As integers, and NA for what is missing. With `is_closed`, the outer end of the breaks belongs to
 # the interval inside it.
 interval_numbers <- function(x, breaks, is_left_open, is_closed) {
   count <- length(breaks)
-  numbers <- convert(searched(if (is_left_open) "below" else "not_above", breaks, x), "integer")
+  numbers <- searched(if (is_left_open) "below" else "not_above", breaks, x)
   if (!is_closed || count == 0) {
     return(numbers)
   }

@@ -173,6 +173,6 @@ SEXP expression_gather(SEXP x, SEXP at) {
 
 SEXP expression_search(SEXP function, SEXP table, SEXP x) {
   value_buffer(table);
-  return node_new((node){.kind = NODE_SEARCH, .function = function}, TYPE_INT64,
+  return node_new((node){.kind = NODE_SEARCH, .function = function}, TYPE_INTEGER,
                   value_of(x)->length, value_device(x), Rf_list2(table, x));
 }

@@ -112,7 +112,7 @@ static int add_search(program *self, SEXP x, int position) {
     return TOO_LARGE;
   step call = {
       node_of(x)->function, STEP_CALL, 0, 3, {(uint8_t)address, (uint8_t)length, (uint8_t)sought}};
-  return add_step(self, call, TYPE_INT64);
+  return add_step(self, call, TYPE_INTEGER);
 }
 
 static int add_new_value(program *self, SEXP x, int position) {

@@ -17,6 +17,8 @@ typedef enum {
   VALUE_PENDING,
   // What `fill` needs to undo an assignment, which took this value's buffer for its result.
   VALUE_PATCHED,
+  // What `fill` needs for a library's work, which waits until the elements are read.
+  VALUE_DEFERRED,
   // Nothing. The type and the length remain, since R may still ask for them.
   VALUE_FREED
 } value_kind;
@@ -35,7 +37,7 @@ typedef struct {
   bool may_give_buffer;
   // The cost of the patches that may lead here.
   double patched_bytes;
-  // Queues the work that writes a pending or patched value's elements to a buffer.
+  // Queues the work that writes a pending, patched or deferred value's elements to a buffer.
   void (*fill)(SEXP value, SEXP buffer);
 } value;
 

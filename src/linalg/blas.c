@@ -138,6 +138,35 @@ SEXP r_blas_plain_product(SEXP x, SEXP y, SEXP turns) {
   return out;
 }
 
+// A deferred product's contents.
+enum { LEFT_FACTOR, RIGHT_FACTOR, INNER_EXTENT, PRODUCT_PARTS };
+
+static void multiply_later(SEXP product, SEXP memory) {
+  SEXP parts = value_contents(product);
+  matrix a = matrix_at(VECTOR_ELT(parts, LEFT_FACTOR));
+  matrix b = matrix_at(VECTOR_ELT(parts, RIGHT_FACTOR)), c = a;
+  int64_t k = Rf_asInteger(VECTOR_ELT(parts, INNER_EXTENT));
+  c.data = (void *)buffer_address(memory);
+  c.rows = value_of(VECTOR_ELT(parts, LEFT_FACTOR))->length / k;
+  c.columns = value_of(product)->length / c.rows;
+  multiply(c, a, b, k, false, false, false);
+}
+
+// An array of doubles times an R matrix that conforms, neither of them empty. It is computed only
+// if it is read.
+SEXP r_blas_deferred_product(SEXP x, SEXP y) {
+  SEXP parts = PROTECT(Rf_allocVector(VECSXP, PRODUCT_PARTS));
+  device *dev = value_device(SET_VECTOR_ELT(parts, LEFT_FACTOR, value_share(array_value(x))));
+  SET_VECTOR_ELT(parts, RIGHT_FACTOR, value_upload(dev, y, TYPE_DOUBLE, "an operand"));
+  SET_VECTOR_ELT(parts, INNER_EXTENT, Rf_ScalarInteger(Rf_nrows(y)));
+  int64_t rows = INTEGER(array_dim(x))[0], columns = Rf_ncols(y);
+  value what = {VALUE_DEFERRED, TYPE_DOUBLE, rows * columns, dev, .fill = multiply_later};
+  SEXP product = PROTECT(value_new(what, sizeof what, parts));
+  SEXP result = array_new(product, shape_of_matrix(rows, columns));
+  UNPROTECT(2);
+  return result;
+}
+
 // Overwrites `x` with the solution. The system is the corner of `r` with as many rows as `x`.
 SEXP r_blas_solve_triangular(SEXP r, SEXP x, SEXP upper, SEXP transposed) {
   matrix b = matrix_write(x), a = matrix_read_like(r, b);

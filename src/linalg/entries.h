@@ -6,6 +6,7 @@
 #define LINALG_ENTRIES(X) \
   X(matrix_is_real, 1) \
   X(blas_plain_product, 3) \
+  X(blas_deferred_product, 2) \
   X(blas_multiply, 6) \
   X(blas_multiply_self, 4) \
   X(blas_solve_triangular, 4) \

@@ -115,3 +115,15 @@ test_that("linear fits refuse what stats does", {
   expect_warning(lm.fit(x, data$y, odd = 1), class = "cuda_fit_warning")
   expect_fits(data, lm.wfit(replace(x, 1, NA), replace(y, 5, NA), some))
 })
+
+test_that("the factors are computed when they are read, from the design as it was", {
+  withr::local_seed(1)
+  host <- matrix(rnorm(3e4), ncol = 3)
+  y <- rnorm(1e4)
+  x <- cuda_array(host)
+  expect_false(any(grepl("gemm", queued(fit <- lm.fit(x, y)))))
+  fill(x, 0)
+  cuda_free(x)
+  expected <- stats::lm.fit(host, y)
+  expect_equal(cuda_collect(fit[c("qr", "effects")]), expected[c("qr", "effects")])
+})
