@@ -41,13 +41,38 @@ hidden_functions <- function(names, attached) {
 in_front_of <- function(name, theirs, first, ...) {
   call <- call(name, quote(...))
   pass_on <- as.function(c(alist(... = ), stats::setNames(list(theirs), name), call))
+  reads_call <- any(c("match.call", "sys.call") %in% all.names(body(theirs)))
   body <- bquote({
     .(first)
+    .(if (reads_call) bquote(body(pass_on) <- .(with_written_names)(.(name), sys.call())))
     environment(pass_on) <- parent.frame()
     pass_on(...)
   })
   scope <- list2env(list(pass_on = pass_on, .in_front_of = name, ...), parent = baseenv())
   as.function(c(alist(... = ), body), scope)
+}
+
+# For a function that takes labels from its call, as bit64's table() does. A variable goes by its
+# name, and any other argument by its value, so that none is evaluated twice.
+with_written_names <- function(name, call) {
+  if ("..." %in% as.character(Filter(is.name, as.list(call)))) {
+    return(call(name, quote(...)))
+  }
+  for (k in seq_along(call)[-1]) {
+    if (is.call(call[[k]]) || identical(call[[k]], as.name(name))) {
+      call[[k]] <- call("(", as.name(paste0("..", k - 1)))
+    }
+  }
+  call[[1]] <- as.name(name)
+  call
+}
+
+# Code that returns what `ours` gives. Messages name a function as it was called.
+returning_ours <- function(name) {
+  bquote({
+    .(as.name(name)) <- ours
+    return(.(as.name(name))(...))
+  })
 }
 
 yielding_mask <- function(name, theirs) {
@@ -56,7 +81,8 @@ yielding_mask <- function(name, theirs) {
   if (is.null(test)) {
     return(theirs)
   }
-  in_front_of(name, theirs, quote(if (test(...)) return(ours(...))), test = test, ours = ours)
+  first <- call("if", quote(test(...)), returning_ours(name))
+  in_front_of(name, theirs, first, test = test, ours = ours)
 }
 
 # S4 dispatch turns an error in an argument into a plain one, so the argument is evaluated first.
@@ -66,7 +92,7 @@ forcing_mask <- function(name, theirs) {
 
 downloading_mask <- function(name, theirs) {
   ours <- function(...) do.call(theirs, lapply(list(...), host_value), quote = TRUE)
-  first <- quote(if (has_array(...)) return(ours(...)))
+  first <- call("if", quote(has_array(...)), returning_ours(name))
   in_front_of(name, theirs, first, has_array = has_array, ours = ours)
 }
 

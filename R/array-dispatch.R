@@ -75,6 +75,12 @@ device_test <- function(...) {
   bquote(.Call(C_any_on_device, list(..(lapply(c(...), as.name)))), splice = TRUE)
 }
 
+# For arguments that are not lists. Host data is the usual case, so the quicker test comes first.
+vector_test <- function(...) {
+  are_objects <- lapply(c(...), function(name) call("is.object", as.name(name)))
+  call("&&", Reduce(function(a, b) call("||", a, b), are_objects), device_test(...))
+}
+
 add_method <- function(generic, formals, body) {
   dispatched$methods <- c(dispatched$methods, generic)
   assign(paste0(generic, ".cuda_array"), new_entry(generic, formals, body), topenv())
@@ -104,6 +110,7 @@ array_method <- function(generic, verb, arrays = names(formals(verb))[1], test =
 
 # A mask with the arguments of R's function.
 # - `arrays` are the arguments that may be arrays, unless `test` is other code to choose the verb.
+#   They are in the order in which R's function evaluates them, since they may draw random numbers.
 # - `optional` are arguments whose absence R's function notices by nargs().
 # - `first` is code that must run in the frame that the user called.
 # - `finish` changes the code that calls R's function.

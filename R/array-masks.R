@@ -9,6 +9,9 @@
 #' Matrix, bit64, matrixStats or MatrixGenerics is attached later, cudar moves in front of it on the
 #' search path, so the order of the two does not matter.
 #'
+#' A warning or an error from the hidden function shows the mask's call of it, such as
+#' `qnorm(p, mean, sd, lower.tail, log.p)`. `traceback()` shows yours.
+#'
 #' Most masks are only about speed. `stats::var(x)`, or another package's call of it, gives the same
 #' answer from a [download][cuda_download]. But R's own `embed()`, `rle()`, `toeplitz()`,
 #' `mahalanobis()` and `writeBin()` refuse a vector that has a class, and its `qr.coef()` and the

@@ -54,7 +54,7 @@ narrow_gram <- function(x, y, w) {
 # `growth` is about the square of the condition number of the scaled columns, by which the normal
 # equations magnify rounding. Up to the first of these they need no correction, and up to the second
 # one is enough.
-slight_growth <- 1e4
+slight_growth <- 1e3
 greatest_growth <- 1e10
 
 # The host would be slower to factor a larger matrix than the device is at QR.

@@ -41,6 +41,9 @@
 #' * `exp(rate)`, `weibull(shape, scale)`, `gamma(shape, rate)`, `gamma_scale(shape, scale)`
 #' * `binom(size, prob)`, `pois(lambda)`, `geom(prob)`, `nbinom(size, prob)`, `nbinom_mu(size, mu)`
 #'
+#' The namespace gains names as cudar grows. So write `cudar::dnorm()`, rather than
+#' `using namespace cudar`, beside names of your own such as `df`.
+#'
 #' @return 8 raw bytes, lowest first.
 #' @seealso `demo("metropolis", "cudar")` for a Metropolis sampler with a chain in each thread.
 #' @examples

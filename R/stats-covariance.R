@@ -30,8 +30,8 @@ association_method <- function(correlates) {
   }
 }
 
-array_mask("cov", association_method(correlates = FALSE), arrays = c("x", "y"))
-array_mask("cor", association_method(correlates = TRUE), arrays = c("x", "y"))
+array_mask("cov", association_method(correlates = FALSE), arrays = c("y", "x"))
+array_mask("cor", association_method(correlates = TRUE), arrays = c("y", "x"))
 
 missing_rules <- c(
   "everything", "all.obs", "complete.obs", "na.or.complete", "pairwise.complete.obs"

@@ -7,7 +7,9 @@
 #' gives `ncp` runs in stats, on a [download][cuda_download].
 #'
 #' Values have 11 digits or more, far into both tails and at tiny and huge parameters. There stats
-#' sometimes has fewer, as `qf()` does near 0, and so the two can differ.
+#' sometimes has fewer, and so the two can differ: in `qf()` near 0, in `qt()` near 1 degree of
+#' freedom, and where its logs underflow. A few limits that are `NaN` in stats, such as
+#' `pchisq(1, Inf)`, have their value.
 #'
 #' The result has the attributes of the first of the longest arguments. It is float if an array is
 #' float and none is double, though it is computed in double.

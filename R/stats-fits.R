@@ -17,7 +17,8 @@
 #'
 #' `glm(method = glm.fit)` fits on the device if any variable is an array. It still builds the model
 #' matrix on the CPU, and most methods for its result work there too. For large data, call
-#' `glm.fit()` on a matrix, and `summary.glm()` on the result.
+#' `glm.fit()` on a matrix, and `summary.glm()` on the result. A fit keeps its `method`, so
+#' `anova()` of a saved one needs cudar to be installed.
 #'
 #' @section Clusters:
 #' `kmeans()` stays on the device with `algorithm = "Lloyd"` or `"Forgy"`, and one seed gives the

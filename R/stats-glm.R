@@ -131,6 +131,7 @@ generalized_fit <- function(x, y, weights = NULL, start = NULL, etastart = NULL,
   rows <- nrow(x)
   functions <- device_family(family, rows, home)
   control <- checked_control(control)
+  offset <- if (length(offset) == 1) recycled(offset, rows, device = home$device) else offset
   mustart <- row_values(mustart, rows, home)
   weights <- row_values(weights, rows, home)
   if (anyNA(weights)) {
@@ -169,7 +170,7 @@ beside_model_frame <- function(x, caller) {
 
 array_mask(
   "glm.fit", generalized_fit, first = quote(x <- beside_model_frame(x, parent.frame())),
-  arrays = c("x", "y", "weights", "start", "etastart", "mustart", "offset")
+  arrays = c("x", "y", "weights", "offset", "mustart", "etastart", "start")
 )
 
 # The defaults of stats' function use this variable of its own.

@@ -35,10 +35,19 @@ merged_knots <- function(knots, ties, warns) {
 }
 
 # `curve` has the variables that stats keeps with such a function: x, y, method, yleft, yright, f.
+# `type` is the one that `x` came in.
 curve_values <- function(curve, v) {
-  type <- real_type(v)
   count <- length(curve$x)
-  v <- convert(flat(on_device(v, array_device(curve$x))), "double")
+  if (count == 0 || length(curve$y) != count) {
+    stop_argument("The function is damaged: its `x` and `y` do not match.")
+  }
+  type <- if (is_array(v)) real_type(v) else "double"
+  if (!is_array(v)) {
+    # Beside floats, R's numbers are rounded to float.
+    v <- on_device(with_argument_errors(as.double(v)), array_device(curve$x))
+    v <- convert(v, curve$type)
+  }
+  v <- convert(flat(v), "double")
   passed <- searched("not_above", curve$x, v)
   lower <- pmax(passed - 1, 0, na.rm = TRUE)
   ends <- lapply(list(lower, pmin(lower + 1, count - 1)), function(at) {
@@ -93,11 +102,12 @@ interpolator <- function(x, y, method, yleft, yright, rule, f, ties = NULL, na.r
   }
   curve_function(
     x = knots$x, y = knots$y, method = method, f = f, na.rm = na.rm,
+    type = if (is_array(x) && !is.null(y)) real_type(x) else "double",
     yleft = beyond(yleft, 1, 1), yright = beyond(yright, 2, length(knots$y))
   )
 }
 
-array_mask("approxfun", interpolator, arrays = c("x", "y"))
+array_mask("approxfun", interpolator, arrays = c("y", "x"))
 
 approximated <- function(x, y = NULL, xout, method = "linear", n = 50, yleft, yright, rule = 1,
                          f = 0, ties = NULL, na.rm = TRUE) {
@@ -105,14 +115,14 @@ approximated <- function(x, y = NULL, xout, method = "linear", n = 50, yleft, yr
   ties <- if (!missing(ties)) ties
   curve <- interpolator(x, y, method, yleft, yright, rule, f, ties, na.rm, device)
   if (missing(xout)) {
-    n <- check_extent(n)
+    n <- check_whole(ceiling(check_number(n)), 1, .Machine$integer.max, "n")
     knots <- environment(curve)$x
     xout <- seq.int(knots[1], knots[length(knots)], length.out = n)
   }
   list(x = xout, y = curve(xout))
 }
 
-array_mask("approx", approximated, arrays = c("x", "y", "xout"))
+array_mask("approx", approximated, arrays = c("y", "x", "xout"))
 
 calling_own <- function(call) {
   bquote(`attr<-`(.(call), "call", sys.call()))
@@ -128,7 +138,7 @@ array_mask("ecdf", finish = calling_own, function(x) {
   shares <- searched("not_above", values, knots) / length(values)
   steps <- curve_function(
     x = knots, y = shares, method = 2L, f = 0, na.rm = TRUE, yleft = 0, yright = 1,
-    nobs = length(values)
+    nobs = length(values), type = real_type(x)
   )
   structure(steps, class = c("ecdf", "stepfun", "function"), call = sys.call(sys.parent()))
 })

@@ -146,7 +146,7 @@ empty_weighted_fit <- function(y, w, rows) {
   )
 }
 
-array_mask("lm.wfit", weighted_linear_fit, arrays = c("x", "y", "w", "offset"))
+array_mask("lm.wfit", weighted_linear_fit, arrays = c("x", "y", "offset", "w"))
 
 array_mask(".lm.fit", arrays = c("x", "y"), function(x, y, tol = 1e-7) {
   home <- fit_home(x, y)

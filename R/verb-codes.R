@@ -12,12 +12,11 @@ device_among <- function(variables) {
 coded <- function(x, device) {
   if (is.factor(x)) {
     found <- coded(flat(on_device(factor_codes(x), device)), device)
+    check_codes(found$values, x)
     return(list(values = unname(with_codes(x, found$values)), codes = found$codes))
   }
   if (!is_array(x)) {
-    x <- host_data(x)
-    values <- with_argument_errors(sort(unique(c(x)), na.last = TRUE))
-    return(list(values = values, codes = on_device(match(x, values) - 1L, device)))
+    return(coded_on_host(host_data(x), device))
   }
   common_type(x)
   x <- flat(x)
@@ -26,6 +25,25 @@ coded <- function(x, device) {
   is_compact <- is.finite(bins) && bins <= min(length(x) + 4096, 2^30) && all(abs(span) < 2^24) &&
     (is_whole_type(cuda_type(x)) || !any(x != trunc(x) | is.nan(x), na.rm = TRUE))
   if (is_compact) coded_by_count(x, as.integer(span[1]), as.integer(bins)) else coded_by_sort(x)
+}
+
+check_codes <- function(codes, f) {
+  span <- suppressWarnings(range(codes, na.rm = TRUE))
+  if (span[1] < 1 || span[2] > nlevels(f)) {
+    stop_argument("The factor is damaged: it has codes outside its %d levels.", nlevels(f))
+  }
+  codes
+}
+
+coded_on_host <- function(x, device) {
+  dim(x) <- NULL
+  values <- with_argument_errors(sort(unique(x), na.last = TRUE))
+  codes <- with_argument_errors(match(x, values))
+  # A class's own methods may disagree, and kernels trust the codes.
+  if (anyNA(codes)) {
+    no_kernel("There is no kernel for groups of %s.", describe(x))
+  }
+  list(values = values, codes = on_device(codes - 1L, device))
 }
 
 # For whole numbers from `least` on. The last of the bins is for NA.
@@ -42,7 +60,16 @@ coded_by_count <- function(x, least, bins) {
 
 coded_by_sort <- function(x) {
   values <- sort(unique(x), na.last = TRUE)
-  list(values = cuda_collect(values), codes = matching_positions(x, values))
+  found <- cuda_collect(values)
+  found <- if (cuda_type(x) == "float") short_decimals(found) else found
+  list(values = found, codes = matching_positions(x, values))
+}
+
+# So that the float of 0.1 is labelled "0.1", and is found among levels that have 0.1.
+short_decimals <- function(floats) {
+  rounded <- signif(floats, 7)
+  back <- readBin(writeBin(rounded, raw(), size = 4), "double", length(floats), size = 4)
+  ifelse(is.finite(floats), ifelse(back == floats, rounded, signif(floats, 9)), floats)
 }
 
 # One number for each combination of codes, of which the first changes fastest. All count from 1.
@@ -65,7 +92,7 @@ grouping_of <- function(index, device) {
   if (length(unique(lengths(factors))) != 1) {
     no_kernel("On the device, grouping variables must have one length.")
   }
-  codes <- lapply(factors, function(f) flat(on_device(factor_codes(f), device)))
+  codes <- lapply(factors, function(f) check_codes(flat(on_device(factor_codes(f), device)), f))
   levels <- lapply(factors, levels)
   list(cells = cell_numbers(codes, lengths(levels)), levels = levels)
 }

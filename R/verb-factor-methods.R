@@ -11,6 +11,11 @@ factor_method("[", function(x, ..., drop = FALSE) {
 
 factor_method("[[", function(x, ...) with_codes(x, factor_codes(x)[[...]]))
 factor_method("rep", function(x, ...) with_codes(x, rep(factor_codes(x), ...)))
+
+factor_method("sort", function(x, decreasing = FALSE, ...) {
+  with_codes(x, sort(factor_codes(x), decreasing, ...))
+})
+
 factor_method("unique", function(x, ...) with_codes(x, unique(factor_codes(x), ...)))
 factor_method("duplicated", function(x, ...) duplicated(factor_codes(x), ...))
 factor_method("as.integer", function(x, ...) flat(factor_codes(x)))

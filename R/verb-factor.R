@@ -18,7 +18,7 @@ make_factor <- function(x, levels = NULL, labels = NULL, exclude = NA, ordered =
   do.call(factor_of, c(list(x), lapply(given, host_value)))
 }
 
-array_mask("factor", make_factor, test = bquote(is.object(x) && .(device_test("x"))))
+array_mask("factor", make_factor, test = vector_test("x"))
 array_mask("as.factor", function(x) factor_of(x))
 
 # Equal intervals over the range, which reach a thousandth of it further at each end.

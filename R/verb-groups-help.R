@@ -22,8 +22,12 @@
 #' with the class `cuda_factor` in front. `f[]` and [cuda_collect()] give the ordinary factor.
 #'
 #' The verbs above take it as it is. So do these: `[`, `==`, `!=`, `is.na()`, `rep()`, `unique()`,
-#' `levels<-`, `relevel()`, `droplevels()`, `summary()`, and `as.integer()`, which gives an array.
-#' Other code, such as a model's formula, works on a download. An ordered factor is always made in R.
+#' `sort()`, `order()`, `levels<-`, `relevel()`, `droplevels()`, `summary()`, and `as.integer()`,
+#' which gives an array. Other code, such as a model's formula, works on a download. An ordered
+#' factor is always made in R.
+#'
+#' An ordinary factor `f` is uploaded at each use. To do that once, write
+#' `factor(cuda_array(as.integer(f)), seq_len(nlevels(f)), levels(f))`.
 #'
 #' @examples
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}

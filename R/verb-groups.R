@@ -31,7 +31,7 @@ count_bins <- function(bin, nbins = max(1L, bin, na.rm = TRUE)) {
   convert(tallied(bin, check_extent(bins, "nbins")), index_type(length(bin)))
 }
 
-array_mask("tabulate", count_bins, test = device_test("bin"))
+array_mask("tabulate", count_bins, test = vector_test("bin"))
 
 # An element with no weight counts for nothing, even if it is missing or infinite.
 array_method("weighted.mean", function(x, w, ..., na.rm = FALSE) {

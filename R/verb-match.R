@@ -1,20 +1,25 @@
 # match(), %in% and findInterval(), which search a sorted table.
 
 # list(values, positions) of the elements that are not missing, in order.
-sorted_present <- function(x, decreasing = FALSE) {
-  found <- sorted(x, decreasing, carried = TRUE, counts_missing = TRUE)
+sorted_present <- function(x) {
+  found <- sorted(x, carried = TRUE, counts_missing = TRUE)
   present <- length(x) - found$missing
   lapply(found[c("values", "positions")], slice, 0, present)
+}
+
+# A class may have its own way to match.
+matching_type <- function(x, table) {
+  for (each in Filter(Negate(is_array), list(x, table))) {
+    if (is.object(host_data(each))) no_kernel("There is no kernel to match %s.", describe(each))
+  }
+  common_type(x, table)
 }
 
 # The position of each element's first match, or -1. Without `says_where`, only the sign is right.
 matching_positions <- function(x, table, says_where = TRUE) {
   x <- x %||% logical()
   table <- table %||% logical()
-  for (each in Filter(Negate(is_array), list(x, table))) {
-    if (is.object(host_data(each))) no_kernel("There is no kernel to match %s.", describe(each))
-  }
-  type <- common_type(x, table)
+  type <- matching_type(x, table)
   table <- convert(flat(on_device(table, device_of(x, table))), type)
   known <- sorted_present(table)
   at <- searched("place", known$values, x, type)
@@ -36,13 +41,23 @@ answer_for <- function(x, result) {
   if (length(x) == 1 && !is_array(x)) cuda_collect(result) else result
 }
 
+# match() of a factor's few values. Only the distinct elements of `table` need come to R.
+first_places <- function(values, table, nomatch, incomparables = NULL) {
+  if (!is_array(if (is.factor(table)) factor_codes(table) else table)) {
+    return(base::match(values, table, nomatch, incomparables))
+  }
+  places <- which(!duplicated(if (is.factor(table)) as.integer(table) else flat(table)))
+  found <- base::match(values, cuda_collect(table[places, drop = FALSE]), NA, incomparables)
+  replace(cuda_collect(places)[found], is.na(found), base::match(0, 1, nomatch))
+}
+
 match_values <- function(x, table, nomatch = NA_integer_, incomparables = NULL) {
   # R's own can crash on these.
   if (!is.null(incomparables) && !is.atomic(incomparables) && !is.list(incomparables)) {
     stop_argument("`incomparables` must be a vector, not %s.", describe(incomparables))
   }
   if (is.factor(x)) {
-    return(relabelled(x, function(values) match(values, table, nomatch, incomparables)))
+    return(relabelled(x, function(values) first_places(values, table, nomatch, incomparables)))
   }
   at <- matching_positions(x, table)
   if (length(incomparables) > 0 && !isFALSE(incomparables)) {
@@ -51,14 +66,11 @@ match_values <- function(x, table, nomatch = NA_integer_, incomparables = NULL) 
   answer_for(x, choose_by(at < 0L, with_argument_errors(match(0, 1, nomatch)), at + 1L))
 }
 
-# Host data is the usual case by far, so the quicker test comes first.
-matching_test <- bquote((is.object(x) || is.object(table)) && .(device_test("x", "table")))
+array_mask("match", match_values, test = vector_test("x", "table"))
 
-array_mask("match", match_values, test = matching_test)
-
-array_mask("%in%", test = matching_test, function(x, table) {
+array_mask("%in%", test = vector_test("x", "table"), function(x, table) {
   if (is.factor(x)) {
-    return(relabelled(x, function(values) values %in% table))
+    return(relabelled(x, function(values) first_places(values, table, 0L) > 0))
   }
   answer_for(x, matching_positions(x, table, says_where = FALSE) >= 0L)
 })
@@ -84,7 +96,7 @@ is_in_order <- function(x) {
   !anyNA(x) && (length(x) < 2 || all(slice(x, 1, length(x) - 1) >= slice(x, 0, length(x) - 1)))
 }
 
-array_mask("findInterval", arrays = c("x", "vec"), function(x, vec, rightmost.closed = FALSE,
+array_mask("findInterval", arrays = c("vec", "x"), function(x, vec, rightmost.closed = FALSE,
                                                             all.inside = FALSE, left.open = FALSE) {
   common_type(x, vec)
   count <- check_extent(length(vec), "length(vec)")

@@ -34,9 +34,10 @@ sorting_positions <- function(keys, decreasing = FALSE, missing_last = TRUE, seg
   at
 }
 
-array_mask("order", function(..., na.last = TRUE, decreasing = FALSE) {
-  device <- device_of(...)
+array_mask("order", test = device_test("..."), function(..., na.last = TRUE, decreasing = FALSE) {
+  device <- device_among(list(...))
   keys <- lapply(list(...), function(key) {
+    key <- if (is.factor(key)) factor_codes(key) else key
     flat(if (is_array(key)) key else on_device(with_argument_errors(xtfrm(key)), device))
   })
   if (length(unique(lengths(keys))) > 1) {

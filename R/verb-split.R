@@ -49,6 +49,9 @@ array_method("split", function(x, f, drop = FALSE, sep = ".", lex.order = FALSE,
   numbers <- with_argument_errors(split(
     seq_along(pieces), if (is.list(f)) factors else factors[[1]], drop, sep, lex.order
   ))
+  if (any(lengths(numbers) > 1)) {
+    no_kernel("There is no kernel for groups that have the same name.")
+  }
   lapply(numbers, function(k) if (length(k) == 0) none else pieces[[k]])
 })
 
@@ -122,9 +125,9 @@ table_of_results <- function(results, groups, levels, default, simplify) {
 }
 
 finding_any_fun <- bquote(if (!is.null(FUN)) .(finding_fun))
-array_mask("tapply", tabulated, test = device_test("X", "INDEX"), first = finding_any_fun)
+array_mask("tapply", tabulated, test = device_test("INDEX", "X"), first = finding_any_fun)
 
-array_mask("ave", test = device_test("x", "..."), function(x, ..., FUN = mean) {
+array_mask("ave", test = device_test("...", "x"), function(x, ..., FUN = mean) {
   index <- if (...length() == 1) ..1 else list(...)
   x <- grouped_data(x, index)
   FUN <- with_argument_errors(match.fun(FUN))
@@ -143,6 +146,9 @@ array_mask("ave", test = device_test("x", "..."), function(x, ..., FUN = mean) {
   values <- if (is.null(entry)) {
     sizes <- diff(download(groups$starts, integer64 = FALSE))
     results <- called_on_pieces(groups, x, FUN)
+    if (any(lengths(results) == 0)) {
+      stop_argument("replacement has length zero")
+    }
     do.call(c, unname(c(list(slice(flat(x), 0, 0)), Map(rep, results, length.out = sizes))))
   } else {
     entry(groups$values, groups$starts)

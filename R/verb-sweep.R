@@ -83,7 +83,13 @@ sweeping_by_operator <- quote(if (missing(check.margin) && ...length() == 0) {
   .Call(C_sweep, x, MARGIN, STATS, FUN, sweep_operators)
 })
 
-array_mask("sweep", swept, c("x", "STATS"), first = finding_fun, quick = sweeping_by_operator)
+# MARGIN is no data, but R evaluates it before STATS.
+sweeps_array <- bquote(.(array_test("x", list())) || {
+  MARGIN
+  .(array_test("STATS", list()))
+})
+
+array_mask("sweep", swept, test = sweeps_array, first = finding_fun, quick = sweeping_by_operator)
 
 # nolint end
 

@@ -17,7 +17,7 @@ verb_topics <- function() {
     ),
     "[Sets and groups][cuda-groups]" = words(
       "match %in% unique duplicated findInterval cut factor as.factor tabulate rowsum tapply ave",
-      "split complete.cases na.omit na.exclude"
+      "split union intersect setdiff setequal is.element complete.cases na.omit na.exclude"
     ),
     "By row or column" = words("rowSums colSums rowMeans colMeans max.col sweep scale apply"),
     "As `FUN` of `apply()`, `tapply()` and `ave()`" = names(segment_functions),

@@ -47,7 +47,7 @@ array_method("anyDuplicated", function(x, incomparables = FALSE, fromLast = FALS
   if (!any(is_repeat)) {
     return(0L)
   }
-  if (fromLast) length(is_repeat) + 1L - which.max(rev(is_repeat)) else which.max(is_repeat)
+  if (fromLast) length(is_repeat) - which.max(rev(is_repeat)) + 1L else which.max(is_repeat)
 })
 
 # nolint end

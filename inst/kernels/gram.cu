@@ -22,8 +22,17 @@ __device__ __noinline__ double2 plus_product(double2 tile, double a, double b) {
 }
 #endif
 
-// A warp reads this many times four rows at once, to keep the memory busy.
-constexpr int steps = 4;
+// The same for two tiles that share b, which are one instruction on Hopper.
+CUDAR_INLINE void add_products(double2 &upper, double2 &lower, double a, double next_a, double b) {
+#if __CUDA_ARCH__ >= 900 && !defined(__CUDAR_EMULATOR__)
+  asm volatile("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, "
+               "{%0, %1, %2, %3};"
+               : "+d"(upper.x), "+d"(upper.y), "+d"(lower.x), "+d"(lower.y)
+               : "d"(a), "d"(next_a), "d"(b));
+#else
+  upper = plus_product(upper, a, b), lower = plus_product(lower, next_a, b);
+#endif
+}
 
 // The cross product of cbind(x, y) * w, where `x` is n x p, `tiles` is p / 8 + 1, and `w` may be
 // null. Each warp writes the upper triangle for its own rows, packed by columns.
@@ -31,6 +40,8 @@ template <class T, int tiles>
 __global__ void __launch_bounds__(128)
     weighted_gram(long long n, int p, const T *__restrict__ x, const T *__restrict__ y,
                   const T *__restrict__ w, double *__restrict__ out) {
+  // A warp reads this many times four rows at once: as many as its registers hold.
+  constexpr int steps = tiles < 8 ? 8 : 4;
   int down = threadIdx.x % 4, across = threadIdx.x % 32 / 4, last = 8 * (tiles - 1) + across;
   long long warp = (blockIdx.x * blockDim.x + threadIdx.x) / 32;
   long long warps = gridDim.x * blockDim.x / 32;
@@ -52,8 +63,10 @@ __global__ void __launch_bounds__(128)
       for (int j = 0; j < tiles; j++) {
         own[step][j] *= weight[step];
 #pragma unroll
-        for (int i = 0; i <= j; i++)
-          sums[i][j] = plus_product(sums[i][j], own[step][i], own[step][j]);
+        for (int i = 0; i < j; i += 2)
+          add_products(sums[i][j], sums[i + 1][j], own[step][i], own[step][i + 1], own[step][j]);
+        if (j % 2 == 0)
+          sums[j][j] = plus_product(sums[j][j], own[step][j], own[step][j]);
       }
     }
   }

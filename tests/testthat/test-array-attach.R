@@ -143,3 +143,47 @@ test_that("a package imports cudar beside stats, as the help says", {
   expect_identical(found[[1]], "double")
   expect_equal(found[[2]], found[[3]])
 })
+
+test_that("a mask evaluates its data in the order that R's function does", {
+  data <- list(x = c(0.2, 0.5, 0.7), m = diag(3) + 1, design = cbind(1, 1:3))
+  calls <- alist(
+    findInterval(x = x, vec = x), tapply(X = x, INDEX = 1:3, FUN = sum), ave(x = x, g = 1:3),
+    match(x = x, table = x), `%in%`(x = x, table = x), factor(x = x, levels = x, labels = x),
+    approx(x = x, y = x, xout = x), approxfun(x = x, y = x), p.adjust(p = x, n = 4),
+    lm.fit(x = design, y = x, offset = x), lm.wfit(x = design, y = x, w = x, offset = x),
+    glm.fit(x = design, y = x, weights = x, start = 1:2, offset = x), .lm.fit(x = design, y = x),
+    glm.fit(x = design, y = x, etastart = x, mustart = x, offset = x), table(a = x, b = x),
+    kmeans(x = design, centers = 2), mahalanobis(x = m, center = x, cov = m), cor(x = x, y = x),
+    cov.wt(x = m, wt = x, center = x), kronecker(X = m, Y = m), outer(X = x, Y = x),
+    rnbinom(n = 2, size = 2, mu = x), rgamma(n = 2, shape = 2, scale = x), atan2(y = x, x = x),
+    dgamma(x = x, shape = x, scale = x), besselI(x = x, nu = x), sample(x = x, size = 2, prob = x),
+    sweep(x = m, MARGIN = 1, STATS = x), solve(a = m, b = x), backsolve(r = m, x = x),
+    var(x = x, y = x), cov(x = x, y = x), `diag<-`(x = m, value = x), qr.solve(a = m, b = x)
+  )
+  order_in <- function(call, scope) {
+    seen <- NULL
+    note <- function(name, value) {
+      seen <<- c(seen, name)
+      value
+    }
+    for (name in names(call)[-1]) call[[name]] <- as.call(list(note, name, call[[name]]))
+    eval(call, data, scope)
+    seen
+  }
+  withr::local_seed(1)
+  for (call in calls) {
+    expected <- order_in(call, asNamespace("stats"))
+    expect_identical(order_in(call, topenv()), expected, label = deparse1(call))
+  }
+})
+
+test_that("a hidden function that reads its call sees the variables' names", {
+  theirs <- function(...) list(...names(), vapply(as.list(match.call())[-1], is.name, NA), ..2)
+  mask <- yielding_mask("table", theirs)
+  count <- 0
+  a <- 1
+  expect_identical(mask(a, b = count <- count + 1), list(c("", "b"), c(TRUE, b = FALSE), 1))
+  expect_identical(count, 1)
+  expect_identical(yielding_mask("table", function(...) match.call())(a), quote(table(a)))
+  expect_identical((function(...) mask(...))(a, 5)[[3]], 5)
+})

@@ -31,6 +31,8 @@ sampler_code <- "
   }"
 
 density_code <- "
+  #define pi 3.14159
+  #define epsilon 1e-8
   #include <cudar/stats.h>
   using namespace cudar;
   __global__ void density(int n, int which, bool log, const double *x, const double *a,

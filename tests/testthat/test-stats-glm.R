@@ -7,6 +7,12 @@ data <- list(
   size = rgamma(50, 20, 20) * exp(1 + eta / 3), w = rep(c(0, 1, 2, 3, 1), 10), shift = runif(50) / 4
 )
 
+test_that("one number serves as the offset of every row", {
+  x <- cbind(1, mtcars$wt)
+  fit <- function(x) coef(glm.fit(x, mtcars$mpg, offset = 1))
+  expect_equal(fit(cuda_array(x)), fit(x))
+})
+
 test_that("a logistic fit has all of stats' parts, for each form of response", {
   data$both <- cbind(data$count, rpois(50, 1))
   expect_fits(

@@ -7,7 +7,7 @@ test_that("approx() and approxfun() are stats'", {
   expect_like_base(
     points,
     approx(x, y, at), approx(x, y, at, rule = 2), approx(x, y, at, rule = 2:1, yright = 0),
-    approx(x, y, n = 7), approx(y, n = 4), approx(x, y, at, "constant"),
+    approx(x, y, n = 7), approx(y, n = 3.5), approx(x, y, at, "constant"),
     approx(x, y, at, "constant", f = 0.25), approx(x, y / 0, at, "const", f = 1),
     approx(tied, y, at, ties = mean), approx(tied, y, at, ties = max), approx(1:3, c(2, 4, 9), at),
     approx(sort(tied), y, at, ties = "ordered"), approx(1:6, y, at, na.rm = FALSE),
@@ -25,6 +25,10 @@ test_that("what cannot be interpolated is refused", {
   expect_refused(approx(x, 1:2, na.rm = FALSE), "NA values")
   expect_refused(approx(x, 1:2, method = "constant", f = 2), "`f`")
   expect_refused(ecdf(x * NA), "non-missing")
+  steps <- ecdf(cuda_array(1:9))
+  expect_identical(list(steps(NULL), steps("9")), list(numeric(), 1))
+  environment(steps)$y <- x
+  expect_refused(steps(5), "damaged")
 })
 
 test_that("ecdf() is a step function of stats' class", {

@@ -100,3 +100,7 @@ test_that("mad() and IQR() of a whole array download nothing", {
     data, mad(x), mad(x, low = TRUE), mad(gaps, na.rm = TRUE), IQR(x), IQR(gaps, TRUE, 1)
   )
 })
+
+test_that("a negative margin names the dimensions to work along", {
+  expect_like_base(list(a = array(1:24, 2:4)), apply(a, -1, sum), apply(a, -(2:3), max))
+})

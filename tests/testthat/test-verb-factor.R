@@ -19,6 +19,13 @@ test_that("factor() is base R's, and its codes stay on the device", {
   )
 })
 
+test_that("a float has the label and the place of the R number that it was rounded from", {
+  x <- cuda_array(c(0.2, 0.1, NA, 1 + 2^-23, Inf), "float")
+  expect_identical(levels(factor(x)), c("0.1", "0.2", "1.00000012", "Inf"))
+  expect_identical(factor(x, c(0.1, 0.2))[], factor(c(0.2, 0.1, NA, NA, NA)))
+  expect_identical(c(ecdf(x)(0.1), approx(x[1:2], 3:4, 0.1)$y), c(0.25, 4))
+})
+
 test_that("cut() is base R's", {
   expect_like_base(
     measures,
@@ -46,7 +53,9 @@ test_that("a factor is indexed, compared and relabelled on the device", {
     factor(c(1, 3, 9, 9, 3, 1, 1, 3)) == factor(g), factor(g) %in% c("1", NA),
     match(factor(g), c(9, 1)), summary(factor(g)), summary(factor(m)), droplevels(factor(g)[1:2]),
     `levels<-`(factor(g), c("a", "b", "a")), relevel(factor(g), "9"), tabulate(factor(g)),
-    x[factor(g)], nlevels(factor(x))
+    x[factor(g)], nlevels(factor(x)), factor(g) %in% factor(g)[1:3], factor(c(9, 2)) %in% g,
+    match(factor(g), factor(x), 0), match(factor(g), rev(g), incomparables = 9),
+    sort(factor(x)), sort(factor(g), TRUE), order(factor(g), -m[1:8])
   )
 })
 
@@ -92,6 +101,8 @@ test_that("codes that have no level are never read beyond the levels", {
   f <- factor(cuda_array(c(1, 2, 3)))
   attr(f, "levels") <- "1"
   expect_identical((f == "1")[], c(TRUE, NA, NA))
+  expect_refused(table(f), "damaged")
+  expect_refused(split(cuda_array(1:3), f), "damaged")
 })
 
 test_that("table() is base R's", {

@@ -70,3 +70,18 @@ test_that("bad breaks are refused", {
   expect_refused(findInterval(x, c(1, NA)), "NAs")
   expect_refused(findInterval(x, 1, left.open = NA), "left.open")
 })
+
+test_that("union() and its kin are base R's", {
+  expect_like_base(
+    list(x = c(a = 3, b = 1, c = NA, d = 3, e = NaN), i = c(1L, 7L, NA), m = diag(2)),
+    union(x, i), union(i, 7:8), intersect(i, x), intersect(x, m), setdiff(x, i), setdiff(0:2, m),
+    setdiff(i, x), setequal(m, 1:0), setequal(x, i), is.element(x, i), is.element(7, i),
+    intersect(x, numeric())
+  )
+  expect_like_base(
+    list(i = c(1L, 7L, 1L)),
+    union(factor(i), factor(i + 6L)), intersect(factor(i), factor(i)), setdiff(i, "7"),
+    is.element(factor(i), factor(i)), union(i, NULL),
+    on_host = TRUE
+  )
+})

@@ -79,3 +79,25 @@ test_that("weighted.mean() is stats'", {
   )
   expect_refused(weighted.mean(cuda_array(1:3), 1:2), "same length")
 })
+
+test_that("groups that share a name are split as one", {
+  expect_like_base(
+    list(x = c(3, 1, 4, 1)), split(x, list(c(1, 1.5, 1, 1), c(5.5, 5, 5.5, 5))),
+    on_host = TRUE
+  )
+})
+
+test_that("a class's own way to match holds for its groups", {
+  ids <- structure(c(1, 2, 1), class = "cudar_test_id")
+  methods <- list(
+    mtfrm = function(x) paste0("cudar_test_id", unclass(x)),
+    "[" = function(x, i) structure(unclass(x)[i], class = "cudar_test_id"),
+    unique = function(x, ...) structure(unique(unclass(x)), class = "cudar_test_id")
+  )
+  Map(registerS3method, names(methods), "cudar_test_id", methods, list(baseenv()))
+  expect_like_base(list(x = c(1, 2, 3)), rowsum(x, ids))
+})
+
+test_that("a function that gives nothing for a group is refused", {
+  expect_refused(ave(cuda_array(1:4), c(1, 1, 2, 2), FUN = function(v) v[v > 2]), "length zero")
+})

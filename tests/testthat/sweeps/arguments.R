@@ -38,7 +38,7 @@ usual_arguments <- alist(
   qr = qr(square()), e1 = square(), e2 = 1, object = square(), obj = square(), z = square(),
   lx = square(),
   height = square(), group = 1:2, f = 1:2, expr = 1, table = 1:2, vec = 1:2, INDEX = 1:4,
-  breaks = 2
+  breaks = 2, el = square(), set = 1
 )
 
 # For the exports that those do not suit. An unnamed one goes to `...`.

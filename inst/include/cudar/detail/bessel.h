@@ -7,8 +7,6 @@
 namespace cudar {
 namespace detail {
 
-constexpr double bessel_pi = 3.14159265358979323846;
-
 // From this hypot(x, nu) on, ten terms of the uniform expansion give every digit.
 constexpr double bessel_far = 50;
 
@@ -35,7 +33,7 @@ __device__ __noinline__ inline double bessel_uniform(double x, double nu, double
     sum = fma(factor, polynomial, sum);
   }
   double power = nu * (p / (1 + x / radius) - asinh(nu / x));
-  double front = sign > 0 ? 0.5 / bessel_pi : 0.5 * bessel_pi;
+  double front = sign > 0 ? 0.5 / half_turn : 0.5 * half_turn;
   return exp(sign * power + shift + 0.5 * log(front * sum * sum / radius));
 }
 
@@ -99,7 +97,7 @@ __device__ inline bessel_pair bessel_k_recurrence(double x, double mu) {
     sum = fma(weight, sum, before);
     next = u, u = before;
   }
-  double lower = sqrt(0.5 * bessel_pi) * rsqrt(x) * (u / sum);
+  double lower = sqrt(0.5 * half_turn) * rsqrt(x) * (u / sum);
   return {lower, lower * (1 + (mu + 0.5 - weight * (next / u)) / x)};
 }
 
@@ -110,7 +108,7 @@ __device__ __noinline__ inline double bessel_k(double x, double nu, double scali
   double steps = ceil(nu - 0.5), mu = nu - steps;
   bessel_pair k;
   if (mu == 0.5) {
-    k.lower = sqrt(0.5 * bessel_pi) * rsqrt(x);
+    k.lower = sqrt(0.5 * half_turn) * rsqrt(x);
     k.upper = k.lower + k.lower / x;
   } else {
     k = x > 2 ? bessel_k_recurrence(x, mu) : bessel_k_series(x, mu);
@@ -157,7 +155,7 @@ __device__ inline double besselI(double x, double nu, bool expon_scaled = false)
     return i;
   // DLMF 10.27.2.
   double k = x == 0 ? detail::infinity() : detail::bessel_k(x, -nu, expon_scaled ? -1 : 0);
-  return i + 2 / detail::bessel_pi * sinpi(-nu) * k;
+  return i + 2 / detail::half_turn * sinpi(-nu) * k;
 }
 
 } // namespace cudar

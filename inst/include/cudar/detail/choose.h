@@ -60,7 +60,7 @@ __device__ inline double log_coefficient(double n, double k) {
   if (k <= 1)
     return k == 0 ? 0 : log(fabs(n));
   if (n > 0 && n < k - 1)
-    return log(fabs(sinpi(n)) / 3.14159265358979323846) + lbeta(n + 1, k - n);
+    return log(fabs(sinpi(n)) / detail::half_turn) + lbeta(n + 1, k - n);
   return -log(k) - lbeta(n < 0 ? -n : n - k + 1, k);
 }
 

@@ -54,8 +54,8 @@ __device__ inline double count_probability(Family family, double q, bool lower_t
 
 // R eases p by a few units, so that the probability of a count gives that count back.
 __device__ inline double eased(double p, bool lower_tail, bool log_p) {
-  double units = log_p ? -2 : !lower_tail && 1 - p <= 32 * epsilon ? 0 : 8;
-  return p * (1 + (lower_tail ? -units : units) * epsilon);
+  double units = log_p ? -2 : !lower_tail && 1 - p <= 32 * double_epsilon ? 0 : 8;
+  return p * (1 + (lower_tail ? -units : units) * double_epsilon);
 }
 
 // Whether a count with this tail is at or past the quantile. Since p may have come from R, the tail
@@ -64,7 +64,7 @@ __device__ inline double eased(double p, bool lower_tail, bool log_p) {
 __device__ __noinline__ inline bool reaches(tail found, bool is_beta, double p, bool lower_tail,
                                             bool log_p) {
   double depth = fmin(-found.log_p, greatest), error = fmin(4e-12 * depth, 2e-13) + 1e-14 * depth;
-  error += is_beta ? fmin(4 * epsilon * found.hazard, 1e-10) : 0;
+  error += is_beta ? fmin(4 * double_epsilon * found.hazard, 1e-10) : 0;
   found.log_p += found.is_lower ? error : -error;
   double has = probability(found, lower_tail, log_p);
   if (is_beta && !log_p && has > 0.5)
@@ -80,8 +80,8 @@ __device__ __noinline__ inline double count_quantile(Family family, double p, bo
   cumulants shape = family.shape();
   double z = rough_z(smaller_tail(p, lower_tail, log_p)), top = fmin(family.most(), 1e307);
   double offset = z * sqrt(shape.mean * shape.dispersion) + shape.skew * (z * z - 1) / 6;
-  double k = fmax(fmin(rint(shape.mean + offset), floor(top * (1 - epsilon))), 0.0);
-  double low = -1, high = family.most(), stride = ceil(fmax(1.0, k * epsilon)), growth = 1;
+  double k = fmax(fmin(rint(shape.mean + offset), floor(top * (1 - double_epsilon))), 0.0);
+  double low = -1, high = family.most(), stride = ceil(fmax(1.0, k * double_epsilon)), growth = 1;
   p = eased(p, lower_tail, log_p);
 #pragma unroll 1
   for (int count = 0; count < 120 && k > low && k < high; count++) {

@@ -16,7 +16,7 @@ __device__ inline double standard_qlogis(double p, bool log_p) {
 
 __device__ inline double standard_qcauchy(double p, bool log_p) {
   double smaller = folded(p, log_p);
-  double slope = tan(pi * fmin(smaller, 0.5 - smaller));
+  double slope = tan(half_turn * fmin(smaller, 0.5 - smaller));
   return (is_over_half(p, log_p) ? 1 : -1) * (smaller > 0.25 ? slope : 1 / slope);
 }
 
@@ -84,8 +84,8 @@ __device__ inline double dcauchy(double x, double location = 0, double scale = 1
   // The square of z may overflow.
   double z = fabs((x - location) / scale);
   if (log)
-    return -::log(detail::pi * scale) - (z > 1e9 ? 2 * ::log(z) : log1p(z * z));
-  return 1 / (detail::pi * (z > 1e9 ? scale * z * z : scale * (1 + z * z)));
+    return -::log(detail::half_turn * scale) - (z > 1e9 ? 2 * ::log(z) : log1p(z * z));
+  return 1 / (detail::half_turn * (z > 1e9 ? scale * z * z : scale * (1 + z * z)));
 }
 
 __device__ inline double pcauchy(double q, double location = 0, double scale = 1,
@@ -93,7 +93,7 @@ __device__ inline double pcauchy(double q, double location = 0, double scale = 1
   if (!(scale > 0))
     return detail::not_a_number();
   double z = (lower_tail ? q - location : location - q) / scale;
-  double smaller = atan(1 / fabs(z)) / detail::pi;
+  double smaller = atan(1 / fabs(z)) / detail::half_turn;
   return z < 0 ? (log_p ? log(smaller) : smaller) : (log_p ? log1p(-smaller) : 1 - smaller);
 }
 

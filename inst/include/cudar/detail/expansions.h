@@ -23,7 +23,7 @@ template <class Next> __device__ inline double continued_fraction(double first, 
     ratio = 1 / (term.below + carried);
     change *= -(n == 1 ? term.above : carried) * ratio;
     sum += change;
-    if (!(fabs(change) > epsilon / 4 * sum))
+    if (!(fabs(change) > double_epsilon / 4 * sum))
       break;
   }
   return sum;
@@ -56,7 +56,7 @@ constexpr double small_shape = 0.25;
 __device__ inline double small_shape_series(double a, double x, double bx) {
   double sum = 0, term = 1;
 #pragma unroll 1
-  for (double n = 1; n < 70 && fabs(term) > epsilon / 8; n++) {
+  for (double n = 1; n < 70 && fabs(term) > double_epsilon / 8; n++) {
     double inverse = 1 / (n * (a + n)), rise = term * fma(n, x, -bx);
     sum = fma(rise, inverse, sum);
     term = rise * (a + n) * inverse;
@@ -93,7 +93,8 @@ __device__ __noinline__ inline double central_hazard(double shape, double skew, 
   double z = sqrt(2 * deviance), width = rsqrt(shape), power = width;
   // The series of u / t and of its inverse, and the last two terms of its square.
   double ratio[terms], inverse[terms], square = 1, earlier_square = 0;
-  double earlier_moment = root_2 * sqrt(pi) * scaled_tail(z), moment = width, sum = earlier_moment;
+  double earlier_moment = root_2 * sqrt(half_turn) * scaled_tail(z), moment = width,
+         sum = earlier_moment;
   ratio[0] = 1;
 #pragma unroll 1
   for (int n = 1; n < terms; n++) {

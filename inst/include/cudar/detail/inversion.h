@@ -50,11 +50,11 @@ __device__ inline double invert(tail wanted, double x, double power, Evaluate ev
     if (high == least_normal || low == greatest)
       return low == greatest ? infinity() : next < x ? next : 0;
     bool is_close = fabs(step) < 1e-7 && fabs(miss) < -1e-7 * wanted.log_p;
-    if (is_close || fmax(fabs(step), fabs(miss) / found.hazard) < 4 * epsilon)
+    if (is_close || fmax(fabs(step), fabs(miss) / found.hazard) < 4 * double_epsilon)
       return next;
     // A distribution can be narrower than the gap between two doubles.
-    next = next == x ? x * (1 + (high == x ? -2 : 2) * epsilon) : next;
-    if (high - low < 4 * epsilon * x)
+    next = next == x ? x * (1 + (high == x ? -2 : 2) * double_epsilon) : next;
+    if (high - low < 4 * double_epsilon * x)
       break;
     bool is_inside = clamped(next) > low && clamped(next) < high && !isnan(next);
     x = is_inside ? next : sqrt(clamped(low)) * sqrt(clamped(high));

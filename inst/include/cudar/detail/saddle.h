@@ -6,6 +6,8 @@
 namespace cudar {
 namespace detail {
 
+// Users' kernels often define `pi` as a macro.
+constexpr double half_turn = 3.14159265358979323846;
 constexpr double log_root_2pi = 0.918938533204672741780;
 constexpr double least_normal = 2.2250738585072014e-308;
 

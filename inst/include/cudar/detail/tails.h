@@ -6,9 +6,9 @@
 namespace cudar {
 namespace detail {
 
-constexpr double pi = 3.14159265358979323846, root_2 = 1.41421356237309504880;
+constexpr double root_2 = 1.41421356237309504880;
 constexpr double log_half = -0.693147180559945309417;
-constexpr double epsilon = 2.220446049250313e-16, greatest = 1.7976931348623157e308;
+constexpr double double_epsilon = 2.220446049250313e-16, greatest = 1.7976931348623157e308;
 
 __device__ inline double from_log(double log_density, bool as_log) {
   return as_log ? log_density : exp(log_density);
