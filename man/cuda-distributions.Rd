@@ -15,7 +15,9 @@ They have all of stats' arguments, and its values for \code{NA} and invalid para
 gives \code{ncp} runs in stats, on a \link[=cuda_download]{download}.
 
 Values have 11 digits or more, far into both tails and at tiny and huge parameters. There stats
-sometimes has fewer, as \code{qf()} does near 0, and so the two can differ.
+sometimes has fewer, and so the two can differ: in \code{qf()} near 0, in \code{qt()} near 1 degree of
+freedom, and where its logs underflow. A few limits that are \code{NaN} in stats, such as
+\code{pchisq(1, Inf)}, have their value.
 
 The result has the attributes of the first of the longest arguments. It is float if an array is
 float and none is double, though it is computed in double.

@@ -23,7 +23,8 @@ of its own \link[=cuda_download]{downloads} at each step.
 
 \code{glm(method = glm.fit)} fits on the device if any variable is an array. It still builds the model
 matrix on the CPU, and most methods for its result work there too. For large data, call
-\code{glm.fit()} on a matrix, and \code{summary.glm()} on the result.
+\code{glm.fit()} on a matrix, and \code{summary.glm()} on the result. A fit keeps its \code{method}, so
+\code{anova()} of a saved one needs cudar to be installed.
 }
 
 \section{Clusters}{

@@ -31,8 +31,12 @@ Hommel's.
 with the class \code{cuda_factor} in front. \code{f[]} and \code{\link[=cuda_collect]{cuda_collect()}} give the ordinary factor.
 
 The verbs above take it as it is. So do these: \code{[}, \code{==}, \code{!=}, \code{is.na()}, \code{rep()}, \code{unique()},
-\verb{levels<-}, \code{relevel()}, \code{droplevels()}, \code{summary()}, and \code{as.integer()}, which gives an array.
-Other code, such as a model's formula, works on a download. An ordered factor is always made in R.
+\code{sort()}, \code{order()}, \verb{levels<-}, \code{relevel()}, \code{droplevels()}, \code{summary()}, and \code{as.integer()},
+which gives an array. Other code, such as a model's formula, works on a download. An ordered
+factor is always made in R.
+
+An ordinary factor \code{f} is uploaded at each use. To do that once, write
+\code{factor(cuda_array(as.integer(f)), seq_len(nlevels(f)), levels(f))}.
 }
 
 \examples{

@@ -57,6 +57,9 @@ and without \code{ncp}. So \code{cudar::dnorm(x, 0, 1, true)} is a log-density, 
 \item \code{exp(rate)}, \code{weibull(shape, scale)}, \code{gamma(shape, rate)}, \code{gamma_scale(shape, scale)}
 \item \code{binom(size, prob)}, \code{pois(lambda)}, \code{geom(prob)}, \code{nbinom(size, prob)}, \code{nbinom_mu(size, mu)}
 }
+
+The namespace gains names as cudar grows. So write \code{cudar::dnorm()}, rather than
+\verb{using namespace cudar}, beside names of your own such as \code{df}.
 }
 
 \examples{
