@@ -58,8 +58,8 @@
 #'   and vctrs have methods for arrays.
 #' * `class()` and `attributes()` show the class, and `identical()` tells an array from its
 #'   download. `unclass()` and `class<-` leave the S4 mark behind.
-#' * Some C code, such as that of `stats::pt()`, copies the class to its result. That result is ordinary
-#'   data all the same.
+#' * Some C code, such as that of `stats::pt()`, copies the class to its result. That result is
+#'   ordinary data all the same.
 #' * `attr<-`, `structure()` and `unclass()` do not copy a vector of 64 elements or more. Their
 #'   result then follows a kernel's later write to the original, and its `cuda_free()`.
 #'   [cuda_clone()] makes a copy.

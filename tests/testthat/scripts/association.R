@@ -1,7 +1,7 @@
 # A scan of markers for association with a trait, and its genomic control.
 people <- 150
 markers <- 2000
-genotype <- matrix(rbinom(people * markers, 2, rep(runif(markers, 0.2, 0.5), each = people)), people)
+genotype <- sapply(runif(markers, 0.2, 0.5), rbinom, n = people, size = 2)
 covariates <- cbind(1, rnorm(people))
 trait <- 1.5 * genotype[, 7] + covariates[, 2] + rnorm(people)
 genotype <- cuda_array(genotype)
