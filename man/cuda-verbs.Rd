@@ -89,8 +89,8 @@ lattice's \code{histogram()}, then refuses it or uses its default method. Base R
 and vctrs have methods for arrays.
 \item \code{class()} and \code{attributes()} show the class, and \code{identical()} tells an array from its
 download. \code{unclass()} and \verb{class<-} leave the S4 mark behind.
-\item Some C code, such as that of \code{stats::pt()}, copies the class to its result. That result is ordinary
-data all the same.
+\item Some C code, such as that of \code{stats::pt()}, copies the class to its result. That result is
+ordinary data all the same.
 \item \verb{attr<-}, \code{structure()} and \code{unclass()} do not copy a vector of 64 elements or more. Their
 result then follows a kernel's later write to the original, and its \code{cuda_free()}.
 \code{\link[=cuda_clone]{cuda_clone()}} makes a copy.
