@@ -77,8 +77,7 @@ array_mask("apply", first = finding_fun, function(X, MARGIN, FUN, ..., simplify 
   FUN <- with_argument_errors(match.fun(FUN))
   # nolint end
   name <- segment_function_name(FUN)
-  is_negative <- is.numeric(MARGIN) && isTRUE(all(MARGIN < 0))
-  margin <- as_dimensions(X, if (is_negative) seq_along(dim(X))[MARGIN] else MARGIN, "MARGIN")
+  margin <- as_dimensions(X, MARGIN)
   if (!isTRUE(simplify) || any(...names() %in% c("x", "segments", "carried"))) {
     no_kernel("apply() has no kernel for these arguments.")
   }

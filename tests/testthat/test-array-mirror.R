@@ -8,7 +8,8 @@ host_megabytes <- function() {
 test_that("a host copy goes at the next collections", {
   x <- cuda_zeros(2^21)
   before <- host_megabytes()
-  for (read in list(function() max(0, x), function() pt(x, 1)[1], function() identical(x, x + 0))) {
+  reads <- list(function() max(0, x), function() stats::pt(x, 1)[1], function() identical(x, x + 0))
+  for (read in reads) {
     suppressMessages(read())
     host_megabytes()
     expect_lt(host_megabytes() - before, 8)

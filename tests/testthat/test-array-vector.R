@@ -91,7 +91,7 @@ test_that("elements are right in any order of reading", {
 test_that("R never reads what was there before a write", {
   for (n in c(3, 2e4)) {
     x <- cuda_zeros(n)
-    reads <- function() c(.subset2(x, 2), max(-1, x), pt(x, 1)[[n]])
+    reads <- function() c(.subset2(x, 2), max(-1, x), stats::pt(x, 1)[[n]])
     replay <- cuda_graph(fill(x, 3))
     writes <- alist(fill(x, 1), cuda_copy(rep(2, n), x), replay(), cuda_copy(x + 1, x))
     for (k in seq_along(writes)) {
@@ -171,7 +171,7 @@ test_that("a read that cannot be done is a classed error", {
   expect_error(c(0, freed), "freed", class = "cuda_handle_error")
   expect_error(if (freed[[1]]) 1, "freed", class = "cuda_handle_error")
   vast <- cuda_runif(1e13)
-  for (read in alist(vast[], pt(0.5, 1, lower.tail = identical(vast, vast + 0)))) {
+  for (read in alist(vast[], stats::pt(0.5, 1, lower.tail = identical(vast, vast + 0)))) {
     error <- suppressMessages(catch(eval(read)))
     expect_s3_class(error, "CUDA_ERROR_OUT_OF_MEMORY")
     expect_match(conditionMessage(error), "Cannot download 72.8 TiB")

@@ -101,6 +101,7 @@ test_that("mad() and IQR() of a whole array download nothing", {
   )
 })
 
-test_that("a negative margin names the dimensions to work along", {
-  expect_like_base(list(a = array(1:24, 2:4)), apply(a, -1, sum), apply(a, -(2:3), max))
+test_that("a negative margin runs in R, which has shapes of its own for it", {
+  data <- list(a = array(1:24, 2:4))
+  expect_like_base(data, apply(a, -1, sum), apply(a, -(2:3), max), on_host = TRUE)
 })
