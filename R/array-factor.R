@@ -1,8 +1,13 @@
 # Factors whose codes are on a device, which factor() and cut() make of arrays.
 
-# R's mark of an S4 object stays on the codes. It lets `==` choose our method beside a plain factor.
 factor_class <- c("cuda_factor", "factor")
 setOldClass(factor_class)
+
+# Before R 4.3 only S4 can choose our `==` beside a plain factor, so the codes keep R's mark of an
+# S4 object. Later they are better without it, since R warns whenever code sets their class.
+can_choose_operator <- function() {
+  !is.null(baseenv()$chooseOpsMethod)
+}
 
 # With their names: an array if they are on a device, and else an R vector.
 factor_codes <- function(f) {
@@ -24,7 +29,7 @@ with_codes <- function(f, codes) {
   if (is.null(the$factor_operators) && inherits(codes, "cuda_factor")) {
     add_factor_operators()
   }
-  codes
+  if (can_choose_operator()) asS4(codes, FALSE, complete = FALSE) else codes
 }
 
 host_factor <- function(f, bring) {

@@ -91,6 +91,11 @@ add_factor_operators <- function() {
   signatures <- unique(c(lapply(others, c, "cuda_factor"), Map(c, "cuda_factor", others)))
   for (name in c("==", "!=")) {
     method <- eval(bquote(function(e1, e2) compared_factors(.(as.name(name)), e1, e2)), topenv())
-    lapply(signatures, setMethod, f = name, definition = method, where = the$factor_operators)
+    if (can_choose_operator()) {
+      registerS3method(name, "cuda_factor", method, baseenv())
+      registerS3method("chooseOpsMethod", "cuda_factor", function(...) TRUE, baseenv())
+    } else {
+      lapply(signatures, setMethod, f = name, definition = method, where = the$factor_operators)
+    }
   }
 }

@@ -24,7 +24,8 @@
 #' The verbs above take it as it is. So do these: `[`, `==`, `!=`, `is.na()`, `rep()`, `unique()`,
 #' `sort()`, `order()`, `levels<-`, `relevel()`, `droplevels()`, `summary()`, and `as.integer()`,
 #' which gives an array. Other code, such as a model's formula, works on a download. An ordered
-#' factor is always made in R.
+#' factor is always made in R. In R 4.2 a `cuda_factor` has an array's S4 mark, so R warns if code
+#' sets its class.
 #'
 #' An ordinary factor `f` is uploaded at each use. To do that once, write
 #' `factor(cuda_array(as.integer(f)), seq_len(nlevels(f)), levels(f))`.

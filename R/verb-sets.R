@@ -6,9 +6,8 @@ as_set <- function(x, other) {
   flat(on_device(x, device_of(x, other)))
 }
 
-# A factor on a device has no kernel, but R 4.5's own functions would fail on it.
 set_mask <- function(name, verb) {
-  array_mask(name, verb, test = vector_test(names(formals(verb))))
+  array_mask(name, verb, arrays = names(formals(verb)))
 }
 
 set_mask("union", function(x, y) unique(c(as_set(x, y), as_set(y, x))))
