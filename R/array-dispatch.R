@@ -133,7 +133,7 @@ array_mask <- function(name, verb, arrays = names(formals(verb))[1], test = NULL
 }
 
 # The defaults that masks take from R's functions use these variables of theirs.
-utils::globalVariables(c("list.names", "n", "nseries", "p", "R"))
+utils::globalVariables(c("list.names", "n", "nobs", "nseries", "p", "p.adjust.methods", "R"))
 
 add_mask <- function(name, mask) {
   dispatched$masks <- c(dispatched$masks, name)

@@ -172,6 +172,3 @@ array_mask(
   "glm.fit", generalized_fit, first = quote(x <- beside_model_frame(x, parent.frame())),
   arrays = c("x", "y", "weights", "offset", "mustart", "etastart", "start")
 )
-
-# The defaults of stats' function use this variable of its own.
-utils::globalVariables("nobs")

@@ -6,7 +6,7 @@
 
 // This many blocks keep a device busy.
 #define ENOUGH_BLOCKS 1024
-#define LONGEST_SPAN (8 * SCAN_TILE)
+#define LONGEST_SPAN ((int64_t)8 * SCAN_TILE)
 
 // 0 if the segments are too few or too uneven for each block to take whole ones.
 static int64_t span_for(segments parts, int64_t length) {
