@@ -33,7 +33,8 @@ with the class \code{cuda_factor} in front. \code{f[]} and \code{\link[=cuda_col
 The verbs above take it as it is. So do these: \code{[}, \code{==}, \code{!=}, \code{is.na()}, \code{rep()}, \code{unique()},
 \code{sort()}, \code{order()}, \verb{levels<-}, \code{relevel()}, \code{droplevels()}, \code{summary()}, and \code{as.integer()},
 which gives an array. Other code, such as a model's formula, works on a download. An ordered
-factor is always made in R.
+factor is always made in R. In R 4.2 a \code{cuda_factor} has an array's S4 mark, so R warns if code
+sets its class.
 
 An ordinary factor \code{f} is uploaded at each use. To do that once, write
 \code{factor(cuda_array(as.integer(f)), seq_len(nlevels(f)), levels(f))}.
