@@ -30,7 +30,7 @@ document:
 	$(RUN) roxygen2 bit64 -- tools/document
 
 check:
-	$(RUN) $(TEST_PACKAGES) rmarkdown -- tools/check
+	$(RUN) $(TEST_PACKAGES) rmarkdown -- tools/check $(OPTIONS)
 
 sanitize:
 	$(RUN) $(TEST_PACKAGES) -- tools/sanitize '$(FILTER)'
