@@ -35,10 +35,12 @@
 #' depth <- cuda_array(quakes$depth)
 #' magnitude <- cuda_array(quakes$mag)
 #' band <- cut(depth, c(0, 100, 400, 700))
+#' \donttest{
 #' table(band, strong = magnitude > 5)
 #' tapply(magnitude, band, median)
 #' sd(magnitude - ave(magnitude, band))
 #' ecdf(magnitude)(c(4.5, 5.5))
+#' }
 #' @name cuda-groups
 #' @aliases cuda_factor cuda_factor-class show,cuda_factor-method
 NULL

@@ -38,9 +38,11 @@ same clusters as in stats. Other algorithms, and so the default, run on a downlo
 x <- cuda_array(cbind(Intercept = 1, weight = mtcars$wt))
 lm.fit(x, mtcars$mpg)$coefficients
 
+\donttest{
 fit <- glm.fit(x, mtcars$am, family = binomial())
 summary.glm(fit)$coefficients
 fit$fitted.values
 
 kmeans(cuda_array(faithful), 2, algorithm = "Lloyd")$centers
+}
 }

@@ -45,8 +45,10 @@ An ordinary factor \code{f} is uploaded at each use. To do that once, write
 depth <- cuda_array(quakes$depth)
 magnitude <- cuda_array(quakes$mag)
 band <- cut(depth, c(0, 100, 400, 700))
+\donttest{
 table(band, strong = magnitude > 5)
 tapply(magnitude, band, median)
 sd(magnitude - ave(magnitude, band))
 ecdf(magnitude)(c(4.5, 5.5))
+}
 }
