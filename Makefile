@@ -30,7 +30,7 @@ document:
 	$(RUN) roxygen2 bit64 -- tools/document
 
 check:
-	$(RUN) $(TEST_PACKAGES) rmarkdown -- tools/check $(OPTIONS)
+	$(RUN) $(TEST_PACKAGES) rmarkdown -- tools/check
 
 sanitize:
 	$(RUN) $(TEST_PACKAGES) -- tools/sanitize '$(FILTER)'
@@ -49,7 +49,7 @@ test-cuda12: install
 
 # With no GPU, this many tests skip.
 release-check: export CUDAR_MAX_SKIPS = 25
-release-check: test coverage test-installs test-cuda12 sanitize
+release-check: test check coverage test-installs test-cuda12 sanitize
 
 vignettes: install
 	$(RUN) knitr codetools -- Rscript tools/knit.R
