@@ -108,11 +108,19 @@ bool stream_is_done(const stream *self) {
   return query_is_done(dev, "cuStreamQuery", TRY_DRIVER(dev, cuStreamQuery, (self->id)));
 }
 
-void stream_wait(stream *self) {
+bool stream_wait_for(stream *self, double seconds) {
   refuse_in_capture("wait for the device");
   double start = system_seconds();
-  while (!stream_is_done(self))
+  while (!stream_is_done(self)) {
+    if (system_seconds() - start > seconds)
+      return false;
     pause_since(self->base.device, start);
+  }
+  return true;
+}
+
+void stream_wait(stream *self) {
+  stream_wait_for(self, R_PosInf);
 }
 
 void stream_synchronize(stream *self) {

@@ -29,6 +29,8 @@ void stream_follow_all(stream *self);
 bool query_is_done(device *dev, const char *routine, int status);
 bool stream_is_done(const stream *self);
 void stream_wait(stream *self);
+// False if the stream is still at work after this long.
+bool stream_wait_for(stream *self, double seconds);
 // Also lets the driver print kernels' output and return released memory, which polling does not.
 void stream_synchronize(stream *self);
 void streams_wait(device *dev);

@@ -1,0 +1,260 @@
+# Expressions and calls.
+
+# Beyond these, R's stack or the compiler's patience would run out.
+most_depth <- 100
+most_calls <- 20000
+
+# Writes the statements that `code` needs, and gives its value as a local.
+translate <- function(code, is_wanted = TRUE) {
+  if (is.name(code)) {
+    return(read_variable(as.character(code)))
+  }
+  if (!is.call(code)) {
+    return(literal_local(code))
+  }
+  outer <- list(call = tr$call, place = tr$place, depth = tr$depth)
+  on.exit(list2env(outer, tr))
+  enter_call(code)
+  f <- called_function(code[[1]])
+  if (identical(f$role, "syntax")) {
+    return(f$translate(code, is_wanted))
+  }
+  if (identical(f$role, "unknown")) {
+    refuse_function(f$name)
+  }
+  given <- as.list(code)[-1]
+  given <- if (identical(f$translate, builtins[[f$name]]$translate)) labelled(f$name, given) else given
+  apply_function(f, translate_arguments(given), is_wanted)
+}
+
+enter_call <- function(code) {
+  tr$call <- code
+  if (!tr$frame$is_library) {
+    tr$place$code <- code
+  }
+  tr$depth <- tr$depth + 1
+  tr$size <- tr$size + 1
+  if (tr$depth > most_depth) {
+    refuse(sprintf("Calls are nested more than %d deep.", most_depth), "Give parts of it names.")
+  }
+  if (tr$size > most_calls) {
+    refuse(
+      sprintf("With its helpers written out, the function has over %d calls.", most_calls),
+      "Use loops in place of repeated code."
+    )
+  }
+}
+
+# bquote() and do.call() can put any object in code.
+literal_local <- function(value) {
+  if (is_constant(value)) constant_local(value) else input_local(add_source(call("quote", value)), "value")
+}
+
+called_function <- function(head) {
+  as_function_local(if (is.name(head)) find_function(as.character(head)) else translate(head))
+}
+
+as_function_local <- function(x) {
+  if (is_string(x$known[[1]])) {
+    frame <- tr$frame
+    while (frame$is_library && !is.null(frame$caller)) {
+      frame <- frame$caller
+    }
+    return(find_function(x$known[[1]], frame))
+  }
+  if (x$kind != "function") {
+    refuse("This calls something that is not a function.", "Call a function by its name.")
+  }
+  x
+}
+
+# cbind() and rbind() name a vector by the variable that holds it.
+labelled <- function(name, given) {
+  if (name %in% c("cbind", "rbind") && !tr$frame$is_library) {
+    tags <- names(given) %||% character(length(given))
+    symbols <- vapply(given, function(code) if (is.name(code)) as.character(code) else "", "")
+    names(given) <- ifelse(nzchar(tags) | symbols == "...", tags, symbols)
+  }
+  given
+}
+
+translate_arguments <- function(given) {
+  tags <- names(given) %||% character(length(given))
+  arguments <- list()
+  for (k in seq_along(given)) {
+    if (identical(given[[k]], quote(...))) {
+      arguments <- c(arguments, dots_of(tr$frame))
+      next
+    }
+    # Earlier arguments are lazy, and must not see what this one assigns.
+    if (length(arguments) > 0 && is.call(given[[k]]) && any(c("<-", "=", "for") %in% all.names(given[[k]]))) {
+      arguments <- lapply(arguments, function(x) if (x$kind %in% c("vector", "list") && is.null(x$known)) stored(x) else x)
+    }
+    x <- if (identical(given[[k]], quote(expr = ))) {
+      empty_local
+    } else if (is.name(given[[k]])) {
+      read_variable(as.character(given[[k]]), may_be_empty = TRUE)
+    } else {
+      translate(given[[k]])
+    }
+    arguments <- c(arguments, stats::setNames(list(x), if (nzchar(tags[k])) tags[k]))
+  }
+  arguments
+}
+
+apply_function <- function(f, arguments, is_wanted = TRUE) {
+  if (is.null(f$role)) {
+    return(apply_closure(f, arguments, is_wanted))
+  }
+  if (f$role[1] %in% c("unknown", "syntax", "in place")) {
+    refuse_function(f$name)
+  }
+  apply_builtin(f, arguments)
+}
+
+# The arguments under the names of their formals, by R's own rules. Those of `...` keep their tags.
+# With `is_strict`, empty ones are left out unless they go to `...`, and none may be lacking.
+matched_arguments <- function(formals, arguments, name, is_strict = FALSE) {
+  call <- as.call(c(quote(f), stats::setNames(as.list(seq_along(arguments)), names(arguments))))
+  places <- tryCatch(
+    as.list(match.call(as.function(c(formals, list(NULL))), call))[-1],
+    error = function(e) refuse_arguments(name, formals)
+  )
+  matched <- stats::setNames(arguments[as.integer(places)], names(places))
+  if (is_strict) {
+    is_formal <- (names(matched) %||% character(length(matched))) %in% names(formals)
+    matched <- matched[!is_formal | vapply(matched, `[[`, "", "kind") != "empty"]
+    needed <- names(formals)[vapply(formals, identical, NA, quote(expr = ))]
+    if (!all(needed %in% c(names(matched), "..."))) {
+      refuse_arguments(name, formals)
+    }
+  }
+  matched
+}
+
+apply_closure <- function(f, arguments, is_wanted = TRUE) {
+  caller <- tr$frame
+  while (!is.null(caller)) {
+    if (!f$is_library && identical(caller$body, f$body) && identical(caller$formals, f$formals) &&
+          identical(caller$parent, f$parent) && identical(eval(caller$scope, tr$found), eval(f$scope, tr$found))) {
+      refuse(sprintf("%s() calls itself.", f$name), "Write it with a loop.")
+    }
+    caller <- caller$caller
+  }
+  matched <- matched_arguments(f$formals, arguments, f$name)
+  frame <- new_frame(f)
+  frame$is_wanted <- is_wanted
+  outer <- list(frame = tr$frame, place = tr$place)
+  on.exit(list2env(outer, tr))
+  tr$frame <- frame
+  bind_arguments(matched)
+  import_outer_values(frame)
+  if (!f$is_library) {
+    tr$place <- list(name = f$name, formals = f$formals, body = f$body, srcref = f$srcref, code = f$body)
+  }
+  result <- function_result(if_reached(path_end(translate_statement(f$body, is_wanted))))
+  if (has_closure_of(result, frame)) {
+    refuse("A helper cannot return a function.", "Pass the values that it needs as arguments.")
+  }
+  result
+}
+
+has_closure_of <- function(x, frame) {
+  identical(x$parent, frame) || any(vapply(x$parts, has_closure_of, NA, frame))
+}
+
+# The caller's variables cannot change during the call, so an argument needs no copy.
+bind_arguments <- function(matched) {
+  frame <- tr$frame
+  words <- c(all.names(frame$body), unlist(lapply(frame$formals, all.names)))
+  may_repeat <- any(c("for", "while", "repeat", "function", "replicate") %in% words)
+  bound <- function(x, name) {
+    is_read_once <- !may_repeat && sum(words == name) <= 1
+    if (x$kind == "list") {
+      x$parts <- lapply(x$parts, bound, name)
+    }
+    if (x$kind != "vector" || x$is_cheap || is_read_once) x else stored(x, new_key(name))
+  }
+  tags <- names(matched) %||% character(length(matched))
+  is_dot <- !tags %in% setdiff(names(frame$formals), "...")
+  if ("..." %in% names(frame$formals)) {
+    frame$dots <- lapply(matched[is_dot], bound, "...")
+  }
+  given <- Filter(function(x) x$kind != "empty", matched[!is_dot])
+  frame$variables <- Map(bound, given, names(given))
+  frame$lacking <- setdiff(names(frame$formals), c(names(given), "..."))
+  for (name in frame$lacking) {
+    if (identical(frame$formals[[name]], quote(expr = ))) {
+      frame$variables[[name]] <- empty_local
+    } else {
+      frame$defaults[[name]] <- frame$formals[name]
+    }
+  }
+}
+
+# `last` is the path that reaches the end of the body, if one does.
+function_result <- function(last) {
+  frame <- tr$frame
+  if (length(frame$returns) > 0) {
+    emit("%s:;", frame$label)
+  }
+  paths <- c(frame$returns, if (!is.null(last)) list(last))
+  met_value(paths, frame$is_wanted, paste(frame$name, "result"))
+}
+
+translate_statement <- function(code, is_wanted, srcref = NULL) {
+  if (!tr$frame$is_library && !(is.call(code) && identical(code[[1]], quote(`{`)))) {
+    tr$place$srcref <- srcref %||% tr$place$srcref
+    tr$place$code <- code
+    emit(c_comment(deparse(code, 100, nlines = 1)))
+  }
+  translate(code, is_wanted)
+}
+
+builtin("{", role = "syntax", function(code, is_wanted) {
+  value <- constant_local(NULL)
+  for (k in seq_along(code)[-1]) {
+    value <- translate_statement(code[[k]], is_wanted && k == length(code), attr(code, "srcref")[[k]])
+  }
+  value
+})
+
+builtin("function", role = "syntax", function(code, is_wanted) {
+  f <- as.function(c(as.list(code[[2]]), list(code[[3]])))
+  attr(f, "srcref") <- if (length(code) > 3) code[[4]]
+  closure_local(f, "function", tr$frame$scope, tr$frame, tr$frame$is_library)
+})
+
+builtin("return", role = "syntax", function(code, is_wanted) {
+  frame <- tr$frame
+  value <- if (length(code) > 1) translate(code[[2]], frame$is_wanted) else constant_local(NULL)
+  frame$returns <- c(frame$returns, list(path_end(value)))
+  frame$label <- frame$label %||% fresh_name(paste("end of", frame$name))
+  emit("goto %s;", frame$label)
+  unreachable()
+})
+
+builtin("missing", role = "syntax", function(code, is_wanted) {
+  constant_local(as.character(code[[2]]) %in% tr$frame$lacking)
+})
+
+builtin(c("::", ":::"), role = "syntax", function(code, is_wanted) {
+  input_local(add_source(code), as.character(code[[3]]))
+})
+
+builtin("local", role = "syntax", function(code, is_wanted) {
+  expr <- code_arguments(code, alist(expr = ))$expr
+  apply_closure(builtins$`function`$translate(call("function", NULL, expr)), list(), is_wanted)
+})
+
+# For syntax with named arguments: their code, under the names of the formals.
+code_arguments <- function(code, formals) {
+  given <- lapply(as.list(code)[-1], function(argument) list(kind = "code", code = argument))
+  lapply(matched_arguments(formals, given, deparse(code[[1]]), is_strict = TRUE), `[[`, "code")
+}
+
+builtin("(", role = "syntax", function(code, is_wanted) translate(code[[2]], is_wanted))
+
+builtin(c("identity", "force", "invisible"), function(x = constant_local(NULL)) x)
+
+builtin("suppressWarnings", function(expr) expr)

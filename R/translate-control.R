@@ -1,0 +1,238 @@
+# Branches and loops. Where paths meet, each variable gets a form that holds it on all of them, and
+# each path has left a gap at its end for the code that puts it there.
+
+path_end <- function(value = NULL) {
+  force(value)
+  list(gap = new_gap(), variables = tr$frame$variables, value = value)
+}
+
+# The one local that stands for those of all the paths.
+met_local <- function(paths, locals, key) {
+  if (all(vapply(locals, identical, NA, locals[[1]]))) {
+    return(locals[[1]])
+  }
+  forms <- lapply(locals, function(x) if (!is.null(x)) form_of(x))
+  is_absent <- vapply(forms, is.null, NA)
+  form <- Reduce(joined_form, c(forms[!is_absent], forms[is_absent]))
+  slot <- slot_local(key, form)
+  Map(function(path, x) fill_gap(path$gap, write_slot(slot, x)), paths, locals)
+  slot
+}
+
+met_value <- function(paths, is_wanted, hint = "t") {
+  if (length(paths) == 0) {
+    unreachable()
+  }
+  if (is_wanted) met_local(paths, lapply(paths, `[[`, "value"), new_key(hint)) else constant_local(NULL)
+}
+
+# The value comes first, since it may read variables that are about to move.
+meet <- function(paths, is_wanted = FALSE) {
+  paths <- Filter(Negate(is.null), paths)
+  value <- met_value(paths, is_wanted)
+  names <- unique(unlist(lapply(paths, function(path) names(path$variables))))
+  tr$frame$variables <- lapply(stats::setNames(nm = names), function(name) {
+    met_local(paths, lapply(paths, function(path) path$variables[[name]]), variable_key(name))
+  })
+  value
+}
+
+# `yes` and `no` are translated when they are forced.
+branched <- function(condition, yes, no, is_wanted = TRUE) {
+  if (!is.character(condition)) {
+    return(if (condition) yes else no)
+  }
+  frame <- tr$frame
+  before <- frame$variables
+  emit("if (%s) {", c_bare(condition))
+  first <- if_reached(path_end(yes))
+  emit("} else {")
+  frame$variables <- before
+  second <- if_reached(path_end(no))
+  emit("}")
+  meet(list(first, second), is_wanted)
+}
+
+condition_term <- function(x) {
+  x <- as_numbers(x)
+  fail_like(term(x$length == 0), if (logical()) 0)
+  fail_like(term(x$length > 1), if (c(TRUE, TRUE)) 0)
+  if (!is.null(known_number(x))) {
+    return(known_number(x) != 0)
+  }
+  test <- held(elements_as(x, "logical")(0))
+  fail_like(c_call("is_na", test), if (as.vector(NA, local_types[.details + 1])) 0, x$tag)
+  sprintf("(%s != 0)", test)
+}
+
+builtin("if", role = "syntax", function(code, is_wanted) {
+  condition <- condition_term(translate(code[[2]]))
+  if (is.character(condition)) {
+    force_defaults_for(code)
+  }
+  no <- if (length(code) > 3) code[[4]]
+  branched(condition, translate(code[[3]], is_wanted), translate(no, is_wanted), is_wanted)
+})
+
+# R 4.2 only warns of a longer operand, so the words are those of later versions.
+logical_operand <- function(x) {
+  x <- as_numbers(x)
+  fail_like(term(x$tag == 0), NULL && TRUE)
+  fail_if(term(x$length > 1), list(message = quote(
+    sprintf("'length = %.0f' in coercion to 'logical(1)'", .details)
+  )), list(x$length))
+  value <- x$known[[1]]
+  if (!is.null(value)) {
+    return(constant_local(as.logical(value)[1]))
+  }
+  scalar_local("logical", held(term(if (x$length == 0) "na_integer" else elements_as(x, "logical")(0))))
+}
+
+builtin_each(c("&&", "||"), role = "syntax", function(name) {
+  decisive <- name == "||"
+  function(code, is_wanted) {
+    first <- logical_operand(translate(code[[2]]))
+    rest <- function() call_builtin(substr(name, 1, 1), first, logical_operand(translate(code[[3]])))
+    if (!is.null(first$known)) {
+      return(if (identical(first$known[[1]], decisive)) first else rest())
+    }
+    force_defaults_for(code)
+    first <- scalar_local("logical", copied(first$at(0)))
+    branched(term(first$at(0) != as.double(decisive)), rest(), constant_local(decisive))
+  }
+})
+
+builtin("switch", role = "syntax", function(code, is_wanted) {
+  choice <- as_vector_local(translate(code[[2]]))
+  fail_like(term(choice$length != 1), switch(1:2, 0))
+  cases <- as.list(code)[-(1:2)]
+  tags <- names(cases) %||% character(length(cases))
+  is_empty <- vapply(cases, identical, NA, quote(expr = ))
+  by_name <- choice$type == "character"
+  if (isTRUE(choice$is_factor) || by_name && sum(!nzchar(tags)) > 1 || !by_name && any(is_empty)) {
+    refuse("These cases do not suit this choice.", "Name each case for a string, or give each a value for a number.")
+  }
+  chosen <- if (!is.null(choice$known)) {
+    as.double(if (by_name) c_string(choice$known[[1]]) else trunc(known_number(choice) %||% 0))
+  } else {
+    force_defaults_for(code)
+    copied(elements_as(choice, if (by_name) "character" else "integer")(0))
+  }
+  numbers <- if (by_name) as.double(vapply(tags, c_string, "")) else seq_along(cases)
+  # An empty case falls through to the next that has a value.
+  taken <- vapply(seq_along(cases), function(k) k - 1 + base::match(FALSE, is_empty[k:length(cases)]), 0)
+  tested <- which(nzchar(tags) | !by_name)
+  case <- function(k) translate(if (length(k) == 1 && !is.na(k)) cases[[k]], is_wanted)
+  from <- function(left) {
+    if (length(left) == 0) {
+      return(case(taken[setdiff(seq_along(cases), tested)]))
+    }
+    alike <- left[taken[left] %in% taken[left[1]]]
+    tests <- lapply(numbers[alike], function(number) term(chosen == number))
+    branched(Reduce(term_operators$`|`, tests), case(taken[left[1]]), from(setdiff(left, alike)), is_wanted)
+  }
+  from(tested)
+})
+
+builtin_each(c("break", "next"), role = "syntax", function(name) {
+  function(code, is_wanted) {
+    if (length(tr$frame$loops) == 0) {
+      refuse(sprintf("`%s` is not in a loop.", name), "Use return() to leave a function.")
+    }
+    leave_turn(name)
+    unreachable()
+  }
+})
+
+leave_turn <- function(how) {
+  loop <- tr$frame$loops[[1]]
+  loop[[how]] <- c(loop[[how]], list(path_end()))
+  emit(if (how == "next") "continue;" else "break;")
+}
+
+leave_loop_if <- function(condition) {
+  if (isTRUE(condition)) {
+    leave_turn("break")
+    unreachable()
+  }
+  if (is.character(condition)) {
+    emit("if (%s) {", c_bare(condition))
+    leave_turn("break")
+    emit("}")
+  }
+}
+
+# Translates `turn()` until the forms of the variables at the top of the loop have settled.
+looped <- function(code, header, turn) {
+  frame <- tr$frame
+  before <- mget(c("variables", "returns", "loops"), frame)
+  on.exit(frame$loops <- before$loops)
+  lines <- length(tr$lines)
+  assigned <- assigned_names(code)
+  forms <- lapply(before$variables[intersect(assigned, names(before$variables))], form_of)
+  repeat {
+    list2env(before, frame)
+    tr$lines <- tr$lines[seq_len(lines)]
+    slots <- Map(function(form, name) slot_local(variable_key(name), form), forms, names(forms))
+    write_slots(slots, before$variables)
+    frame$variables[names(slots)] <- slots
+    loop <- list2env(list(assigned = assigned), parent = emptyenv())
+    frame$loops <- c(loop, before$loops)
+    emit("for (%s) {", header)
+    emit_checked("goes_on")
+    last <- if_reached(path_end(turn()))
+    emit("}")
+    again <- c(loop[["next"]], if (!is.null(last)) list(last))
+    widened <- carried_forms(forms, again, code, assigned)
+    if (identical(widened, forms)) {
+      break
+    }
+    forms <- widened
+  }
+  lapply(again, function(path) fill_gap(path$gap, write_slots(slots, path$variables)))
+  meet(loop[["break"]])
+}
+
+write_slots <- function(slots, variables) {
+  Map(function(slot, name) write_slot(slot, variables[[name]]), slots, names(slots))
+}
+
+# A variable that the loop makes lasts beyond its turn only if something could read it then.
+carried_forms <- function(forms, paths, code, assigned) {
+  frame <- tr$frame
+  uses <- function(name, code) sum(all.names(code) == name)
+  is_seen <- function(name) name %in% frame$doubted || uses(name, frame$body) != uses(name, code)
+  for (name in union(names(forms), Filter(is_seen, assigned))) {
+    for (x in Filter(Negate(is.null), lapply(paths, function(path) path$variables[[name]]))) {
+      forms[[name]] <- joined_form(forms[[name]], form_of(x))
+    }
+  }
+  forms
+}
+
+builtin("for", role = "syntax", function(code, is_wanted) {
+  items <- as_vector_local(translate(code[[3]]))
+  force_defaults_for(code)
+  changed <- lapply(assigned_names(code), variable_key)
+  is_steady <- items$is_fixed || !is.null(items$key) && !list(items$key[1:2]) %in% changed
+  items <- if (is_steady) items else stored(reshaped(items))
+  turn <- declare_variable("int", "turn")
+  looped(code, sprintf("%1$s = 0;; %1$s++", turn), function() {
+    leave_loop_if(term(is_known_as(items$length, 0) | turn >= items$length))
+    set_variable(as.character(code[[2]]), scalar_local(items$type, items$at(turn), items$tag))
+    translate(code[[4]], FALSE)
+  })
+})
+
+builtin_each(c("while", "repeat"), role = "syntax", function(name) {
+  function(code, is_wanted) {
+    force_defaults_for(code)
+    looped(code, ";;", function() {
+      if (name == "while") {
+        goes_on <- condition_term(translate(code[[2]]))
+        leave_loop_if(term(!goes_on))
+      }
+      translate(code[[length(code)]], FALSE)
+    })
+  }
+})

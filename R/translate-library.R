@@ -1,0 +1,222 @@
+# R's functions that are written in plain R over the others, and translated like any helper. They
+# are never run by R. A name with a dot is for the translator alone.
+
+utils::globalVariables(c(
+  ".fail_like", ".refuse", ".ranked", ".percentages", ".present", ".identity", ".centred",
+  ".covariance", ".gathered"
+))
+
+library_function <- function(name, f, role = NULL) {
+  builtin(name, f, c("library", role))
+}
+
+# nolint start: object_name_linter. These are base R's names.
+
+library_function(".subscripts", function(i, n) {
+  if (is.logical(i)) {
+    return(seq_len(n)[as.logical(i)])
+  }
+  i <- as.integer(i)
+  if (!any(i < 0L, na.rm = TRUE)) {
+    return(i[is.na(i) | i > 0L])
+  }
+  if (anyNA(i) || any(i > 0L)) .fail_like((1:2)[c(-1, 1)])
+  is_kept <- rep(TRUE, n)
+  for (j in i) if (j < 0L && -j <= n) is_kept[[-j]] <- FALSE
+  which(is_kept)
+})
+
+library_function(".cells", function(pairs, rows, columns) {
+  i <- as.integer(pairs[, 1])
+  j <- as.integer(pairs[, 2])
+  if (any(i < 0L | j < 0L, na.rm = TRUE)) .fail_like(diag(2)[cbind(-1, 1)])
+  if (any(i > rows | j > columns, na.rm = TRUE)) .fail_like(diag(2)[cbind(3, 1)])
+  (i + (j - 1L) * rows) * (i > 0L & j > 0L)
+})
+
+library_function(".real_range", function(from, to) {
+  steps <- seq_len(abs(to[[1]] - from[[1]]) + 1 + 2^-23) - 1
+  x <- from[[1]] + if (from[[1]] <= to[[1]]) steps else -steps
+  if (x[[1]] == trunc(x[[1]]) && max(abs(x)) <= 2147483647) as.integer(x) else x
+})
+
+library_function(".repeated", function(x, times) {
+  if (length(times) == 1) {
+    return(rep(x, times[[1]]))
+  }
+  if (length(times) != length(x) || anyNA(times) || any(times < 0)) .fail_like(rep(1, -1))
+  ends <- cumsum(as.integer(times))
+  x[findInterval(seq_len(sum(as.integer(times))) - 1L, ends) + 1L]
+})
+
+library_function(c("seq", "seq.int"), role = "sized", function(from = 1, to = 1, by, length.out, along.with) {
+  if (!missing(along.with)) {
+    return(seq_along(along.with))
+  }
+  if (missing(length.out) && missing(by)) {
+    return(if (!missing(to)) from:to else if (length(from) == 1) 1:from else seq_along(from))
+  }
+  if (missing(length.out)) {
+    if (from == to) {
+      return(from)
+    }
+    if ((to - from) / by < 0) .fail_like(seq(1, 2, by = -1))
+    x <- from + (0:trunc((to - from) / by + 1e-10)) * by
+    return(if (is.integer(x)) x else if (by > 0) pmin(x, to) else pmax(x, to))
+  }
+  steps <- seq_len(ceiling(length.out)) - 1L
+  if (missing(by) && missing(from) && missing(to)) {
+    return(steps + 1L)
+  }
+  if (missing(to) || missing(from)) {
+    by <- if (missing(by)) 1 else by
+    return(if (missing(to)) from + steps * by else to - rev(steps) * by)
+  }
+  last <- length(steps) - 1L
+  as.double(ifelse(steps == 0L, from, ifelse(steps == last, to, from + steps * ((to - from) / last))))
+})
+
+library_function("head", function(x, n = 6L) {
+  kept <- seq_len(if (n < 0) max(NROW(x) + n, 0) else min(n, NROW(x)))
+  if (is.matrix(x)) x[kept, , drop = FALSE] else x[kept]
+})
+
+library_function("tail", function(x, n = 6L) {
+  count <- as.integer(if (n < 0) max(NROW(x) + n, 0) else min(n, NROW(x)))
+  kept <- seq_len(count) + (NROW(x) - count)
+  if (is.matrix(x)) x[kept, , drop = FALSE] else x[kept]
+})
+
+library_function("append", function(x, values, after = length(x)) {
+  c(x[seq_len(min(after, length(x)))], values, x[seq_len(max(length(x) - after, 0)) + after])
+})
+
+library_function("replace", function(x, list, values) {
+  x[list] <- values
+  x
+})
+
+library_function(".lagged", function(x, lag) {
+  earlier <- seq_len(max(NROW(x) - lag, 0L))
+  if (is.matrix(x)) {
+    x[earlier + lag, , drop = FALSE] - x[earlier, , drop = FALSE]
+  } else {
+    x[earlier + lag] - unname(x)[earlier]
+  }
+})
+
+library_function("diff", role = "costly", function(x, lag = 1L, differences = 1L) {
+  if (lag < 1 || differences < 1) .fail_like(diff(1:2, 0))
+  if (missing(differences)) {
+    return(.lagged(x, as.integer(lag)))
+  }
+  for (step in seq_len(differences)) x <- .lagged(x, as.integer(lag))
+  x
+})
+
+library_function("isTRUE", function(x) is.logical(x) && length(x) == 1L && !is.na(x) && x)
+library_function("isFALSE", function(x) is.logical(x) && length(x) == 1L && !is.na(x) && !x)
+library_function("xor", function(x, y) (x | y) & !(x & y))
+library_function("anyNA", role = "costly", function(x) any(is.na(x)))
+library_function("factorial", function(x) gamma(x + 1))
+library_function("lfactorial", function(x) lgamma(x + 1))
+library_function("dim", function(x) if (is.matrix(x)) c(nrow(x), ncol(x)))
+library_function(".present", function(x) x[!is.na(x)])
+
+library_function("dim<-", function(x, value) {
+  if (is.null(value)) {
+    return(as.vector(x))
+  }
+  if (length(value) != 2) stop("An element has only vectors and matrices.")
+  if (prod(value) != length(x)) .fail_like(`dim<-`(1:3, c(1, 2)))
+  matrix(x, value[[1]], value[[2]])
+})
+
+library_function("match", role = "costly", function(x, table, nomatch = NA_integer_) {
+  found <- rep(as.integer(nomatch), length(x))
+  for (i in seq_along(x)) {
+    sought <- x[[i]]
+    for (j in seq_along(table)) {
+      if (isTRUE(sought == table[[j]]) || is.na(sought) && is.na(table[[j]]) && .same_gap(sought, table[[j]])) {
+        found[[i]] <- j
+        break
+      }
+    }
+  }
+  found
+})
+
+library_function(".same_gap", function(x, y) is.character(x) || is.nan(x) == is.nan(y))
+library_function("%in%", role = "costly", function(x, table) match(x, table, 0L) > 0L)
+library_function("duplicated", role = "costly", function(x) match(x, x) < seq_along(x))
+
+library_function("unique", role = "costly", function(x) {
+  if (is.matrix(x)) stop("In an element, unique() takes only a vector.")
+  unname(x)[!duplicated(x)]
+})
+
+library_function("tabulate", role = "sized", function(bin, nbins = max(1L, bin, na.rm = TRUE)) {
+  counts <- integer(nbins)
+  for (k in as.integer(bin)) {
+    if (!is.na(k) && k >= 1L && k <= length(counts)) counts[[k]] <- counts[[k]] + 1L
+  }
+  counts
+})
+
+library_function("findInterval", role = "costly", function(x, vec) {
+  if (anyNA(vec) || any(diff(as.double(vec)) < 0, na.rm = TRUE)) .fail_like(findInterval(1, 2:1))
+  found <- integer(length(x))
+  for (i in seq_along(x)) found[[i]] <- if (is.na(x[[i]])) NA_integer_ else .count_up_to(vec, x[[i]])
+  found
+})
+
+library_function(".count_up_to", function(sorted, x) {
+  low <- 0L
+  high <- length(sorted)
+  while (low < high) {
+    middle <- high - (high - low) %/% 2L
+    if (sorted[[middle]] <= x) low <- middle else high <- middle - 1L
+  }
+  low
+})
+
+library_function("sapply", function(X, FUN, ...) {
+  results <- NULL
+  for (k in seq_along(X)) {
+    result <- FUN(X[[k]], ...)
+    if (k == 1L) width <- length(result)
+    if (length(result) != width) stop("In an element, sapply() needs results of one length.")
+    results[(k - 1L) * width + seq_len(width)] <- result
+  }
+  if (length(X) == 0L) stop("In an element, sapply() needs at least one value.")
+  .gathered(results, result, X)
+})
+
+library_function(".gathered", function(results, result, X) {
+  if (length(result) == 1L) {
+    return(setNames(results, if (is.null(names(X))) names(rep(result, length(X))) else names(X)))
+  }
+  results <- matrix(results, length(result), length(X))
+  rownames(results) <- names(result)
+  colnames(results) <- names(X)
+  results
+})
+
+library_function("vapply", function(X, FUN, FUN.VALUE, ...) sapply(X, FUN, ...))
+
+builtin("replicate", role = "syntax", function(code, is_wanted) {
+  given <- code_arguments(code, alist(n = , expr = ))
+  once <- builtins$`function`$translate(call("function", as.pairlist(alist(... = )), given$expr))
+  call_builtin("sapply", call_builtin("seq_len", translate(given$n)), once)
+})
+
+library_function("apply", function(X, MARGIN, FUN, ...) {
+  if (!is.matrix(X)) .fail_like(apply(1, 1, sum))
+  if (MARGIN == 1) {
+    sapply(setNames(seq_len(nrow(X)), rownames(X)), function(i) FUN(X[i, ], ...))
+  } else {
+    sapply(setNames(seq_len(ncol(X)), colnames(X)), function(j) FUN(X[, j], ...))
+  }
+})
+
+# nolint end

@@ -1,0 +1,130 @@
+# Products, margins and factors of an element's small matrices.
+
+# A stored vector whose elements are each a reduction of `inner` values.
+reductions_local <- function(reducer, length, inner, value, which = 0, skips_missing = FALSE) {
+  at <- function(k) {
+    method <- sprintf("self.reduce_part<struct %s>", reducer)
+    sprintf("%s.answer(%d)", c_call(method, inner, skips_missing, c_lambda(function(j) value(k, j), "j")), which)
+  }
+  emit("self.count_steps((double)%s);", c_text(term(if (is.character(length) || is.character(inner)) paste(c_text(length), "*", c_text(inner)) else length * inner)))
+  if (!is.character(length) && length <= most_few) {
+    return(stored(new_local("double", length, at)))
+  }
+  name <- declare_variable("vector<double>")
+  emit_checked("store_reduced", name, length, inner, c_lambda(at))
+  working_local(name, length)
+}
+
+# A vector on the left is a row, and one on the right a column, unless only the other way fits.
+product_operands <- function(x, y) {
+  as_line <- function(x, is_row) {
+    is_row <- held(term(!x$is_matrix & is_row), "bool")
+    line <- reshaped(x, held(term(if (is_row) 1 else x$rows)), held(term(if (is_row) x$length else x$columns)), TRUE)
+    line$cell <- if (isTRUE(x$is_matrix)) x$cell
+    line
+  }
+  left <- as_line(x, TRUE)
+  right <- as_line(y, FALSE)
+  fits <- term(left$columns == right$rows)
+  if (isTRUE(x$is_matrix) && isTRUE(y$is_matrix) || !assumes(fits, "conformable")) {
+    left <- as_line(x, term(fits | y$rows != 1))
+    right <- as_line(y, term(!fits & left$columns == 1))
+    fail_like(term(left$columns != right$rows), diag(2) %*% diag(3))
+  }
+  list(left, right)
+}
+
+builtin("%*%", role = "costly", function(x, y) {
+  given <- list(as_numbers(x), as_numbers(y))
+  fail_like(term(x$tag == 0 | y$tag == 0), NULL %*% 1)
+  operands <- product_operands(x, y)
+  rows <- operands[[1]]$rows
+  columns <- operands[[2]]$columns
+  # Each element of one is read once for each line of the other.
+  cells <- Map(function(x, lines) cell_of(if (is_known_as(lines, 1)) x else reused(x)), operands, list(columns, rows))
+  value <- function(k, j) {
+    is_line <- is_known_as(columns, 1)
+    left <- cells[[1]](if (is_line) k else term_remainder(k, rows), j)
+    right <- cells[[2]](j, if (is_line) 0 else term_quotient(k, rows))
+    c_infix(converted_code(left, x$type, "double"), "*", converted_code(right, y$type, "double"))
+  }
+  result <- reductions_local("plain_sum", product_term(rows, columns), operands[[1]]$columns, value)
+  reshaped(result, rows, columns, TRUE, list(rows = x$labels$rows, columns = y$labels$columns))
+})
+
+builtin_each(c("rowSums", "colSums", "rowMeans", "colMeans"), role = "costly", function(name) {
+  by_row <- startsWith(name, "row")
+  is_mean <- endsWith(name, "Means")
+  function(x, na.rm = NULL) {
+    x <- as_numbers(x)
+    fail_like(term(!x$is_matrix), rowSums(1))
+    cell <- function(i, j) converted_code(cell_of(x)(i, j), x$type, "double")
+    value <- if (by_row) cell else function(k, j) cell(j, k)
+    extents <- if (by_row) list(x$rows, x$columns) else list(x$columns, x$rows)
+    result <- reductions_local("total", extents[[1]], extents[[2]], value, is_mean, flag_term(na.rm))
+    reshaped(result, labels = list(names = x$labels[[if (by_row) "rows" else "columns"]]))
+  }
+})
+
+working_copy_of <- function(x) {
+  working_vector(x$length, elements_as(x, "double"))
+}
+
+# Calls a function of inst/kernels/translated/algebra.h on a square matrix, and gives its answer.
+on_square <- function(.name, .cells, .order, ...) {
+  emit("self.count_steps((double)%1$s * %1$s * %1$s);", c_text(.order))
+  square <- sprintf("algebra::square{%s, %s}", .cells, c_bare(.order))
+  copied(c_call(paste0("algebra::", .name), "self", square, ...), "double")
+}
+
+builtin("chol", role = "costly", function(x) {
+  x <- call_builtin("as.matrix", as_numbers(x))
+  fail_like(term(x$rows != x$columns), chol(matrix(0, 1, 2)))
+  fail_like(term(x$rows == 0), chol(diag(0)))
+  cells <- working_copy_of(x)
+  minor <- on_square("cholesky", cells, x$rows)
+  fail_like(term(minor != 0), chol(diag(c(rep(1, .details - 1), -1), .details)), minor)
+  shaped_like(working_local(cells, x$length), x)
+})
+
+builtin("det", role = "costly", function(x) {
+  x <- as_numbers(x)
+  fail_like(term(!x$is_matrix | x$rows != x$columns), det(matrix(0, 1, 2)))
+  scalar_local("double", on_square("determinant", working_copy_of(x), x$rows))
+})
+
+builtin("solve", role = "costly", function(a, b = NULL, tol = constant_local(.Machine$double.eps)) {
+  a <- call_builtin("as.matrix", as_numbers(a))
+  fail_like(term(a$rows != a$columns), solve(matrix(0, .details[1], .details[2])), a$rows, a$columns)
+  fail_like(term(a$rows == 0), solve(diag(0)))
+  columns <- if (is.null(b)) a$labels$rows else b$labels$columns
+  b <- as_numbers(b %||% call_builtin(".identity", term_local(a$rows)))
+  unfit <- list(a$rows, b$rows, b$columns)
+  fail_if(term(b$rows != a$rows), list(example = quote(solve(diag(.details[1]), matrix(0, .details[2], .details[3])))), unfit)
+  solution <- working_copy_of(b)
+  condition <- on_square("solve", working_copy_of(a), a$rows, solution, working_vector(a$rows))
+  fail_like(term(condition < 0), solve(diag(c(rep(1, -1 - .details), 0), -.details)), condition)
+  fail_like(term(condition < one_number(tol)), solve(diag(c(1, max(.details, 1e-300))), tol = 2), condition)
+  labels <- lapply(list(names = term(!b$is_matrix), rows = b$is_matrix), function(test) {
+    first_labels(a$rows, list(list(test, a$labels$columns)))
+  })
+  reshaped(working_local(solution, b$length), b$rows, b$columns, b$is_matrix, c(labels, list(columns = columns)))
+})
+
+builtin_each(c("backsolve", "forwardsolve"), role = "costly", function(name) {
+  solved <- function(a, x, upper.tri, transpose) {
+    a <- call_builtin("as.matrix", as_numbers(a))
+    x <- as_numbers(x)
+    fail_at_limit(term(a$rows != a$columns | x$rows != a$rows | a$rows == 0), "The triangle must be square, with as many rows as `x`.")
+    solution <- working_copy_of(x)
+    is_upper <- flag_term(upper.tri, name == "backsolve")
+    zero <- on_square("backsolve", working_copy_of(a), a$rows, solution, is_upper, flag_term(transpose))
+    fail_like(term(zero != 0), backsolve(diag(c(rep(1, .details - 1), 0), .details), seq_len(.details)), zero)
+    reshaped(working_local(solution, x$length), x$rows, x$columns, x$is_matrix)
+  }
+  if (name == "backsolve") {
+    function(r, x, upper.tri = NULL, transpose = NULL) solved(r, x, upper.tri, transpose)
+  } else {
+    function(l, x, upper.tri = NULL, transpose = NULL) solved(l, x, upper.tri, transpose)
+  }
+})

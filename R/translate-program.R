@@ -1,0 +1,181 @@
+# A program is a function's CUDA source, with all that R needs to run it. It holds none of the data.
+#
+# A job says what to translate. Its `given` list has the function, and then the values that it is
+# called with. `calling()` makes the function's arguments from the symbols of those values, and
+# `key` is all else that this depends on.
+
+block_threads <- 128
+
+# Stands for the rows of a result that is not a matrix.
+no_rows <- -1
+
+translated_program <- function(job, relaxed = character()) {
+  repeat {
+    program <- tryCatch(with_translation(list(relaxed = relaxed), write_program(job)), start_over = identity)
+    if (!inherits(program, "start_over")) {
+      return(program)
+    }
+    relaxed <- program$relaxed
+  }
+}
+
+write_program <- function(job) {
+  tr$found$.given <- job$given
+  f <- host_function(add_source(quote(.given[[1]])), "FUN")
+  # R's own functions, which may be given as they are, need a frame to be called from.
+  tr$frame <- new_frame(closure_local(function() NULL, "FUN", is_library = TRUE))
+  symbols <- lapply(seq_along(job$given)[-1], function(k) add_source(call("[[", quote(.given), k)))
+  result <- if_reached(write_result(apply_function(f, job$calling(symbols))))
+  lines <- tidied(all_lines(tr$lines))
+  words <- unique(all_matches(paste(lines[!startsWith(lines, "//")], collapse = " "), "\\w+"))
+  parameters <- tr$parameters[names(tr$parameters) %in% words]
+  result <- result %||% list(type = "logical", width = 0)
+  list2env(parent = emptyenv(), c(result, list(
+    source = program_source(lines, words, parameters, result$type),
+    inputs = inputs_code(parameters), sites = tr$sites, strings = tr$strings, tags = tr$tags,
+    relaxed = tr$relaxed, draws = "rng" %in% words, longest = tr$longest,
+    has_vectors = any(c("vector", "reduce", "reduce_part", "store", "reserve", "which") %in% words),
+    cells = 0
+  )))
+}
+
+# Gives what the host needs to know of the result.
+write_result <- function(x) {
+  if (x$kind != "vector" || x$type == "character") {
+    what <- switch(x$kind, vector = "a string", list = "a list", "not numbers")
+    refuse(sprintf("The result is %s.", what), "Return numbers, as in c(mean = m, sd = s).")
+  }
+  emit(c_comment("The result"))
+  rows <- term(if (x$is_matrix) x$rows else no_rows)
+  emit_checked("has_width", x$length, rows)
+  emit("%s;", c_call("self.give", "out", x$length, c_lambda(x$at)))
+  varies <- !is.null(x$labels$names) && is.null(x$labels$names$known)
+  if (varies) {
+    emit("%s;", c_call("self.give", "names", x$length, c_lambda(x$labels$names$at)))
+  }
+  emit("self.finish(%s);", c_bare(x$tag))
+  list(
+    type = if (x$type == "NULL") "logical" else x$type,
+    width = if (is.character(x$length)) 1 else x$length, rows = if (is.character(rows)) -1 else rows,
+    labels = lapply(x$labels, function(labels) labels$known[[1]]), has_names = varies
+  )
+}
+
+tidied <- function(lines) {
+  following <- c(lines[-1], "")
+  is_idle_jump <- startsWith(lines, "goto ") & sub("^goto (.*);$", "\\1:;", lines) == following
+  lines <- lines[!is_idle_jump & !(lines == "} else {" & following == "}")]
+  is_unused <- function(pattern, use) {
+    names <- ifelse(grepl(pattern, lines), sub(pattern, "\\1", lines), NA)
+    rest <- lines[is.na(names)]
+    names %in% Filter(function(name) !mentions(rest, name), stats::na.omit(unique(names)))
+  }
+  lines <- lines[!is_unused("^(\\w+):;$")]
+  lines <- lines[!is_unused("^(\\w+_is_set_\\d+) = (true|false);$")]
+  exits <- which(lines == "break;" & c(lines[-1], "") == "}" & startsWith(c("", lines), "if (")[seq_along(lines)])
+  exits <- exits[endsWith(lines[exits - 1], "{")]
+  lines[exits - 1] <- sub("\\{$", "break;", lines[exits - 1])
+  lines[setdiff(seq_along(lines), c(exits, exits + 1))]
+}
+
+indented <- function(lines) {
+  is_code <- !startsWith(lines, "//")
+  opens <- is_code & endsWith(lines, "{")
+  depth <- cumsum(opens - (is_code & startsWith(lines, "}"))) - opens
+  paste0(strrep("  ", depth), lines)
+}
+
+program_source <- function(lines, words, parameters, type) {
+  declarations <- tr$declarations[names(tr$declarations) %in% words]
+  code <- paste(c(declarations, lines[!startsWith(lines, "//")]), collapse = " ")
+  areas <- setdiff(unique(all_matches(code, "\\b\\w+(?=::)")), "cudar")
+  is_own <- areas %in% c("algebra", "draws", "ordering")
+  headers <- c("translated/element", paste0(c("ops/", "translated/")[is_own + 1], areas))
+  declared <- vapply(parameters, `[[`, "", "type")
+  c(
+    # From inst/include, which every compile searches.
+    sprintf("#include <../kernels/%s.h>", headers),
+    if ("rng" %in% words) "#include <cudar/random.h>",
+    "", "namespace cudar::translated {", "",
+    sprintf("__global__ void __launch_bounds__(%d) elements(", block_threads),
+    paste0("    ", c(
+      sprintf("batch work, bits64 seed, report *outcome, double *scratch, %s *out, int *names", c_type(type)),
+      paste(declared, names(parameters))
+    ), c(rep(",", length(parameters)), ") {")),
+    indented(c(
+      "{", "element self(work, outcome, scratch);", "if (!self.is_wanted()) return;",
+      if ("rng" %in% words) "cudar::rng rng(seed, self.index);",
+      grouped_declarations(declarations), lines, "}"
+    ))[-1],
+    "", "}"
+  )
+}
+
+grouped_declarations <- function(declarations) {
+  is_plain <- grepl("^[^=]* \\w+;$", declarations)
+  by_type <- split(names(declarations)[is_plain], sub(" \\w+;$", "", declarations[is_plain]))
+  lines <- Map(function(type, names) {
+    paste0(type, " ", tapply(names, (seq_along(names) - 1) %/% 8, toString), ";")
+  }, names(by_type), by_type)
+  c(unname(declarations[!is_plain]), unlist(lines[order(as.character(names(lines)), method = "radix")], use.names = FALSE))
+}
+
+# R code that gives the kernel's own arguments, or NULL if the program no longer fits its inputs.
+inputs_code <- function(parameters) {
+  check <- function(found, expected) call("if", call("!", call("identical", found, call("quote", expected))), quote(return(NULL)))
+  steps <- lapply(tr$sources, function(source) {
+    found <- call("<-", source$symbol, source$code)
+    check(if (source$is_exact) found else call("input_signature", found), source$signature)
+  })
+  functions <- lapply(unname(tr$functions), function(noted) {
+    check(call("mget", names(noted$found), noted$scope, "function", list(NULL), TRUE), noted$found)
+  })
+  values <- as.call(c(quote(list), lapply(unname(parameters), `[[`, "code")))
+  as.call(c(quote(`{`), steps, functions, values))
+}
+
+# list(program, arguments, strings), or NULL. A source that now fails is left to a new translation.
+bound_program <- function(program, job) {
+  strings <- new.env(parent = emptyenv())
+  strings$text <- program$strings
+  arguments <- eval(program$inputs, list(.given = job$given, .strings = strings), topenv())
+  if (!is.null(arguments)) {
+    list(program = program, arguments = arguments, strings = list(text = strings$text, tags = program$tags))
+  }
+}
+
+most_functions <- 256
+most_variants <- 8
+
+# The programs of a function, for any kind of job, the latest first.
+function_key <- function(f) {
+  if (is.primitive(f)) f else list(formals(f), body(f))
+}
+
+programs_of <- function(f) {
+  the$programs <- the$programs %||% utils::hashtab()
+  utils::gethash(the$programs, function_key(f))
+}
+
+# `relaxed` asks for a new translation, in place of the one that an element has proved wrong.
+prepared_job <- function(job, relaxed = NULL, replacing = NULL) {
+  known <- Filter(function(program) !identical(program, replacing), programs_of(job$given[[1]]))
+  for (program in if (is.null(relaxed)) known) {
+    bound <- if (identical(program$key, job$key)) quietly_bound(program, job)
+    if (!is.null(bound)) {
+      return(bound)
+    }
+  }
+  program <- translated_program(job, as.character(relaxed))
+  program$key <- job$key
+  if (utils::numhash(the$programs) >= most_functions) {
+    utils::clrhash(the$programs)
+  }
+  utils::sethash(the$programs, function_key(job$given[[1]]), utils::head(c(program, known), most_variants))
+  bound_program(program, job) %||%
+    abort("The function's inputs change each time that they are read. Give them fixed values.", "cuda_translation_error")
+}
+
+quietly_bound <- function(program, job) {
+  tryCatch(bound_program(program, job), error = function(e) NULL)
+}

@@ -1,0 +1,124 @@
+# Draws. Element i has stream i of the call's seed. A call whose size is written as 1 draws from
+# that stream, if its sampler is short. Any other takes one seed from it, and its draws are then
+# those of an array with that seed. **Which bits make which draw must never change.**
+
+short_samplers <- c("runif", "rnorm", "rlnorm", "rexp", "rlogis", "rcauchy", "rweibull")
+whole_samplers <- c("rbinom", "rpois", "rgeom", "rnbinom")
+
+# The parameters of each way to call a sampler, in the order of its device function.
+sampler_ways <- function(name) {
+  formals <- formals(r_function(name))[-1]
+  ways <- switch(name,
+    rgamma = list(rgamma = c("shape", "rate"), rgamma = c("shape", "scale")),
+    rnbinom = list(rnbinom = c("size", "prob"), rnbinom_mu = c("size", "mu")),
+    stats::setNames(unique(list(setdiff(names(formals), "ncp"), names(formals))), rep(name, 1 + "ncp" %in% names(formals)))
+  )
+  lapply(ways, function(way) formals[way])
+}
+
+next_seed <- function() {
+  copied("rng.bits()", "bits64")
+}
+
+is_written_as_one <- function(formals, name) {
+  given <- as.list(quietly(match.call(as.function(c(formals, list(NULL))), tr$call)))
+  is.numeric(given[[name]]) && identical(given[[name]] + 0, 1)
+}
+
+drawn_local <- function(name, arguments) {
+  formals <- formals(r_function(name))
+  arguments <- matched_arguments(formals, arguments, name)
+  given <- setdiff(names(arguments), "n")
+  suits <- function(way) {
+    all(given %in% names(way)) && all(names(way)[vapply(way, identical, NA, quote(expr = ))] %in% given)
+  }
+  ways <- Filter(suits, sampler_ways(name))
+  if (length(ways) == 0 || is.null(arguments[["n"]])) {
+    refuse_arguments(name, formals)
+  }
+  n <- as_numbers(arguments[["n"]])
+  count <- branched(term(n$length == 1), term_local(count_term(n, stats::runif(-1))), term_local(n$length))
+  count <- known_number(count) %||% held(count$at(0))
+  parameters <- lapply(names(ways[[1]]), function(name) as_numbers(arguments[[name]] %||% constant_local(ways[[1]][[name]])))
+  if (identical(names(ways[[1]]), c("shape", "rate"))) {
+    parameters[[2]] <- call_builtin("/", constant_local(1), parameters[[2]])
+  }
+  elements <- Map(function(at, x) function(k) term(if (x$length == 0) "na_double()" else at(k)), recycled_operands(parameters, "double", count), parameters)
+  values <- function(k) lapply(elements, function(at) at(k))
+  if (name %in% short_samplers && is_written_as_one(formals, "n")) {
+    return(scalar_local("double", copied(do.call(c_call, c(paste0("rng.", name), values(0))), "double")))
+  }
+  draws <- new_local("double", count, keyed_draws(names(ways)[1], values))
+  if (name %in% whole_samplers && names(ways)[1] != "rnbinom_mu") as_counts(reused(draws)) else draws
+}
+
+keyed_draws <- function(device, values) {
+  if (device %in% c("rnorm", "rlnorm")) {
+    normals <- declare_variable("draws::normals", "normals")
+    emit("%s.start(rng.bits());", normals)
+    return(function(k) sprintf(if (device == "rnorm") "%s" else "exp(%s)", do.call(c_call, c(normals, k, values(k)))))
+  }
+  seed <- next_seed()
+  function(k) do.call(c_call, c(paste0("random::", device), k, seed, values(k)))
+}
+
+# As in R, counts are doubles if any is too large for an integer.
+as_counts <- function(x) {
+  fits <- sprintf("!(%s.greatest > 2147483647.0)", reduction("extremes", x$length, x$at))
+  if (assumes(fits, "fits")) {
+    new_local("integer", x$length, elements_as(x, "integer"), is_cheap = TRUE)
+  } else {
+    replace(reshaped(x), "tag", copied(term(if (fits) 2 else 3)))
+  }
+}
+
+builtin_each(masked_samplers, role = "random", function(name) {
+  function(...) drawn_local(name, list(...))
+})
+
+sampled_subscripts <- function(n, size, replace, prob) {
+  count <- if (is.null(size) || identical(size$type, "NULL")) n else count_term(size, sample.int(1, -1))
+  replaces <- flag_term(replace)
+  fail_like(term(n == 0 & count > 0), sample.int(0, 1))
+  fail_like(term(!replaces & count > n), sample.int(1, 2))
+  sizes <- list(term_local(n), term_local(count))
+  if (!is.null(prob) && !identical(prob$type, "NULL")) {
+    return(call_builtin(".weighted_sample", sizes[[1]], sizes[[2]], term_local(replaces, "logical"), prob))
+  }
+  is_one <- is_written_as_one(formals(sample.int), "size") || is_written_as_one(formals(sample), "size")
+  drawn <- if (is_one) {
+    scalar_local("integer", copied(sprintf("(int)rng.below(%s) + 1", c_bare(n))))
+  } else {
+    branched(replaces, with_replacement(n, count), call_builtin(".distinct_sample", sizes[[1]], sizes[[2]]))
+  }
+  c(drawn, list(span = list(1, n)))
+}
+
+with_replacement <- function(n, count) {
+  seed <- next_seed()
+  new_local("integer", count, function(k) sprintf("((int)%s + 1)", c_call("sample::with_replacement", k, seed, n)))
+}
+
+builtin("sample.int", role = "random", function(n, size = NULL, replace = NULL, prob = NULL) {
+  sampled_subscripts(count_term(n, sample.int(-1)), size, replace, prob)
+})
+
+# One number of at least 1 stands for the range up to it.
+builtin("sample", role = "random", function(x, size = NULL, replace = NULL, prob = NULL) {
+  x <- as_vector_local(x)
+  is_range <- if (x$type %in% c("integer", "double") && !assumes(term(x$length != 1), "population")) {
+    first <- known_number(x) %||% held(term(if (x$length == 1) elements_as(x, "double")(0) else "0.0"), "double")
+    term(x$tag >= 2 & first >= 1)
+  }
+  from_elements <- function() {
+    at <- positions_of(sampled_subscripts(x$length, size, replace, prob), x$length)
+    result <- gathered_local(x, at)
+    result$labels$names <- labels_at_positions(x$labels$names, at)
+    result
+  }
+  from_range <- function() sampled_subscripts(count_term(call_builtin("ceiling", x), sample.int(-1)), size, replace, prob)
+  if (is_single(x) && is.character(is_range) && assumes(is_range, "range")) {
+    return(from_range())
+  }
+  branched(is_range %||% FALSE, from_range(), from_elements())
+})

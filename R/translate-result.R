@@ -1,0 +1,50 @@
+# From a run's numbers to what sapply() would give.
+
+job_result <- function(outcome, program, strings) {
+  type <- local_types[max(outcome$tag, 1) + 1]
+  names <- if (program$has_names) decoded_names(cuda_collect(outcome$names), strings)
+  list(
+    values = convert(outcome$out, type), is_null = outcome$tag == 0, width = outcome$width, rows = outcome$rows,
+    labels = program$labels, names = names %||% program$labels$names
+  )
+}
+
+# Negative numbers are those of tagged_name() in inst/kernels/translated/vectors.h.
+decoded_names <- function(numbers, strings) {
+  text <- c("", strings$text)
+  names <- text[pmax(numbers, 0) + 1]
+  tagged <- which(numbers < 0)
+  rest <- (-1 - numbers[tagged]) %/% most_tags
+  ending <- ifelse(rest %% 2 == 0, paste0(".", text[rest %/% 2 + 1]), ifelse(rest == 1, "", sprintf("%.0f", rest %/% 2)))
+  replace(names, tagged, paste0(strings$tags[(-1 - numbers[tagged]) %% most_tags + 1], ending))
+}
+
+if_any_named <- function(names) {
+  if (any(nzchar(names))) names
+}
+
+# `outer` are the names of the elements.
+simplified_result <- function(result, count, outer) {
+  if (result$width == 0) {
+    return(stats::setNames(rep(list(if (!result$is_null) vector(cuda_type(result$values))), count), outer))
+  }
+  if (result$width == 1) {
+    return(with_shape(result$values, new_shape(names = joined_names(outer, if_any_named(result$names), count))))
+  }
+  count <- check_extent(count, "the number of elements")
+  if (isTRUE(result$rows >= 0)) {
+    labels <- list(result$labels$rows, result$labels$columns, outer)
+    return(with_shape(result$values, new_shape(c(result$rows, result$width / result$rows, count), labels)))
+  }
+  first <- if_any_named(result$names[seq_len(result$width)])
+  with_shape(result$values, new_shape(c(result$width, count), list(first, outer)))
+}
+
+# As unlist() joins them.
+joined_names <- function(outer, inner, count) {
+  if (is.null(inner)) {
+    return(outer)
+  }
+  inner <- rep_len(inner, count)
+  if (is.null(outer)) inner else paste0(outer, ifelse(nzchar(outer) & nzchar(inner), ".", ""), inner)
+}

@@ -1,0 +1,212 @@
+// One element of a translated function: its memory, its draws, and how it ends.
+// R/translate-run.R is the host's side. A method that gives false has ended the element.
+#pragma once
+
+#include "team.h"
+
+#include <cudar/detail/philox.h>
+
+namespace cudar::translated {
+
+// What one launch does. R writes these as doubles. The results begin with the element `start`.
+struct batch {
+  double start, first, count, lanes, cells, width, rows, halt_address, ticket;
+};
+
+// None of the first three is negative, so their bits are in their order, and each is a maximum.
+struct report {
+  // The elements from the one that failed to the batch's end, times `sites`, plus its site.
+  double failure;
+  double cells, type;
+  // Of the first element's result.
+  double width, rows;
+  // Of some element that failed.
+  double details[4];
+};
+
+// The first few sites are the same in every function.
+enum { halted, short_of_cells, other_width, sites = 1 << 16 };
+
+// Loops look for Ctrl-C after about so many steps.
+constexpr int steps_between_looks = 1 << 16;
+
+CUDAR_INLINE void raise_to(double *most, double x) {
+  if (*(volatile double *)most < x)
+    atomicMax((bits64 *)most, (bits64)__double_as_longlong(x));
+}
+
+class element : public team {
+public:
+  // From 0, among all the elements.
+  index_t index;
+
+  CUDAR_INLINE element(const batch &work, report *outcome, double *scratch)
+      : work(work), outcome(outcome) {
+    lanes = (int)work.lanes;
+    lane = threadIdx.x & (lanes - 1);
+    place = (int)(lanes > 1 ? thread_number() / 32 : thread_number());
+    index = (index_t)work.first + place;
+    index_t cells = (index_t)work.cells;
+    memory = scratch + (lanes > 1 ? place * cells : (place - place % 32) * cells + place % 32);
+  }
+
+  // An element after one that has failed is not.
+  CUDAR_INLINE bool is_wanted() const {
+    bool is = place < work.count && *(volatile double *)&outcome->failure < failure_at(0);
+    return lanes > 1 ? __all_sync(~0u, is) : is;
+  }
+
+  CUDAR_INLINE void fail(int site, double a = 0, double b = 0, double c = 0, double d = 0) const {
+    if (*(volatile double *)&outcome->failure >= failure_at(site))
+      return;
+    double *details = outcome->details;
+    details[0] = a, details[1] = b, details[2] = c, details[3] = d;
+    raise_to(&outcome->failure, failure_at(site));
+  }
+
+  CUDAR_INLINE bool goes_on() {
+    if (--steps > 0)
+      return true;
+    steps = steps_between_looks;
+    if (*(const volatile bits64 *)(bits64)work.halt_address >= (bits64)work.ticket)
+      raise_to(&outcome->failure, (work.count + 1) * sites + halted);
+    return is_wanted();
+  }
+
+  CUDAR_INLINE void count_steps(double count) { steps = count < steps ? steps - (int)count : 0; }
+
+  // Keeps no elements. Memory is never given back, so a vector that grows at least doubles.
+  template <class T> CUDAR_INLINE bool reserve(vector<T> &x, int length) {
+    count_steps(length);
+    x.length = length;
+    if (length <= x.capacity)
+      return true;
+    x.capacity = max(length, (int)min(2LL * x.capacity, 2147483647LL));
+    x.stride = lanes > 1 ? 1 : 32;
+    x.first = (T *)(memory + used * x.stride);
+    used += ((index_t)x.capacity + x.per_cell - 1) / x.per_cell;
+    if (used <= (index_t)work.cells)
+      return true;
+    raise_to(&outcome->cells, (double)used);
+    fail(short_of_cells);
+    return false;
+  }
+
+  template <class T, class F> CUDAR_INLINE bool store(vector<T> &x, int length, F value) {
+    if (!reserve(x, length))
+      return false;
+    each(length, [&](int k) { x[k] = value(k); });
+    return true;
+  }
+
+  template <class T, int Length, class F> static CUDAR_INLINE void fill(few<T, Length> &x, F value) {
+    for (int k = 0; k < Length; k++)
+      x[k] = value(k);
+  }
+
+  // For values that are reductions of `inner` elements each. The lanes share those if they are long.
+  template <class T, class F>
+  CUDAR_INLINE bool store_reduced(vector<T> &x, int length, int inner, F value) {
+    if (!reserve(x, length))
+      return false;
+    bool is_shared = inner < shared_length;
+    meet();
+    for (index_t k = is_shared ? lane : 0; k < length; k += is_shared ? lanes : 1)
+      x[(int)k] = value((int)k);
+    meet();
+    return true;
+  }
+
+  template <class T> CUDAR_INLINE bool extend(vector<T> &x, int length, T filler) {
+    vector<T> old = x;
+    if (length <= old.length)
+      return true;
+    if (!reserve(x, length))
+      return false;
+    int from = x.first == old.first ? old.length : 0;
+    each(length - from, [&](int k) { x[from + k] = from + k < old.length ? old[k] : filler; });
+    return true;
+  }
+
+  template <class T> CUDAR_INLINE void set(const vector<T> &x, int k, T value) const {
+    meet();
+    x[k] = value;
+  }
+
+  // Positions may repeat, and the last value counts. A missing one takes none.
+  template <class T, class At, class F>
+  CUDAR_INLINE void scatter(const vector<T> &x, int n, At position, F value) {
+    count_steps(n);
+    alone([&] { return scatter_all(x, n, position, value), 0.0; });
+  }
+
+  template <class T, int Length, class At, class F>
+  CUDAR_INLINE void scatter(few<T, Length> &x, int n, At position, F value) {
+    count_steps(n);
+    scatter_all(x, n, position, value);
+  }
+
+  // Positions count from 0.
+  template <class F> CUDAR_INLINE bool which(vector<int> &found, int n, bool keeps_na, F test) {
+    if (!reserve(found, n))
+      return false;
+    auto position = [&](int k) {
+      int is = test(k);
+      return is_na(is) ? is : is ? k : -1;
+    };
+    found.length = filter(found, n, position, [&](int at) { return keeps_na ? at != -1 : at >= 0; });
+    return true;
+  }
+
+  template <class R, class F> CUDAR_INLINE R reduce(int n, bool skips_missing, F value) {
+    count_steps(n);
+    return reduce_part<R>(n, skips_missing, value);
+  }
+
+  // For one of many, which not all lanes may make.
+  template <class R, class F> CUDAR_INLINE R reduce_part(int n, bool skips_missing, F value) const {
+    return fold<R>(n, [&](R &own, int k) {
+      auto x = value(k);
+      if (!skips_missing || !is_missing(x))
+        own.add(k, x);
+    });
+  }
+
+  // `rows` is -1 unless the result is a matrix.
+  CUDAR_INLINE bool has_width(int width, int rows) const {
+    if (place == 0)
+      outcome->width = width, outcome->rows = rows;
+    if (width == work.width && (rows == work.rows || isnan(work.rows)))
+      return true;
+    fail(other_width, width, rows);
+    return false;
+  }
+
+  template <class T, class F> CUDAR_INLINE void give(T *out, int n, F value) const {
+    out += (index - (index_t)work.start) * n;
+    each(n, [&](int k) { out[k] = value(k); });
+  }
+
+  CUDAR_INLINE void finish(int type) const {
+    raise_to(&outcome->type, type);
+    raise_to(&outcome->cells, (double)used);
+  }
+
+private:
+  const batch &work;
+  report *outcome;
+  double *memory;
+  index_t used = 0;
+  int place, steps = steps_between_looks;
+
+  CUDAR_INLINE double failure_at(int site) const { return (work.count - place) * sites + site; }
+
+  template <class X, class At, class F>
+  static CUDAR_INLINE void scatter_all(X &x, int n, At position, F value) {
+    for (int k = 0; k < n; k++)
+      if (int at = position(k); at >= 0)
+        x[at] = value(k);
+  }
+};
+
+} // namespace cudar::translated
