@@ -10,7 +10,8 @@ device_types <- c(
 # A longer program has work enough between its loads, and would be slow to compile in copies.
 max_unrolled_steps <- 48
 
-expression_source <- function(program, name) {
+# `notes` end the lines of the steps.
+expression_source <- function(program, name, notes = "") {
   kind <- step_kinds[program$kind]
   type <- device_types[program$type]
   number <- seq_along(kind)
@@ -31,7 +32,7 @@ expression_source <- function(program, name) {
     sprintf("    %1$s d%2$d[At::count]; load(d%2$d, a%2$d, at);", type, number)[kind == "direct"],
     if (length(kind) > max_unrolled_steps) "#pragma unroll 1" else "#pragma unroll",
     "    for (int k = 0; k < At::count; k++) {",
-    sprintf("      %s v%d = %s;", type, number, value),
+    sprintf("      %s v%d = %s;%s", type, number, value, notes),
     sprintf("      out[k] = v%d;", program$result),
     "    }", "  }", "};"
   )
@@ -62,7 +63,7 @@ vocabulary_source <- function(words) {
   )
 }
 
-kernel_source <- function(consumer, programs) {
+kernel_source <- function(consumer, programs, notes = "") {
   ops <- unlist(lapply(programs, `[[`, "op"))
   areas <- unique(sub("::.*", "", grep("::", ops, fixed = TRUE, value = TRUE)))
   headers <- c(paste0("consumers/", sub("[<:].*", "", consumer)), sprintf("ops/%s", areas))
@@ -75,7 +76,7 @@ kernel_source <- function(consumer, programs) {
     sprintf("#include <../kernels/%s.h>", headers),
     "namespace cudar {",
     if (is_interpreter) vocabulary_source(programs[[1]]),
-    unlist(Map(expression_source, programs[numbers], structs)),
+    unlist(Map(expression_source, programs[numbers], structs, MoreArgs = list(notes))),
     sprintf("typedef %s%s consumer;", consumer, if (is_interpreter) "<vocabulary>" else ""),
     "__global__ void __launch_bounds__(threads, resident_blocks<consumer>)",
     sprintf("fused(%s) {", toString(c("consumer consume", paste(structs, arguments)))),

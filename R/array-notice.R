@@ -24,6 +24,14 @@ announce_read <- function(bytes, is_repeat) {
   }
 }
 
+# The notices of `code` end with this reason.
+with_download_reason <- function(reason, code) {
+  outer <- the$download_reason
+  on.exit(the$download_reason <- outer)
+  the$download_reason <- paste0(reason, "\n")
+  code
+}
+
 # `frame` is the number of the frame that needs the values.
 signal_download <- function(bytes, frame, is_repeat = FALSE) {
   frame <- blamed_frame(frame)
@@ -32,8 +40,8 @@ signal_download <- function(bytes, frame, is_repeat = FALSE) {
     return()
   }
   text <- sprintf(
-    "%s downloads %s, and works on it on the CPU. Use x[] to download quietly.\n",
-    frame_label(frame), format_bytes(bytes)
+    "%s downloads %s, and works on it on the CPU. Use x[] to download quietly.\n%s",
+    frame_label(frame), format_bytes(bytes), the$download_reason %||% ""
   )
   message(structure(
     list(message = text, call = if (frame > 0) sys.call(frame), bytes = bytes),

@@ -55,6 +55,12 @@ cuda_workers <- function(cluster = NULL, devices = NULL) {
     devices <- vapply(devices, check_whole, 0, most = .Machine$integer.max, name = "devices")
   }
   on_workers <- worker_caller(cluster)
+  taken <- on_workers(take_device, workers_in_turn(on_workers), devices)
+  invisible(do.call(rbind, without_errors(taken, devices)))
+}
+
+# A data frame of each worker's host and pid, and its `turn` among those of its host.
+workers_in_turn <- function(on_workers) {
   workers <- do.call(rbind, on_workers(in_base(describe_worker)))
   if (!all(workers$has_cudar)) {
     hosts <- unique(workers$host[!workers$has_cudar])
@@ -62,13 +68,17 @@ cuda_workers <- function(cluster = NULL, devices = NULL) {
   }
   workers <- workers[c("host", "pid")]
   workers$turn <- stats::ave(workers$pid, workers$host, FUN = seq_along)
-  taken <- on_workers(take_device, workers, devices)
-  for (outcome in Filter(function(x) inherits(x, "error"), taken)) {
+  workers
+}
+
+# Signals again the first condition that a worker has returned.
+without_errors <- function(outcomes, devices) {
+  for (outcome in Filter(function(x) inherits(x, "error"), outcomes)) {
     outcome$call <- user_call()
     outcome$message <- paste0("In a worker: ", outcome$message, worker_advice(outcome, devices))
     stop(outcome)
   }
-  invisible(do.call(rbind, taken))
+  outcomes
 }
 
 # These errors point to cuda_set_device(), which would not reach the workers.
@@ -77,34 +87,6 @@ worker_advice <- function(error, devices) {
   if (lacks_gpu && !identical(devices, "emulator")) {
     "\nTo give the workers the emulator, call cuda_workers(devices = \"emulator\") instead."
   }
-}
-
-# A function that calls another once in each worker, and lists the results.
-worker_caller <- function(cluster) {
-  if (inherits(cluster, "cluster") && length(cluster) > 0) {
-    lost <- function(e) abort(paste("A worker failed:", conditionMessage(e)), "cuda_unavailable")
-    return(function(f, ...) tryCatch(parallel::clusterCall(cluster, f, ...), error = lost))
-  }
-  if (!is.null(cluster) && !is_string(cluster)) {
-    stop_argument("`cluster` must be a cluster or a mirai profile, not %s.", describe(cluster))
-  }
-  if (!isNamespaceLoaded("mirai") || !isTRUE(mirai::status(cluster)$connections > 0)) {
-    stop_argument("No mirai daemons have connected. Call mirai::daemons(), or give a `cluster`.")
-  }
-  function(f, ...) {
-    call <- as.call(list(f, ...))
-    results <- mirai::collect_mirai(mirai::everywhere(call, .compute = cluster))
-    for (failure in Filter(mirai::is_error_value, results)) {
-      abort(paste("A daemon failed:", format(failure)), "cuda_unavailable")
-    }
-    results
-  }
-}
-
-# So that a worker without cudar can run it.
-in_base <- function(f) {
-  environment(f) <- baseenv()
-  f
 }
 
 describe_worker <- function() {
@@ -119,11 +101,18 @@ take_device <- function(workers, devices) {
     if (!"cudar" %in% .packages()) {
       suppressPackageStartupMessages(attachNamespace("cudar"))
     }
-    self <- describe_worker()[c("host", "pid")]
-    turn <- c(workers$turn[workers$host == self$host & workers$pid == self$pid], 1)[1]
-    cuda_set_device(deal_device(turn, devices %||% (seq_len(.Call(C_device_count)) - 1)))
-    cbind(self, device = cuda_device())
+    deal_own_device(workers, devices)
+    cbind(describe_worker()[c("host", "pid")], device = cuda_device())
   })
+}
+
+own_row <- function(workers) {
+  match(TRUE, workers$host == Sys.info()[["nodename"]] & workers$pid == Sys.getpid(), 1)
+}
+
+deal_own_device <- function(workers, devices) {
+  devices <- devices %||% (seq_len(.Call(C_device_count)) - 1)
+  cuda_set_device(deal_device(workers$turn[own_row(workers)], devices))
 }
 
 deal_device <- function(turn, devices) {

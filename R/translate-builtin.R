@@ -31,7 +31,7 @@ builtin_name <- function(f, called = NULL) {
   if (!is.null(name)) {
     return(if (name %in% names(builtins)) name)
   }
-  if (is.null(home) || is_our_namespace(topenv(home))) {
+  if (is_library_code(f)) {
     is_it <- function(name) {
       identical(f, get0(name, topenv(), inherits = FALSE)) ||
         identical(f, get0(name, asNamespace(package_of(name)), inherits = FALSE))
@@ -40,8 +40,14 @@ builtin_name <- function(f, called = NULL) {
   }
 }
 
-is_our_namespace <- function(home) {
-  isNamespace(home) && environmentName(home) %in% c(r_packages, "cudar")
+# Whether a function is R's own or cudar's, and so is no helper to translate.
+is_library_code <- function(f) {
+  home <- environment(f)
+  if (is.null(home)) {
+    return(TRUE)
+  }
+  is_rs <- isNamespace(topenv(home)) && environmentName(topenv(home)) %in% r_packages
+  is_rs || identical(home, topenv()) || !is.null(home$.verb) || inherits(f, "cuda_kernel")
 }
 
 apply_builtin <- function(entry, arguments) {

@@ -194,6 +194,7 @@ bind_arguments <- function(matched) {
 
 # `last` is the path that reaches the end of the body, if one does.
 function_result <- function(last) {
+  force(last)
   frame <- tr$frame
   if (length(frame$returns) > 0) {
     emit("%s:;", frame$label)

@@ -152,6 +152,8 @@ builtin(".fail_like", role = "syntax", function(code, is_wanted) {
   fail_if(TRUE, list(example = code[[2]]))
 })
 
+builtin(".fail_at_limit", function(message) fail_at_limit(TRUE, message$known[[1]]))
+
 builtin(".refuse", function(reason, advice) refuse(reason$known[[1]], advice$known[[1]]))
 
 # `failure` has the `element`, from 1, and the `details`. `strings` decodes those.
@@ -166,6 +168,6 @@ stop_element <- function(site, failure, strings) {
     sprintf("In element %.0f: %s\nThat was at %s.", failure$element, words, place_text(site$place)),
     "cuda_element_error",
     element = failure$element, expression = site$place$code, line = place_line(site$place),
-    r_class = if (inherits(cause, "subscriptOutOfBoundsError")) "subscriptOutOfBoundsError"
+    is_limit = isTRUE(site$is_limit), r_class = if (inherits(cause, "subscriptOutOfBoundsError")) "subscriptOutOfBoundsError"
   )
 }

@@ -42,7 +42,7 @@ input_signature <- function(x) {
   })
   list(
     type_of(x), class(x), if (size < 2) list(size, dim(x)), size > most_length, length(dim(x)),
-    if (isTRUE(columns <= most_fixed_columns)) columns, labels
+    if (isTRUE(columns <= most_fixed_columns)) c(columns, columns == dim(x)[1]), labels
   )
 }
 
@@ -125,7 +125,7 @@ input_shape <- function(result, symbol, hint) {
     is_fixed <- is_fixed || length(x) < 2 || !is.null(result$labels[[which]]$known)
     if (is_fixed) match.fun(reader)(x) else add_parameter("int", paste(hint, which), call(reader, symbol))
   }
-  result$rows <- extent("rows", "nrow", FALSE)
+  result$rows <- extent("rows", "nrow", nrow(x) == ncol(x) && ncol(x) <= most_fixed_columns)
   result$columns <- extent("columns", "ncol", ncol(x) <= most_fixed_columns)
   result$is_matrix <- TRUE
   if (!is.character(result$rows) && !is.character(result$columns)) {
@@ -142,10 +142,10 @@ string_numbers <- function(x, table) {
 }
 
 # The local for R code that needs no element, or NULL if it fails.
-shared_result <- function(code) {
+shared_result <- function(code, hint = as.character(code[[1]])) {
   result <- quietly(list(eval(code, tr$found)))
   if (!is.null(result)) {
-    input_local(add_source(call("quietly", code), value = result[[1]]), as.character(code[[1]]))
+    input_local(add_source(call("quietly", code), value = result[[1]]), hint)
   }
 }
 

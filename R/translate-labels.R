@@ -52,7 +52,7 @@ labels_at_positions <- function(labels, at) {
     return(constant_local(names(stats::setNames(nm = labels$known[[1]])[at$known])))
   }
   new_labels(at$length, is_fixed = labels$is_fixed && at$is_fixed, function(k) {
-    element_at(labels, at, k, outside = c_string("<NA>"))
+    element_at(labels, at, k)
   })
 }
 

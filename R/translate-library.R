@@ -2,7 +2,7 @@
 # are never run by R. A name with a dot is for the translator alone.
 
 utils::globalVariables(c(
-  ".fail_like", ".refuse", ".ranked", ".percentages", ".present", ".identity", ".centred",
+  ".fail_like", ".fail_at_limit", ".refuse", ".ranked", ".percentages", ".present", ".identity", ".centred",
   ".covariance", ".gathered"
 ))
 
@@ -127,7 +127,7 @@ library_function("dim<-", function(x, value) {
   if (is.null(value)) {
     return(as.vector(x))
   }
-  if (length(value) != 2) stop("An element has only vectors and matrices.")
+  if (length(value) != 2) .fail_at_limit("An element has only vectors and matrices.")
   if (prod(value) != length(x)) .fail_like(`dim<-`(1:3, c(1, 2)))
   matrix(x, value[[1]], value[[2]])
 })
@@ -151,7 +151,7 @@ library_function("%in%", role = "costly", function(x, table) match(x, table, 0L)
 library_function("duplicated", role = "costly", function(x) match(x, x) < seq_along(x))
 
 library_function("unique", role = "costly", function(x) {
-  if (is.matrix(x)) stop("In an element, unique() takes only a vector.")
+  if (is.matrix(x)) .fail_at_limit("In an element, unique() takes only a vector.")
   unname(x)[!duplicated(x)]
 })
 
@@ -185,10 +185,10 @@ library_function("sapply", function(X, FUN, ...) {
   for (k in seq_along(X)) {
     result <- FUN(X[[k]], ...)
     if (k == 1L) width <- length(result)
-    if (length(result) != width) stop("In an element, sapply() needs results of one length.")
+    if (length(result) != width) .fail_at_limit("In an element, sapply() needs results of one length.")
     results[(k - 1L) * width + seq_len(width)] <- result
   }
-  if (length(X) == 0L) stop("In an element, sapply() needs at least one value.")
+  if (length(X) == 0L) .fail_at_limit("In an element, sapply() needs at least one value.")
   .gathered(results, result, X)
 })
 

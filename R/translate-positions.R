@@ -66,15 +66,9 @@ usual_positions <- function(index, extent) {
   }
   is_number <- term(index$tag >= 2)
   if (is_single(index)) {
-    number <- whole_term(index)
-    if (!assumes(term(is_number & number >= 1), "positive")) {
-      return(NULL)
-    }
-    position <- copied(term(number - 1))
-    at <- new_positions(1, function(k) position, FALSE, TRUE, TRUE)
-    return(c(at, list(is_present = TRUE, known = if (!is.character(number)) number)))
+    return(usual_position(whole_term(index), is_number, extent))
   }
-  if (assumption_key("inside") %in% tr$relaxed || length(known) > 0 && !isTRUE(all(known >= 1))) {
+  if (is_relaxed("inside") || length(known) > 0 && !isTRUE(all(known >= 1))) {
     return(NULL)
   }
   span <- index$span %||% if (length(known) > 0) as.list(trunc(range(known)))
@@ -89,6 +83,15 @@ usual_positions <- function(index, extent) {
   if (assumes(term(is_number & is_inside), "inside")) {
     at <- new_positions(index$length, function(k) term(whole(k) - 1), TRUE, index$is_cheap, index$is_fixed)
     c(at, list(known = known))
+  }
+}
+
+usual_position <- function(number, is_number, extent) {
+  is_inside <- assumes(term(is_number & number >= 1 & number <= extent), "inside")
+  if (is_inside || assumes(term(is_number & number >= 1), "positive")) {
+    position <- copied(term(number - 1))
+    at <- new_positions(1, function(k) position, is_inside, TRUE, TRUE)
+    c(at, list(is_present = TRUE, known = if (!is.character(number)) number))
   }
 }
 
@@ -112,8 +115,11 @@ needed_length <- function(at) {
   if (isTRUE(at$is_present)) {
     return(term(at$at(0) + 1))
   }
+  if (!is.null(at$reach)) {
+    return(at$reach)
+  }
   last <- reduction("extremes", at$length, function(k) sprintf("(double)%s", at$at(k)))
-  copied(term(max(sprintf("(int)fmax(%s.greatest + 1, 0.0)", last), at$reach %||% 0)))
+  copied(sprintf("(int)fmax(%s.greatest + 1, 0.0)", last))
 }
 
 has_missing_position <- function(at) {
@@ -170,13 +176,13 @@ vector_positions <- function(x, index) {
   positions_of(index, x$length, x$labels$names)
 }
 
-element_at <- function(x, at, k, outside = c_missing(x$type)) {
+element_at <- function(x, at, k) {
   position <- at$at(k)
   if (at$is_inside) {
     return(x$at(position))
   }
   is_inside <- if (isTRUE(at$is_present)) term(position < x$length) else c_call("is_inside", position, x$length)
-  term(if (is_inside) x$at(position) else outside)
+  term(if (is_inside) x$at(position) else c_missing(x$type))
 }
 
 gathered_local <- function(x, at) {

@@ -25,11 +25,11 @@ write_program <- function(job) {
   # R's own functions, which may be given as they are, need a frame to be called from.
   tr$frame <- new_frame(closure_local(function() NULL, "FUN", is_library = TRUE))
   symbols <- lapply(seq_along(job$given)[-1], function(k) add_source(call("[[", quote(.given), k)))
-  result <- if_reached(write_result(apply_function(f, job$calling(symbols))))
+  result <- if_reached(write_result(apply_function(f, job$calling(symbols)), isTRUE(job$keeps_rows)))
   lines <- tidied(all_lines(tr$lines))
   words <- unique(all_matches(paste(lines[!startsWith(lines, "//")], collapse = " "), "\\w+"))
   parameters <- tr$parameters[names(tr$parameters) %in% words]
-  result <- result %||% list(type = "logical", width = 0)
+  result <- result %||% list(type = "logical", width = 0, rows = no_rows, has_names = FALSE)
   list2env(parent = emptyenv(), c(result, list(
     source = program_source(lines, words, parameters, result$type),
     inputs = inputs_code(parameters), sites = tr$sites, strings = tr$strings, tags = tr$tags,
@@ -40,7 +40,7 @@ write_program <- function(job) {
 }
 
 # Gives what the host needs to know of the result.
-write_result <- function(x) {
+write_result <- function(x, keeps_rows) {
   if (x$kind != "vector" || x$type == "character") {
     what <- switch(x$kind, vector = "a string", list = "a list", "not numbers")
     refuse(sprintf("The result is %s.", what), "Return numbers, as in c(mean = m, sd = s).")
@@ -49,9 +49,10 @@ write_result <- function(x) {
   rows <- term(if (x$is_matrix) x$rows else no_rows)
   emit_checked("has_width", x$length, rows)
   emit("%s;", c_call("self.give", "out", x$length, c_lambda(x$at)))
-  varies <- !is.null(x$labels$names) && is.null(x$labels$names$known)
+  kept <- x$labels[intersect(names(x$labels), c("names", if (keeps_rows) c("rows", "columns")))]
+  varies <- any(vapply(kept, function(labels) is.null(labels$known), NA))
   if (varies) {
-    emit("%s;", c_call("self.give", "names", x$length, c_lambda(x$labels$names$at)))
+    emit("%s;", c_call("self.give", "names", term(x$length + 1), c_lambda(result_labels(x, kept))))
   }
   emit("self.finish(%s);", c_bare(x$tag))
   list(
@@ -61,21 +62,39 @@ write_result <- function(x) {
   )
 }
 
+# A result's names, or those of its rows and then of its columns. Those are at most one more.
+result_labels <- function(x, labels) {
+  at <- function(which) (labels[[which]] %||% blank_labels(0))$at
+  of_vector <- in_pieces(list(at("names"), at("none")), list(x$length))
+  of_matrix <- in_pieces(list(at("rows"), at("columns"), at("none")), list(x$rows, term(x$rows + x$columns)))
+  function(k) term(if (x$is_matrix) of_matrix(k) else of_vector(k))
+}
+
 tidied <- function(lines) {
   following <- c(lines[-1], "")
   is_idle_jump <- startsWith(lines, "goto ") & sub("^goto (.*);$", "\\1:;", lines) == following
   lines <- lines[!is_idle_jump & !(lines == "} else {" & following == "}")]
-  is_unused <- function(pattern, use) {
-    names <- ifelse(grepl(pattern, lines), sub(pattern, "\\1", lines), NA)
-    rest <- lines[is.na(names)]
-    names %in% Filter(function(name) !mentions(rest, name), stats::na.omit(unique(names)))
-  }
-  lines <- lines[!is_unused("^(\\w+):;$")]
-  lines <- lines[!is_unused("^(\\w+_is_set_\\d+) = (true|false);$")]
+  lines <- without_unread(lines)
   exits <- which(lines == "break;" & c(lines[-1], "") == "}" & startsWith(c("", lines), "if (")[seq_along(lines)])
   exits <- exits[endsWith(lines[exits - 1], "{")]
   lines[exits - 1] <- sub("\\{$", "break;", lines[exits - 1])
   lines[setdiff(seq_along(lines), c(exits, exits + 1))]
+}
+
+# Drops the labels that nothing jumps to, and the assignments that nothing reads.
+without_unread <- function(lines) {
+  is_idle <- grepl("^\\w+(:;$| = )", lines) & !grepl("\\b(self|rng)\\b", lines, perl = TRUE)
+  targets <- ifelse(is_idle, sub("\\W.*", "", lines), NA)
+  code <- ifelse(startsWith(lines, "//"), "", ifelse(is_idle, sub("^\\w+", "", lines), lines))
+  words <- strsplit(code, "\\W+", perl = TRUE)
+  is_kept <- !is_idle
+  repeat {
+    is_read <- !is_kept & targets %in% unlist(words[is_kept])
+    if (!any(is_read)) {
+      return(lines[is_kept])
+    }
+    is_kept <- is_kept | is_read
+  }
 }
 
 indented <- function(lines) {

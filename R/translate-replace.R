@@ -60,6 +60,9 @@ builtin("[<-", role = "in place", function(x, subscripts, value, key) {
   }
   index <- c(subscripts, list(empty_local))[[1]]
   x <- with_new_names(x, index)
+  if (is_known_as(x$length, 0)) {
+    relax(assumption_key("inside"))
+  }
   at <- vector_positions(x, index)
   check_values(at, value)
   if (identical(index$type, "character")) {
@@ -121,10 +124,7 @@ builtin("[[<-", role = "in place", function(x, subscripts, value, key) {
 
 replaced <- function(x, at, value, key, may_grow = FALSE) {
   needed <- if (may_grow && !at$is_inside) held(needed_length(at)) else 0
-  if (is_known_as(x$length, 0)) {
-    relax(assumption_key("room"))
-  }
-  grows <- !is_known_as(needed, 0) && !assumes(term(needed <= x$length), "room")
+  grows <- !is_known_as(needed, 0) && !assumes(term(needed <= x$length), "inside")
   type <- widest_type(list(x, value))
   widened <- new_local(type, x$length, elements_as(x, type), widest_tag(list(x, value)))
   widened <- shaped_like(c(widened, x["variable"][c_type(type) == c_type(x$type) && !is.null(x$variable)]), x)

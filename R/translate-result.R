@@ -1,11 +1,22 @@
 # From a run's numbers to what sapply() would give.
 
+# `names` has a column for each element, or only one if they all have the same.
 job_result <- function(outcome, program, strings) {
-  type <- local_types[max(outcome$tag, 1) + 1]
-  names <- if (program$has_names) decoded_names(cuda_collect(outcome$names), strings)
+  width <- outcome$width
+  labels <- program$labels
+  names <- if (!is.null(labels$names)) cbind(labels$names)
+  if (program$has_names) {
+    all <- base::matrix(decoded_names(cuda_collect(outcome$names), strings), width + 1)
+    names <- all[seq_len(width), , drop = FALSE]
+    if (isTRUE(outcome$rows > 0)) {
+      columns <- outcome$rows + seq_len(width / outcome$rows)
+      labels <- lapply(list(rows = all[seq_len(outcome$rows), 1], columns = all[columns, 1]), if_any_named)
+      names <- NULL
+    }
+  }
   list(
-    values = convert(outcome$out, type), is_null = outcome$tag == 0, width = outcome$width, rows = outcome$rows,
-    labels = program$labels, names = names %||% program$labels$names
+    values = convert(outcome$out, local_types[max(outcome$tag, 1) + 1]), is_null = outcome$tag == 0,
+    width = width, rows = outcome$rows, labels = labels, names = names
   )
 }
 
@@ -29,14 +40,14 @@ simplified_result <- function(result, count, outer) {
     return(stats::setNames(rep(list(if (!result$is_null) vector(cuda_type(result$values))), count), outer))
   }
   if (result$width == 1) {
-    return(with_shape(result$values, new_shape(names = joined_names(outer, if_any_named(result$names), count))))
+    return(with_shape(result$values, new_shape(names = joined_names(outer, if_any_named(result$names[1, ]), count))))
   }
   count <- check_extent(count, "the number of elements")
   if (isTRUE(result$rows >= 0)) {
     labels <- list(result$labels$rows, result$labels$columns, outer)
     return(with_shape(result$values, new_shape(c(result$rows, result$width / result$rows, count), labels)))
   }
-  first <- if_any_named(result$names[seq_len(result$width)])
+  first <- if_any_named(result$names[, 1])
   with_shape(result$values, new_shape(c(result$width, count), list(first, outer)))
 }
 

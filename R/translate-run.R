@@ -53,7 +53,7 @@ batch_size <- function(run, lanes) {
 launch_batch <- function(run, first, count, lanes) {
   cells <- run$width * run$count
   run$out <- run$out %||% .Call(C_array_allocate, check_cells(cells, "these results"), run$type, list(), run$device, FALSE)
-  run$names <- if (run$has_names) run$names %||% new_array(cells, "integer", run$device)
+  run$names <- if (run$has_names) run$names %||% new_array(cells + run$count, "integer", run$device)
   run$report <- .Call(C_array_allocate, 9, "double", list(), run$device, TRUE)
   threads <- ceiling(count * lanes / 32) * 32
   run$scratch <- if (run$cells > 0) new_array(threads / lanes * run$cells, "double", run$device)
@@ -166,9 +166,10 @@ run_here <- function(plan, arguments, seed, count) {
 
 plan_fields <- c("source", "type", "has_names", "has_vectors", "longest", "width", "rows", "cells")
 
-# list(values, width, rows, labels, names), with the values of each element together. Unless
-# `keeps_rows`, a result may be a matrix in one element and not in another.
-run_job <- function(job, count, cluster = NULL, keeps_rows = FALSE) {
+# list(values, width, rows, labels, names), with the values of each element together. Unless the
+# job `keeps_rows`, a result may be a matrix in one element and not in another.
+run_job <- function(job, count, cluster = NULL) {
+  keeps_rows <- isTRUE(job$keeps_rows)
   bound <- prepared_job(job)
   seed <- if (bound$program$draws) cuda_seed()
   repeat {
@@ -213,5 +214,5 @@ failure_site <- function(outcome, program) {
   } else {
     sprintf("its vectors need over %s, which is too much for the device.", format_bytes(failure$details[1] / 2))
   }
-  abort(sprintf("In element %.0f: %s", failure$element, problem), "cuda_element_error", element = failure$element, is_ragged = is_ragged)
+  abort(sprintf("In element %.0f: %s", failure$element, problem), "cuda_element_error", element = failure$element, is_limit = TRUE)
 }

@@ -26,8 +26,8 @@ cuda_replicate <- function(n, expr, .cluster = NULL) {
   if (n == 0) {
     return(list())
   }
-  job <- list(given = list(as.function(list(substitute(expr)), parent.frame())), calling = no_arguments, key = NULL)
-  simplified_result(run_job(job, n, .cluster, keeps_rows = TRUE), n, NULL)
+  job <- list(given = list(as.function(list(substitute(expr)), parent.frame())), calling = no_arguments, key = "replicate", keeps_rows = TRUE)
+  simplified_result(run_job(job, n, .cluster), n, NULL)
 }
 
 no_arguments <- function(symbols) {

@@ -14,13 +14,18 @@ host_function <- function(symbol, name) {
   if (!is.null(known)) {
     return(builtins[[known]])
   }
-  if (is.function(environment(f)$FUNV) || !is.null(environment(f)$vectorize.args)) {
+  if (is_vectorized(f)) {
     return(host_function(add_source(bquote(environment(.(symbol))$FUN)), name))
   }
-  if (is.primitive(f) || isS4(f) || is_our_namespace(topenv(environment(f)))) {
+  if (isS4(f) || is_library_code(f)) {
     return(list(kind = "function", name = name, role = "unknown"))
   }
   closure_local(f, name, scope = call("environment", symbol))
+}
+
+# Whether Vectorize() made it. An element has single numbers, for which it is the function inside.
+is_vectorized <- function(f) {
+  !is.null(environment(f)$vectorize.args) && is.function(environment(f)$FUN)
 }
 
 new_frame <- function(f) {
@@ -38,7 +43,13 @@ variable_key <- function(name, frame = tr$frame) {
 set_variable <- function(name, x) {
   frame <- tr$frame
   frame$defaults[[name]] <- NULL
-  frame$variables[[name]] <- kept_as(variable_key(name), x)
+  frame$variables[[name]] <- kept_as(variable_key(name), shared_copy(x, name) %||% x)
+}
+
+# A vector that is the same in all elements is made once, by R. Room to fill in is not.
+shared_copy <- function(x, name) {
+  is_worth_it <- is.call(x$host) && !is_lasting(x) && is.null(x$variable) && is.character(x$length)
+  if (is_worth_it && !"sized" %in% builtins[[as.character(x$host[[1]])]]$role) shared_result(x$host, name)
 }
 
 # The names that code assigns to, outside the functions that it defines.
@@ -115,7 +126,7 @@ outer_vector <- function(name, frame) {
 }
 
 import_outer_values <- function(frame) {
-  if (any(startsWith(tr$relaxed, "set "))) {
+  if (any(startsWith(tr$relaxed, "set:"))) {
     for (name in setdiff(assigned_names(frame$body), names(frame$formals))) {
       if (assumption_key("set", name) %in% tr$relaxed) {
         frame$variables[[name]] <- outer_vector(name, frame)

@@ -101,24 +101,31 @@ fail_like <- function(condition, example, ...) {
 
 # For what R allows and the device does not.
 fail_at_limit <- function(condition, message) {
-  fail_if(condition, list(message = message))
+  fail_if(condition, list(message = message, is_limit = TRUE))
 }
 
 # Whether the code that follows may rely on the condition. If an element then finds it false, the
 # function is translated again, and this gives FALSE. So rare cases cost the usual ones nothing.
-assumes <- function(condition, what, where = tr$call) {
+assumes <- function(condition, what) {
   if (!is.character(condition)) {
     return(condition)
   }
-  key <- assumption_key(what, where)
-  if (!key %in% tr$relaxed) {
-    fail_if(term(!condition), list(assumption = key))
+  if (!is_relaxed(what)) {
+    fail_if(term(!condition), list(assumption = assumption_key(what)))
   }
-  !key %in% tr$relaxed
+  !is_relaxed(what)
 }
 
 assumption_key <- function(what, where = tr$call) {
-  paste(c(what, deparse(where)), collapse = " ")
+  paste(c(paste0(what, ":"), deparse(where)), collapse = " ")
+}
+
+# One kind of assumption is given up everywhere once it has failed so often, to bound the compiles.
+most_failures_of_a_kind <- 4
+
+is_relaxed <- function(what) {
+  alike <- tr$relaxed[startsWith(tr$relaxed, paste0(what, ":"))]
+  length(alike) >= most_failures_of_a_kind || length(alike) > 0 && assumption_key(what) %in% alike
 }
 
 relax <- function(key) {

@@ -80,14 +80,14 @@ library_function(".products", function(x, y) {
 library_function(".association", function(x, y, use, method, is_scaled) {
   if (is.null(y) && !is.matrix(x)) .fail_like(cov(1:2))
   if (use != "everything") {
-    if (is.matrix(x) || is.matrix(y)) stop("In an element, `use` and `na.rm` are only for two vectors.")
+    if (is.matrix(x) || is.matrix(y)) .fail_at_limit("In an element, `use` and `na.rm` are only for two vectors.")
     if (length(x) != length(y)) .fail_like(cov(1:2, 1:3))
     is_complete <- !is.na(x) & !is.na(y)
     x <- x[is_complete]
     y <- y[is_complete]
   }
   if (method == "spearman") {
-    if (is.matrix(x) || is.matrix(y)) stop("In an element, Spearman's method is only for two vectors.")
+    if (is.matrix(x) || is.matrix(y)) .fail_at_limit("In an element, Spearman's method is only for two vectors.")
     if (anyNA(x) || anyNA(y)) {
       return(NA_real_)
     }
@@ -178,7 +178,7 @@ library_function("lower.tri", function(x, diag = FALSE) row(as.matrix(x)) + diag
 library_function("upper.tri", function(x, diag = FALSE) row(as.matrix(x)) < col(as.matrix(x)) + diag)
 
 library_function(c("outer", "%o%"), function(X, Y, FUN = "*", ...) {
-  if (is.matrix(X) || is.matrix(Y)) stop("In an element, outer() takes only vectors.")
+  if (is.matrix(X) || is.matrix(Y)) .fail_at_limit("In an element, outer() takes only vectors.")
   firsts <- rep(as.vector(X), length(Y))
   seconds <- rep(as.vector(Y), each = length(X))
   values <- if (missing(FUN)) as.double(firsts) * seconds else match.fun(FUN)(firsts, seconds, ...)

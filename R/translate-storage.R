@@ -207,6 +207,7 @@ working_vector <- function(length, at = NULL, type = "double") {
 }
 
 working_local <- function(name, length, type = "double") {
+  force(name)
   new_local(type, length, function(k) sprintf("%s[%s]", name, c_bare(k)), is_cheap = TRUE)
 }
 

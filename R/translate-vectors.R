@@ -28,6 +28,7 @@ joined_local <- function(pieces, lengths, elements) {
 
 # From `first`, by `step` of 1 or -1. Both are terms that no variable changes.
 range_local <- function(first, step, length, span) {
+  force(step)
   x <- new_local("integer", length, function(k) c_text(term(first + step * k)), is_cheap = TRUE, is_fixed = TRUE)
   c(x, list(span = span))
 }

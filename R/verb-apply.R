@@ -76,9 +76,9 @@ applied_to_nothing <- function(.x, .margin, .f, ...) {
 array_mask("apply", first = finding_fun, function(X, MARGIN, FUN, ..., simplify = TRUE) {
   FUN <- with_argument_errors(match.fun(FUN))
   # nolint end
-  name <- segment_function_name(FUN)
+  name <- segment_function_name(FUN, NULL)
   margin <- as_dimensions(X, MARGIN)
-  if (!isTRUE(simplify) || any(...names() %in% c("x", "segments", "carried"))) {
+  if (!isTRUE(simplify) || !is.null(name) && any(...names() %in% c("x", "segments", "carried"))) {
     no_kernel("apply() has no kernel for these arguments.")
   }
   common_type(X)
@@ -87,7 +87,11 @@ array_mask("apply", first = finding_fun, function(X, MARGIN, FUN, ..., simplify 
   }
   extents <- dim(X)[-margin]
   labels <- if (length(extents) == 1) dimnames(X)[-margin][[1]]
-  found <- applied(name, slices_of(X, margin), extents, labels, ...)
+  found <- if (is.null(name)) {
+    translated_slices(FUN, slices_of(X, margin), extents, dimnames(X)[-margin], list(...))
+  } else {
+    applied(name, slices_of(X, margin), extents, labels, ...)
+  }
   size <- length(found$values) / prod(dim(X)[margin])
   with_shape(found$values, applied_shape(X, margin, size, found$labels))
 })

@@ -24,7 +24,7 @@ outer_shape <- function(X, Y) {
 
 outer_product <- function(X, Y, FUN, ...) {
   pair <- .Call(C_outer_operands, beside(X, Y), beside(Y, X))
-  result <- FUN(pair[[1]], pair[[2]], ...)
+  result <- on_pairs(FUN, pair, ...)
   if (.Call(C_array_length, result) != .Call(C_array_length, pair[[1]])) {
     stop_argument("`FUN` must give a vector as long as its arguments, not %s.", describe(result))
   }

@@ -6,6 +6,7 @@
 #define ARRAY_ENTRIES(X) \
   X(is_array, 1) \
   X(any_array, 1) \
+  X(expression_program, 1) \
   X(any_on_device, 1) \
   X(array_shape, 1) \
   X(array_dim, 1) \

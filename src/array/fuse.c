@@ -2,6 +2,7 @@
 #include "array/array.h"
 #include "array/entries.h"
 #include "array/expression.h"
+#include "array/program.h"
 #include "array/types.h"
 
 static int64_t as_length(SEXP x, const char *name) {
@@ -84,6 +85,13 @@ SEXP r_expression_transpose(SEXP x, SEXP shape) {
 
 SEXP r_expression_is_pending(SEXP x) {
   return Rf_ScalarLogical(node_of(value_source(array_value(x))) != NULL);
+}
+
+// The steps that would compute a pending array, or NULL if it is not one.
+SEXP r_expression_program(SEXP x) {
+  SEXP held = value_source(array_value(x));
+  program steps;
+  return node_of(held) && program_build(&steps, held) ? program_to_r(&steps) : R_NilValue;
 }
 
 // The source of a pending transpose as a matrix, or NULL.

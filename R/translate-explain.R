@@ -1,0 +1,88 @@
+#' See the CUDA that cudar writes
+#'
+#' `cuda_explain()` gives the source of the kernel for an R function, as [cuda_sapply()] and its kin
+#' translate it, with each R statement as a comment. For an array whose work is still pending, it
+#' gives the kernel that would store it. It runs nothing, and for a function it needs no device.
+#'
+#' The code depends on the types of a function's arguments. With none in `...`, you see the
+#' function as it last ran. If it has not run, each argument with no default is one double.
+#'
+#' @param x A function, or a [cuda_array].
+#' @param ... Arguments to call the function with, as one element would.
+#' @return Lines of CUDA C++, which print as code. Their form may change in any version.
+#' @examples
+#' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
+#' halvings <- function(x) {
+#'   steps <- 0L
+#'   while (x > 1) {
+#'     x <- x / 2
+#'     steps <- steps + 1L
+#'   }
+#'   steps
+#' }
+#' cuda_explain(halvings)
+#'
+#' x <- cuda_array(precip)
+#' cuda_explain(exp(-x / 2) + 1)
+#' @export
+cuda_explain <- function(x, ...) {
+  lines <- if (is.function(x)) {
+    function_source(x, list(...))
+  } else if (is_array(x) && ...length() == 0) {
+    pending_source(x)
+  } else {
+    stop_argument("`x` must be a function, or a cuda_array with no other arguments, not %s.", describe(x))
+  }
+  structure(lines, class = "cuda_explanation")
+}
+
+function_source <- function(f, arguments) {
+  if (inherits(f, "cuda_kernel")) {
+    stop_argument("`x` is a kernel, which is CUDA already.")
+  }
+  latest <- if (length(arguments) == 0) programs_of(f)
+  if (length(latest) > 0) {
+    return(latest[[1]]$source)
+  }
+  if (length(arguments) == 0) {
+    formals <- formals(args(f))
+    needed <- setdiff(names(formals)[vapply(formals, identical, NA, quote(expr = ))], "...")
+    arguments <- lapply(stats::setNames(nm = needed), function(name) 1)
+  }
+  calling <- function(symbols) {
+    hints <- argument_hints(f, names(arguments), length(symbols))
+    # They stand for values that differ among the elements, so R does no work on them.
+    locals <- lapply(Map(input_local, symbols, hints), function(x) if (x$kind == "vector") x[names(x) != "host"] else x)
+    stats::setNames(locals, names(arguments))
+  }
+  translated_program(list(given = c(f, unname(arguments)), calling = calling))$source
+}
+
+pending_source <- function(x) {
+  program <- .Call(C_expression_program, x)
+  if (is.null(program)) {
+    return("// This array has no pending expression.")
+  }
+  kernel_source("store", list(program), step_notes(program))
+}
+
+# Each step that is one of R's functions, in R.
+step_notes <- function(program) {
+  devices <- vapply(operations, `[[`, "", "device")
+  vapply(seq_along(program$op), function(k) {
+    operands <- lapply(paste0("v", program$operands[[k]]), as.name)
+    row <- operations[base::match(sub("<.*", "", program$op[k]), devices)][[1]]
+    code <- if (identical(program$op[k], "arith::square")) {
+      call("^", operands[[1]], 2)
+    } else if (!is.null(row) && row$device != "same") {
+      as.call(c(as.name(row$name), operands))
+    }
+    if (is.null(code)) "" else paste0(" ", c_comment(deparse(code, 500)))
+  }, "")
+}
+
+#' @export
+print.cuda_explanation <- function(x, ...) {
+  writeLines(x)
+  invisible(x)
+}

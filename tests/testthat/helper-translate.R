@@ -1,0 +1,72 @@
+# What one element gives, with the shape that sapply() would take from it.
+element_result <- function(f, ...) {
+  job <- c(elements_job(f, list(...), list(), logical(...length())), keeps_rows = TRUE)
+  result <- run_job(job, 1)
+  if (result$is_null) {
+    return(NULL)
+  }
+  if (result$rows < 0) {
+    return(stats::setNames(result$values[], if_any_named(result$names[, 1])))
+  }
+  labels <- list(result$labels$rows, result$labels$columns)
+  columns <- if (result$rows > 0) result$width / result$rows else 0
+  matrix(result$values[], result$rows, columns, dimnames = if (length(unlist(labels)) > 0) labels)
+}
+
+# NULL if the device agrees with R, and else what differs. Either may be an error.
+disagreement <- function(actual, expected) {
+  shown <- function(x) {
+    if (inherits(x, "error")) conditionMessage(x) else strtrim(deparse1(x, control = "exact"), 400)
+  }
+  agrees <- if (inherits(expected, "error")) {
+    inherits(actual, "cuda_element_error") && grepl(shown(expected), shown(actual), fixed = TRUE)
+  } else {
+    is_close <- function() actual == expected | abs(actual - expected) < 1e-10 * pmax(abs(expected), 1)
+    typeof(actual) == typeof(expected) && length(actual) == length(expected) &&
+      (length(actual) == 0 || identical(attributes(actual), attributes(expected))) &&
+      all(is.na(actual) == is.na(expected)) && (is.null(actual) || all(is_close(), na.rm = TRUE))
+  }
+  if (!agrees) sprintf("gives\n%s\nand not\n%s", shown(actual), shown(expected))
+}
+
+# Each piece of code runs for each `i`, in R and on the device. Several share one kernel, since a
+# compile takes far longer than a run.
+translation_faults <- function(codes, i, scope, together = 8) {
+  faults <- character()
+  for (group in split(codes, ceiling(seq_along(codes) / together))) {
+    helpers <- lapply(group, function(code) as.function(c(alist(i = ), code), scope))
+    names(helpers) <- paste0("case", seq_along(group))
+    calls <- lapply(names(helpers), function(name) call(name, quote(i)))
+    body <- if (length(calls) == 1) calls[[1]] else as.call(c(quote(switch), quote(k), calls))
+    f <- as.function(c(alist(k = , i = ), body), list2env(helpers, parent = baseenv()))
+    for (k in seq_along(group)) {
+      for (each in i) {
+        fault <- disagreement(catch(element_result(f, k, each)), catch(suppressWarnings(f(k, each))))
+        code <- paste(deparse(group[[k]]), collapse = "\n")
+        faults <- c(faults, sprintf("%s\nfor i = %s %s", code, deparse(each), fault))
+        if (!is.null(fault)) break
+      }
+    }
+  }
+  faults
+}
+
+expect_translated <- function(..., i = 1:3, together = 8) {
+  faults <- translation_faults(eval(substitute(alist(...))), i, parent.frame(), together)
+  testthat::expect(length(faults) == 0, paste(faults, collapse = "\n\n"))
+}
+
+expect_like_sapply <- function(x, f, ...) {
+  fault <- disagreement(cuda_collect(cuda_sapply(x, f, ...)), sapply(cuda_collect(x), f, ...))
+  testthat::expect(is.null(fault), paste(deparse1(body(f)), fault))
+}
+
+expect_untranslatable <- function(f, pattern) {
+  testthat::expect_error(cuda_sapply(1:2, f), pattern, class = "cuda_translation_error")
+}
+
+# Gives each element a warp, or a thread.
+local_lanes <- function(lanes, frame = parent.frame()) {
+  the$lanes <- lanes
+  withr::defer(the$lanes <- NULL, frame)
+}
