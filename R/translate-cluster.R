@@ -10,14 +10,13 @@ run_on_workers <- function(cluster, plan, arguments, seed, count) {
   on.exit(quietly(on_workers(drop_share)))
   without_errors(on_workers(take_share, workers, devices, plan, arguments, seed), devices)
   shares <- list()
-  with_progress(count, function(seconds) {
-    states <- without_errors(on_workers(advance_share, seconds), devices)
+  outcome <- with_progress(count, function() {
+    states <- without_errors(on_workers(advance_share), devices)
     for (state in Filter(function(state) !is.null(state$outcome), states)) {
-      shares[[as.character(state$start)]] <<- state
+      shares[[sprintf("%.0f", state$start)]] <<- state
     }
-    if (is.null(joined_shares(shares, count))) sum(vapply(states, `[[`, 0, "done"))
+    joined_shares(shares, count) %||% sum(vapply(states, `[[`, 0, "done"))
   })
-  outcome <- joined_shares(shares, count)
   if (is.null(outcome$failure)) {
     gathered <- function(field) unlist(lapply(outcome$parts, `[[`, field), use.names = FALSE)
     outcome$out <- cuda_array(gathered("out"))
@@ -31,7 +30,7 @@ joined_shares <- function(shares, count) {
   parts <- list()
   start <- 0
   while (start < count) {
-    share <- shares[[as.character(start)]]
+    share <- shares[[sprintf("%.0f", start)]]
     if (is.null(share)) {
       return(NULL)
     }
@@ -66,28 +65,29 @@ take_share <- function(workers, devices, plan, arguments, seed) {
       deal_own_device(workers, devices)
     }
     own <- workers[own_row(workers), ]
-    the$share <- new_run(plan, arguments, seed, own$start, own$count, cuda_device())
+    plan$kernel <- elements_kernel(plan$source)
+    run <- if (own$count > 0) new_run(plan, arguments, seed, own$start, own$count)
+    the$share <- list(run = run, start = own$start, count = own$count)
     NULL
   })
 }
 
 # A share's outcome is sent once.
-advance_share <- function(seconds) {
+advance_share <- function() {
   tryCatch(cuda_error = identity, {
-    run <- the$share
-    is_news <- run$count > 0 && is.null(run$is_sent) && advance_run(run, seconds)
-    run$is_sent <- run$is_sent %||% if (is_news) TRUE
-    outcome <- if (is_news) run_outcome(run)
-    if (!is.null(outcome$failure)) {
-      outcome[c("out", "names")] <- NULL
+    share <- the$share
+    state <- if (!is.null(share$run)) .Call(C_run_advance, share$run, turn_seconds)
+    if (is.list(state)) {
+      the$share$run <- NULL
     }
-    list(start = run$start, done = run$done, outcome = cuda_collect(outcome))
+    done <- if (is.numeric(state)) state else share$count
+    list(start = share$start, done = done, outcome = if (is.list(state)) cuda_collect(state))
   })
 }
 
 drop_share <- function() {
-  if (!is.null(the$share)) {
-    halt_run(the$share)
+  if (!is.null(the$share$run)) {
+    .Call(C_run_halt, the$share$run)
   }
   the$share <- NULL
 }

@@ -26,24 +26,13 @@ source_value <- function(symbol) {
 
 # All that input_local() takes from a value.
 input_signature <- function(x) {
-  if (is.function(x)) {
-    return(if (is.primitive(x)) x else list(formals(x), body(x), builtin_home(x)))
+  if (!is.function(x)) {
+    .Call(C_input_signature, x)
+  } else if (is.primitive(x)) {
+    x
+  } else {
+    list(formals(x), body(x), builtin_home(x))
   }
-  if (!is.atomic(x) && !is_array(x)) {
-    return(list(class(x), if (is.list(x)) list(length(x), if (length(x) <= most_fixed_names) names(x))))
-  }
-  size <- length(x)
-  if (is.null(attributes(x))) {
-    return(if (size == 1 && !is.numeric(x)) x else list(typeof(x), if (size < 2) size, size > most_length))
-  }
-  columns <- dim(x)[2]
-  labels <- lapply(c(list(names(x)), dimnames(x)), function(text) {
-    if (length(text) > most_fixed_names) NA else text
-  })
-  list(
-    type_of(x), class(x), if (size < 2) list(size, dim(x)), size > most_length, length(dim(x)),
-    if (isTRUE(columns <= most_fixed_columns)) c(columns, columns == dim(x)[1]), labels
-  )
 }
 
 # Closures with the same code differ if one of them is R's own.

@@ -4,10 +4,9 @@
 # called with. `calling()` makes the function's arguments from the symbols of those values, and
 # `key` is all else that this depends on.
 
-block_threads <- 128
-
-# Stands for the rows of a result that is not a matrix.
+# As in inst/kernels/fields.h: the rows of a result that is no matrix, and of one that may be any.
 no_rows <- -1
+any_rows <- -2
 
 translated_program <- function(job, relaxed = character()) {
   repeat {
@@ -30,6 +29,7 @@ write_program <- function(job) {
   words <- unique(all_matches(paste(lines[!startsWith(lines, "//")], collapse = " "), "\\w+"))
   parameters <- tr$parameters[names(tr$parameters) %in% words]
   result <- result %||% list(type = "logical", width = 0, rows = no_rows, has_names = FALSE)
+  result$rows <- if (isTRUE(job$keeps_rows)) result$rows else any_rows
   list2env(parent = emptyenv(), c(result, list(
     source = program_source(lines, words, parameters, result$type),
     inputs = inputs_code(parameters), sites = tr$sites, strings = tr$strings, tags = tr$tags,
@@ -54,10 +54,10 @@ write_result <- function(x, keeps_rows) {
   if (varies) {
     emit("%s;", c_call("self.give", "names", term(x$length + 1), c_lambda(result_labels(x, kept))))
   }
-  emit("self.finish(%s);", c_bare(x$tag))
+  emit("%s;", c_call("self.finish", x$tag, !is.character(x$tag)))
   list(
     type = if (x$type == "NULL") "logical" else x$type,
-    width = if (is.character(x$length)) 1 else x$length, rows = if (is.character(rows)) -1 else rows,
+    width = if (is.character(x$length)) 1 else x$length, rows = if (is.character(rows)) no_rows else rows,
     labels = lapply(x$labels, function(labels) labels$known[[1]]), has_names = varies
   )
 }
@@ -116,14 +116,14 @@ program_source <- function(lines, words, parameters, type) {
     sprintf("#include <../kernels/%s.h>", headers),
     if ("rng" %in% words) "#include <cudar/random.h>",
     "", "namespace cudar::translated {", "",
-    sprintf("__global__ void __launch_bounds__(%d) elements(", block_threads),
+    "__global__ void __launch_bounds__(ELEMENT_THREADS) elements(",
     paste0("    ", c(
-      sprintf("batch work, bits64 seed, report *outcome, double *scratch, %s *out, int *names", c_type(type)),
+      sprintf("batch_fields work, %s *out, int *names", c_type(type)),
       paste(declared, names(parameters))
     ), c(rep(",", length(parameters)), ") {")),
     indented(c(
-      "{", "element self(work, outcome, scratch);", "if (!self.is_wanted()) return;",
-      if ("rng" %in% words) "cudar::rng rng(seed, self.index);",
+      "{", "element self(work);", "if (!self.is_wanted()) return;",
+      if ("rng" %in% words) "cudar::rng rng(work.seed, self.index);",
       grouped_declarations(declarations), lines, "}"
     ))[-1],
     "", "}"
@@ -137,64 +137,4 @@ grouped_declarations <- function(declarations) {
     paste0(type, " ", tapply(names, (seq_along(names) - 1) %/% 8, toString), ";")
   }, names(by_type), by_type)
   c(unname(declarations[!is_plain]), unlist(lines[order(as.character(names(lines)), method = "radix")], use.names = FALSE))
-}
-
-# R code that gives the kernel's own arguments, or NULL if the program no longer fits its inputs.
-inputs_code <- function(parameters) {
-  check <- function(found, expected) call("if", call("!", call("identical", found, call("quote", expected))), quote(return(NULL)))
-  steps <- lapply(tr$sources, function(source) {
-    found <- call("<-", source$symbol, source$code)
-    check(if (source$is_exact) found else call("input_signature", found), source$signature)
-  })
-  functions <- lapply(unname(tr$functions), function(noted) {
-    check(call("mget", names(noted$found), noted$scope, "function", list(NULL), TRUE), noted$found)
-  })
-  values <- as.call(c(quote(list), lapply(unname(parameters), `[[`, "code")))
-  as.call(c(quote(`{`), steps, functions, values))
-}
-
-# list(program, arguments, strings), or NULL. A source that now fails is left to a new translation.
-bound_program <- function(program, job) {
-  strings <- new.env(parent = emptyenv())
-  strings$text <- program$strings
-  arguments <- eval(program$inputs, list(.given = job$given, .strings = strings), topenv())
-  if (!is.null(arguments)) {
-    list(program = program, arguments = arguments, strings = list(text = strings$text, tags = program$tags))
-  }
-}
-
-most_functions <- 256
-most_variants <- 8
-
-# The programs of a function, for any kind of job, the latest first.
-function_key <- function(f) {
-  if (is.primitive(f)) f else list(formals(f), body(f))
-}
-
-programs_of <- function(f) {
-  the$programs <- the$programs %||% utils::hashtab()
-  utils::gethash(the$programs, function_key(f))
-}
-
-# `relaxed` asks for a new translation, in place of the one that an element has proved wrong.
-prepared_job <- function(job, relaxed = NULL, replacing = NULL) {
-  known <- Filter(function(program) !identical(program, replacing), programs_of(job$given[[1]]))
-  for (program in if (is.null(relaxed)) known) {
-    bound <- if (identical(program$key, job$key)) quietly_bound(program, job)
-    if (!is.null(bound)) {
-      return(bound)
-    }
-  }
-  program <- translated_program(job, as.character(relaxed))
-  program$key <- job$key
-  if (utils::numhash(the$programs) >= most_functions) {
-    utils::clrhash(the$programs)
-  }
-  utils::sethash(the$programs, function_key(job$given[[1]]), utils::head(c(program, known), most_variants))
-  bound_program(program, job) %||%
-    abort("The function's inputs change each time that they are read. Give them fixed values.", "cuda_translation_error")
-}
-
-quietly_bound <- function(program, job) {
-  tryCatch(bound_program(program, job), error = function(e) NULL)
 }

@@ -39,6 +39,9 @@ simplified_result <- function(result, count, outer) {
   if (result$width == 0) {
     return(stats::setNames(rep(list(if (!result$is_null) vector(cuda_type(result$values))), count), outer))
   }
+  if (result$width == 1 && is.null(outer) && is.null(result$names)) {
+    return(result$values)
+  }
   if (result$width == 1) {
     return(with_shape(result$values, new_shape(names = joined_names(outer, if_any_named(result$names[1, ]), count))))
   }

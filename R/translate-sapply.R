@@ -44,7 +44,7 @@ checked_function <- function(f, code, frame) {
 
 # Each element gets its own part of each of `varying`, and all of `shared`.
 mapped_elements <- function(f, varying, shared, cluster, name) {
-  sizes <- vapply(varying, function(x) as.double(length(x)), 0)
+  sizes <- as.double(lengths(varying))
   if (length(sizes) == 0 || any(sizes == 0)) {
     return(if (length(sizes) > 0 && !is.null(element_names(varying[[1]]))) stats::setNames(list(), character()) else list())
   }
@@ -63,6 +63,9 @@ element_names <- function(x) {
 
 # Without the names and the shape, which no element sees.
 as_elements <- function(x, name) {
+  if (is.null(attributes(x)) && (is.numeric(x) || is.logical(x)) && length(x) <= most_length) {
+    return(x)
+  }
   if (is.list(x)) {
     return(unname(as.list(x)))
   }

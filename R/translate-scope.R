@@ -87,7 +87,7 @@ read_variable <- function(name, frame = tr$frame, may_be_empty = FALSE) {
 
 free_variable <- function(name, scope) {
   if (!is.null(scope) && exists(name, eval(scope, tr$found))) {
-    input_local(add_source(call("get", name, scope)), name)
+    input_local(add_source(call("get0", name, scope, ifnotfound = quote(emptyenv()))), name)
   }
 }
 

@@ -76,7 +76,7 @@ held <- function(x, type = "int") {
   if (is_simple(x)) x else copied(x, type)
 }
 
-# The first three are those of inst/kernels/translated/element.h.
+# The first three are those of inst/kernels/fields.h.
 fixed_sites <- c(halted = 0, short_of_cells = 1, other_width = 2)
 
 # `site` says what to do on the host. Up to four `details` go there with it.

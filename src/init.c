@@ -9,6 +9,7 @@
 #include "linalg/labels.h"
 #include "primitive/entries.h"
 #include "random/entries.h"
+#include "translate/entries.h"
 #include "verb/entries.h"
 
 #include <R_ext/Visibility.h>
@@ -25,6 +26,7 @@ static const R_CallMethodDef entries[] = {
   VERB_ENTRIES(REGISTER)
   LINALG_ENTRIES(REGISTER)
   RANDOM_ENTRIES(REGISTER)
+  TRANSLATE_ENTRIES(REGISTER)
   {NULL, NULL, 0}
 };
 static const R_ExternalMethodDef external_entries[] = {

@@ -9,14 +9,13 @@ new_result <- function(work, kind, cudar = "", peers = "", cudar_first = "", pee
   )
 }
 
-ratio_result <- function(row, speedup, eager_speedup, ...) {
-  of_all <- isTRUE(row$of_all)
-  against <- if (of_all) " of all" else " of eager"
+ratio_result <- function(row, speedup, eager_speedup, ..., named_speedup = NA) {
+  against <- c(row$against, if (isTRUE(row$of_all)) "all", "eager")[1]
   new_result(
     row$name, "ratio", ...,
     speedup = speedup, eager_speedup = eager_speedup,
-    met = (if (of_all) speedup else eager_speedup) >= row$target,
-    target = if (is.na(row$target)) "" else sprintf("%.2f%s", row$target, against)
+    met = switch(against, all = speedup, eager = eager_speedup, named_speedup) >= row$target,
+    target = if (is.na(row$target)) "" else sprintf("%.2f of %s", row$target, against)
   )
 }
 
@@ -42,6 +41,7 @@ timed_result <- function(row, times, with_peers) {
   compilers <- theirs[!is.na(theirs$first), ]
   ratio_result(
     row, against(setdiff(theirs$who, "base R")), against(eager_peers),
+    named_speedup = against(row$against),
     cudar = format_seconds(ours$seconds), peers = list_times(theirs$who, theirs$seconds),
     cudar_first = if (row$cold) format_seconds(ours$first) else "",
     peers_first = list_times(compilers$who, compilers$first),

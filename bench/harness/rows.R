@@ -21,7 +21,8 @@ lazily <- function(...) {
 }
 
 # A row whose `code` is timed, beside the peers' row of the same name.
-# - `target` is the speed-up to reach against the eager peers or, with `of_all`, the fastest of all.
+# - `target` is the speed-up to reach against the eager peers or, with `of_all`, the fastest of all,
+#   or the one that `against` names.
 # - `check` turns the result into a number, which the peers must match within `tolerance`.
 # - `calls` says how often the code repeats the work that the row names.
 # - `base` runs the same code in base R too.
@@ -29,11 +30,12 @@ lazily <- function(...) {
 #   `warm_up_target` seconds more than a warm one.
 timed <- function(name, code, target = NA, check = magnitude, tolerance = 1e-8, calls = 1,
                   base = FALSE, cold = FALSE, warm_up_target = NA, of_all = FALSE,
-                  home = parent.frame()) {
+                  against = NULL, home = parent.frame()) {
   declare(
     name, "timed",
     code = substitute(code), home = home, target = target, check = check, tolerance = tolerance,
-    calls = calls, base = base, cold = cold, warm_up_target = warm_up_target, of_all = of_all
+    calls = calls, base = base, cold = cold, warm_up_target = warm_up_target, of_all = of_all,
+    against = against
   )
 }
 

@@ -100,6 +100,10 @@ class Numba(Peer):
     compiles = True
 
 
+class Cores(Peer):
+    """Its rows are C on all the host's cores, in cores.c."""
+
+
 CUPY = CuPy("CuPy")
 CUPY_GENERATOR = CuPy("CuPy's Generator")
 CUPY_GRAPH = CuPy("CuPy's graph")
@@ -107,9 +111,10 @@ TORCH = Torch("PyTorch")
 NUMBA = Numba("Numba")
 COMPILED_TORCH = CompiledTorch("torch.compile")
 JAX = Jax("JAX")
+CORES = Cores("C on all cores")
 
 # JAX goes last, since its pool gives nothing back.
-PEERS = (CUPY, CUPY_GENERATOR, CUPY_GRAPH, TORCH, NUMBA, COMPILED_TORCH, JAX)
+PEERS = (CUPY, CUPY_GENERATOR, CUPY_GRAPH, TORCH, NUMBA, CORES, COMPILED_TORCH, JAX)
 ARRAY_PEERS = (CUPY, TORCH, JAX)
 
 

@@ -124,3 +124,19 @@ def metropolis_kernel(states, steps, out):
 def metropolis(chains, steps):
     states = create_xoroshiro128p_states(chains, seed=1)
     return launch(metropolis_kernel, chains, states, steps, cuda.device_array(chains))
+
+
+@cuda.jit
+def garch_kernel(weights, returns, out):
+    i = cuda.grid(1)
+    if i < len(out):
+        weight, variance, total = weights[i], 1.0, 0.0
+        for r in returns:
+            total -= 0.5 * (math.log(variance) + r * r / variance)
+            variance = 0.1 + weight * r * r + 0.8 * variance
+        out[i] = total
+
+
+def garch(weights, returns):
+    out = cuda.device_array(len(weights))
+    return launch(garch_kernel, len(weights), upload(weights), upload(returns), out)

@@ -191,6 +191,41 @@ typedef struct {
   unsigned long long words[MAX_STEPS];
 } interpreter_fields;
 
+// The rest is for translated functions.
+
+enum { ELEMENT_THREADS = 128, FAILURE_DETAILS = 4, NO_ROWS = -1, ANY_ROWS = -2 };
+
+// Where an element can fail. A function's own sites follow these.
+enum { SITE_HALTED, SITE_SHORT_OF_CELLS, SITE_OTHER_WIDTH, FAILURE_SITES = 1 << 16 };
+
+typedef struct {
+  // Maxima over the elements. The first is the number from the one that failed to the batch's end,
+  // times FAILURE_SITES, plus its site.
+  unsigned long long failure, cells, type;
+  // Of the first element's result.
+  int width, rows;
+  // Of some element that failed.
+  double details[FAILURE_DETAILS];
+} element_report;
+
+// In the host's memory.
+typedef struct {
+  // Runs with this ticket or an earlier one are to stop.
+  volatile unsigned long long halted;
+  // The place in its batch of an element that has finished.
+  volatile int reached;
+} run_signals;
+
+typedef struct {
+  // The results begin with the element `start`, and the batch with `first`. Each has `cells`.
+  index_t start, first, cells;
+  unsigned long long seed, ticket;
+  ON_DEVICE(run_signals) signals;
+  ON_DEVICE(element_report) report;
+  ON_DEVICE(double) scratch;
+  int count, lanes, width, rows;
+} batch_fields;
+
 #ifdef __cplusplus
 } // namespace cudar
 #endif

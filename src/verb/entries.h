@@ -16,9 +16,6 @@
   X(bind_plain, 4) \
   X(margin_totals, 5) \
   X(sweep, 5) \
-  X(function_name, 3) \
-  X(halt_prepare, 1) \
-  X(halt, 2) \
-  X(is_done_within, 2)
+  X(function_name, 3)
 
 VERB_ENTRIES(DECLARE_ENTRY)

@@ -1,6 +1,7 @@
 # What one element gives, with the shape that sapply() would take from it.
 element_result <- function(f, ...) {
   job <- c(elements_job(f, list(...), list(), logical(...length())), keeps_rows = TRUE)
+  job$key <- "with rows"
   result <- run_job(job, 1)
   if (result$is_null) {
     return(NULL)

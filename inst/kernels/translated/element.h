@@ -1,5 +1,5 @@
 // One element of a translated function: its memory, its draws, and how it ends.
-// R/translate-run.R is the host's side. A method that gives false has ended the element.
+// src/translate/ is the host's side. A method that gives false has ended the element.
 #pragma once
 
 #include "team.h"
@@ -8,31 +8,12 @@
 
 namespace cudar::translated {
 
-// What one launch does. R writes these as doubles. The results begin with the element `start`.
-struct batch {
-  double start, first, count, lanes, cells, width, rows, halt_address, ticket;
-};
-
-// None of the first three is negative, so their bits are in their order, and each is a maximum.
-struct report {
-  // The elements from the one that failed to the batch's end, times `sites`, plus its site.
-  double failure;
-  double cells, type;
-  // Of the first element's result.
-  double width, rows;
-  // Of some element that failed.
-  double details[4];
-};
-
-// The first few sites are the same in every function.
-enum { halted, short_of_cells, other_width, sites = 1 << 16 };
-
 // Loops look for Ctrl-C after about so many steps.
 constexpr int steps_between_looks = 1 << 16;
 
-CUDAR_INLINE void raise_to(double *most, double x) {
-  if (*(volatile double *)most < x)
-    atomicMax((bits64 *)most, (bits64)__double_as_longlong(x));
+CUDAR_INLINE void raise_to(bits64 &most, bits64 x) {
+  if (*(volatile bits64 *)&most < x)
+    atomicMax(&most, x);
 }
 
 class element : public team {
@@ -40,36 +21,34 @@ public:
   // From 0, among all the elements.
   index_t index;
 
-  CUDAR_INLINE element(const batch &work, report *outcome, double *scratch)
-      : work(work), outcome(outcome) {
-    lanes = (int)work.lanes;
+  CUDAR_INLINE explicit element(const batch_fields &work) : work(work) {
+    lanes = work.lanes;
     lane = threadIdx.x & (lanes - 1);
     place = (int)(lanes > 1 ? thread_number() / 32 : thread_number());
-    index = (index_t)work.first + place;
-    index_t cells = (index_t)work.cells;
-    memory = scratch + (lanes > 1 ? place * cells : (place - place % 32) * cells + place % 32);
+    index = work.first + place;
   }
 
   // An element after one that has failed is not.
   CUDAR_INLINE bool is_wanted() const {
-    bool is = place < work.count && *(volatile double *)&outcome->failure < failure_at(0);
+    bool is = place < work.count && !has_failure_before(0);
     return lanes > 1 ? __all_sync(~0u, is) : is;
   }
 
-  CUDAR_INLINE void fail(int site, double a = 0, double b = 0, double c = 0, double d = 0) const {
-    if (*(volatile double *)&outcome->failure >= failure_at(site))
-      return;
-    double *details = outcome->details;
-    details[0] = a, details[1] = b, details[2] = c, details[3] = d;
-    raise_to(&outcome->failure, failure_at(site));
+  CUDAR_INLINE void fail(int site) const { raise_to(work.report->failure, failure_at(site)); }
+
+  CUDAR_INLINE void fail(int site, double a, double b = 0, double c = 0, double d = 0) const {
+    double *details = work.report->details;
+    if (!has_failure_before(site))
+      details[0] = a, details[1] = b, details[2] = c, details[3] = d;
+    fail(site);
   }
 
   CUDAR_INLINE bool goes_on() {
     if (--steps > 0)
       return true;
     steps = steps_between_looks;
-    if (*(const volatile bits64 *)(bits64)work.halt_address >= (bits64)work.ticket)
-      raise_to(&outcome->failure, (work.count + 1) * sites + halted);
+    if (work.signals->halted >= work.ticket)
+      raise_to(work.report->failure, (work.count + 1ull) * FAILURE_SITES + SITE_HALTED);
     return is_wanted();
   }
 
@@ -83,12 +62,13 @@ public:
       return true;
     x.capacity = max(length, (int)min(2LL * x.capacity, 2147483647LL));
     x.stride = lanes > 1 ? 1 : 32;
-    x.first = (T *)(memory + used * x.stride);
+    index_t own = lanes > 1 ? place * work.cells : (place & ~31) * work.cells + (place & 31);
+    x.first = (T *)(work.scratch + own + used * x.stride);
     used += ((index_t)x.capacity + x.per_cell - 1) / x.per_cell;
-    if (used <= (index_t)work.cells)
+    if (used <= work.cells)
       return true;
-    raise_to(&outcome->cells, (double)used);
-    fail(short_of_cells);
+    raise_to(work.report->cells, used);
+    fail(SITE_SHORT_OF_CELLS);
     return false;
   }
 
@@ -172,34 +152,42 @@ public:
     });
   }
 
-  // `rows` is -1 unless the result is a matrix.
   CUDAR_INLINE bool has_width(int width, int rows) const {
-    if (place == 0)
-      outcome->width = width, outcome->rows = rows;
-    if (width == work.width && (rows == work.rows || isnan(work.rows)))
+    if (width == work.width && (rows == work.rows || work.rows == ANY_ROWS))
       return true;
-    fail(other_width, width, rows);
+    if (place == 0)
+      work.report->width = width, work.report->rows = rows;
+    fail(SITE_OTHER_WIDTH, width, rows);
     return false;
   }
 
   template <class T, class F> CUDAR_INLINE void give(T *out, int n, F value) const {
-    out += (index - (index_t)work.start) * n;
+    out += (index - work.start) * n;
     each(n, [&](int k) { out[k] = value(k); });
   }
 
-  CUDAR_INLINE void finish(int type) const {
-    raise_to(&outcome->type, type);
-    raise_to(&outcome->cells, (double)used);
+  // Only some threads report, since all would queue for the same words.
+  CUDAR_INLINE void finish(int type, bool is_always_that) const {
+    if (!is_always_that || place == 0)
+      raise_to(work.report->type, type);
+    if (used > 0)
+      raise_to(work.report->cells, used);
+    if (thread_number() % 4096 == 0)
+      work.signals->reached = place;
   }
 
 private:
-  const batch &work;
-  report *outcome;
-  double *memory;
+  const batch_fields &work;
   index_t used = 0;
   int place, steps = steps_between_looks;
 
-  CUDAR_INLINE double failure_at(int site) const { return (work.count - place) * sites + site; }
+  CUDAR_INLINE bits64 failure_at(int site) const {
+    return (bits64)(work.count - place) * FAILURE_SITES + site;
+  }
+
+  CUDAR_INLINE bool has_failure_before(int site) const {
+    return *(volatile bits64 *)&work.report->failure >= failure_at(site);
+  }
 
   template <class X, class At, class F>
   static CUDAR_INLINE void scatter_all(X &x, int n, At position, F value) {
