@@ -15,6 +15,8 @@
 #' * `cuda_linalg_error`: a matrix is not positive definite, or is singular. It has the `index`.
 #' * `cuda_argument_error`: an argument is wrong. A subscript out of bounds is also R's
 #'   `subscriptOutOfBoundsError`.
+#' * [cuda_translation_error] and [cuda_element_error]: an R function cannot become a kernel, or has
+#'   failed in one.
 #' * `cuda_handle_error`: an object was freed, or belongs to another device or process.
 #'
 #' @section Fields:

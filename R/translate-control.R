@@ -179,7 +179,6 @@ looped <- function(code, header, turn) {
     loop <- list2env(list(assigned = assigned), parent = emptyenv())
     frame$loops <- c(loop, before$loops)
     emit("for (%s) {", header)
-    emit_checked("goes_on")
     last <- if_reached(path_end(turn()))
     emit("}")
     again <- c(loop[["next"]], if (!is.null(last)) list(last))
@@ -217,17 +216,38 @@ builtin("for", role = "syntax", function(code, is_wanted) {
   is_steady <- items$is_fixed || !is.null(items$key) && !list(items$key[1:2]) %in% changed
   items <- if (is_steady) items else stored(reshaped(items))
   turn <- declare_variable("int", "turn")
-  looped(code, sprintf("%1$s = 0;; %1$s++", turn), function() {
+  pause <- declare_variable("int", "pause")
+  looped(code, sprintf("%1$s = %2$s = 0;; %1$s++", turn, pause), function() {
+    before_exit <- new_gap()
     leave_loop_if(term(is_known_as(items$length, 0) | turn >= items$length))
+    after_exit <- new_gap()
+    lines <- length(tr$lines)
+    on.exit(watch_turns(all_lines(tr$lines[-seq_len(lines)]), turn, pause, items$length, before_exit, after_exit))
     set_variable(as.character(code[[2]]), scalar_local(items$type, items$at(turn), items$tag))
     translate(code[[4]], FALSE)
   })
 })
 
+look_for_halt <- function() {
+  emit("if (--self.steps < 0 && !self.goes_on()) return;")
+}
+
+# A body of plain arithmetic is not worth a count at each turn. If it is also run just a few times,
+# it has none, so that the compiler can unroll it.
+watch_turns <- function(body, turn, pause, turns, before_exit, after_exit) {
+  if (any(grepl("^for |\\bself\\b(?!\\.(fail|set)\\()", body, perl = TRUE))) {
+    fill_gap(after_exit, look_for_halt())
+  } else if (is.character(turns) || turns > most_few) {
+    fill_gap(before_exit, emit("if (%s == %s) {", turn, pause))
+    fill_gap(after_exit, c(emit_checked("takes_turns", pause, turns), emit("}")))
+  }
+}
+
 builtin_each(c("while", "repeat"), role = "syntax", function(name) {
   function(code, is_wanted) {
     force_defaults_for(code)
     looped(code, ";;", function() {
+      look_for_halt()
       if (name == "while") {
         goes_on <- condition_term(translate(code[[2]]))
         leave_loop_if(term(!goes_on))

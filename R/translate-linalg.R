@@ -7,7 +7,7 @@ reductions_local <- function(reducer, length, inner, value, which = 0, skips_mis
     sprintf("%s.answer(%d)", c_call(method, inner, skips_missing, c_lambda(function(j) value(k, j), "j")), which)
   }
   emit("self.count_steps((double)%s);", c_text(term(if (is.character(length) || is.character(inner)) paste(c_text(length), "*", c_text(inner)) else length * inner)))
-  if (!is.character(length) && length <= most_few) {
+  if (is_known_as(length, 1) || !is.character(length) && !is.character(inner) && length <= most_few) {
     return(stored(new_local("double", length, at)))
   }
   name <- declare_variable("vector<double>")

@@ -35,7 +35,7 @@ write_program <- function(job) {
     inputs = inputs_code(parameters), sites = tr$sites, strings = tr$strings, tags = tr$tags,
     relaxed = tr$relaxed, draws = "rng" %in% words, longest = tr$longest,
     has_vectors = any(c("vector", "reduce", "reduce_part", "store", "reserve", "which") %in% words),
-    cells = 0
+    has_loops = "goes_on" %in% words || "takes_turns" %in% words, cells = 0
   )))
 }
 
@@ -75,6 +75,9 @@ tidied <- function(lines) {
   is_idle_jump <- startsWith(lines, "goto ") & sub("^goto (.*);$", "\\1:;", lines) == following
   lines <- lines[!is_idle_jump & !(lines == "} else {" & following == "}")]
   lines <- without_unread(lines)
+  if (!any(grepl("takes_turns", lines, fixed = TRUE))) {
+    lines <- sub("^(for \\(\\w+ =) \\w+ =", "\\1", lines)
+  }
   exits <- which(lines == "break;" & c(lines[-1], "") == "}" & startsWith(c("", lines), "if (")[seq_along(lines)])
   exits <- exits[endsWith(lines[exits - 1], "{")]
   lines[exits - 1] <- sub("\\{$", "break;", lines[exits - 1])

@@ -4,7 +4,7 @@
 turn_seconds <- 0.25
 
 # A plan is what a run needs of a program. `width`, `rows` and `cells` are guesses, from last time.
-plan_fields <- c("source", "type", "has_names", "has_vectors", "longest", "width", "rows", "cells")
+plan_fields <- c("source", "type", "has_names", "has_vectors", "has_loops", "longest", "width", "rows", "cells")
 
 # The elements are `count` from `start`, which is from 0. Tests choose the lanes.
 new_run <- function(plan, arguments, seed, start, count) {

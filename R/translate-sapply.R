@@ -1,11 +1,92 @@
 # nolint start: object_name_linter. These are base R's names.
 
+#' Run a plain R function on the device
+#'
+#' These are [sapply()], [mapply()] and [replicate()], with a thread of the GPU for each element.
+#' The function is ordinary R: it may branch, loop, draw, and fit a small model. [cuda-language]
+#' lists what it can use, and [cuda_explain()] shows the kernel that it becomes.
+#'
+#' The first call compiles, which takes about half a second. Later calls read the function's free
+#' variables again, and reuse the kernel unless a type or a helper has changed. A call waits for
+#' its elements. It shows a progress bar after two seconds, and Ctrl-C ends even an endless loop.
+#'
+#' A GPU needs tens of thousands of elements to be busy. With a few thousand or fewer, each has 32
+#' threads, which share the work on long vectors.
+#'
+#' @section apply() and outer():
+#' On an array, `apply()` translates any function that it has no kernel for. `outer()` calls its
+#' function once on all the pairs, as R's does. If that stops at `if`, `while`, `&&` or `:`, or if
+#' the function comes from [Vectorize()], each pair becomes an element. Where a function cannot be
+#' translated, or its results differ in length, both run in R on a [download][cuda_download], whose
+#' message gives the reason.
+#'
+#' @section Random numbers:
+#' `rnorm()`, `sample()` and the other samplers have R's distributions. **Their draws differ from
+#' those of base R.** A call that draws takes one seed from R's generator, and each element has its
+#' own stream of that seed. So `set.seed()` repeats a run on any device, up to rounding, and the
+#' first 100 of a million elements are those of a run of 100.
+#'
+#' @section Errors:
+#' * `cuda_translation_error`: the function uses something that has no translation. Nothing has been
+#'   compiled or run.
+#' * `cuda_element_error`: an element met `stop()`, a bad subscript, `if (NA)` or another of R's
+#'   errors, or gave a result of another length. The message has R's own words, and `element` is
+#'   the number of the first that failed. The device is unharmed.
+#'
+#' Both have the `expression` at fault and its `line`, if there is one. That is a line of the file
+#' if R has kept the source, and otherwise of the function as it prints.
+#'
+#' @param X A vector, an array, or a list or data frame of numeric vectors.
+#' @param FUN A function, or the name of one.
+#' @param ... For `cuda_sapply()`, further arguments to `FUN`. For `cuda_mapply()`, vectors like
+#'   `X`, which are recycled.
+#' @param MoreArgs A list of further arguments to `FUN`.
+#' @param n The number of elements.
+#' @param expr The code of one element.
+#' @param .cluster A cluster from `parallel::makeCluster()` or `mirai::make_cluster()`, or the name
+#'   of a mirai profile. Its workers share the elements, and the result has the same bits as on one
+#'   device of their kind. Workers with no device yet get one as from [cuda_workers()]. One that dies
+#'   is a `cuda_unavailable` error that names it.
+#' @return A [cuda_array] with what base R would simplify to, names included: a vector if each
+#'   element gives one number, and otherwise a matrix with a column for each. `cuda_replicate()`
+#'   stacks matrices. With no elements, or no numbers in each, it is a list, as in R.
+#' @aliases cuda_translation_error cuda_element_error
+#' @examples
+#' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
+#' collatz <- function(n) {
+#'   steps <- 0L
+#'   while (n != 1) {
+#'     n <- if (n %% 2 == 0) n / 2 else 3 * n + 1
+#'     steps <- steps + 1L
+#'   }
+#'   steps
+#' }
+#' cuda_sapply(1:10, collatz)
+#'
+#' \donttest{
+#' set.seed(1)
+#' medians <- cuda_replicate(2000, median(sample(precip, replace = TRUE)))
+#' quantile(medians, c(0.025, 0.975))
+#'
+#' # A regression on each column
+#' y <- mtcars$mpg
+#' apply(cuda_array(mtcars[c("wt", "hp")]), 2, function(x) {
+#'   X <- cbind(intercept = 1, slope = x)
+#'   drop(solve(crossprod(X), crossprod(X, y)))
+#' })
+#'
+#' tryCatch(
+#'   cuda_mapply(function(i, j) volcano[i, j], 80:90, 1),
+#'   cuda_element_error = function(e) e$element
+#' )
+#' }
 #' @export
 cuda_sapply <- function(X, FUN, ..., .cluster = NULL) {
   FUN <- checked_function(FUN, substitute(FUN), parent.frame())
   mapped_elements(FUN, list(X), list(...), .cluster, "X")
 }
 
+#' @rdname cuda_sapply
 #' @export
 cuda_mapply <- function(FUN, ..., MoreArgs = NULL, .cluster = NULL) {
   FUN <- checked_function(FUN, substitute(FUN), parent.frame())
@@ -17,6 +98,7 @@ cuda_mapply <- function(FUN, ..., MoreArgs = NULL, .cluster = NULL) {
 
 # nolint end
 
+#' @rdname cuda_sapply
 #' @export
 cuda_replicate <- function(n, expr, .cluster = NULL) {
   n <- check_count(n)

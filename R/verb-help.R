@@ -15,7 +15,7 @@
 #'
 #' Subscripts may be positive, negative, logical, names or a matrix, on the host or the device. One
 #' element by index is an ordinary R value, and so is `drop()` of one element. `apply()` takes any
-#' margins of any array; it downloads for another `FUN`, or if the results would differ in length.
+#' margins of any array. It and `outer()` also take [your own functions][cuda_sapply].
 #' `sapply()` and `replicate()` build their matrix on the device if it is too large to download
 #' quietly. `cuda_array(x, type)` converts there.
 #'

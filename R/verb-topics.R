@@ -42,7 +42,6 @@ code_list <- function(names) {
   toString(sprintf(ifelse(grepl("^[[:alnum:].]+$", names), "`%s()`", "`%s`"), names))
 }
 
-topic_list <- function() {
-  topics <- verb_topics()
+topic_list <- function(topics = verb_topics()) {
   paste(sprintf("* **%s**: %s.", names(topics), vapply(topics, code_list, "")), collapse = "\n")
 }

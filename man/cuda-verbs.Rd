@@ -37,7 +37,7 @@ array: write \code{cuda_array(means)[g]}.
 
 Subscripts may be positive, negative, logical, names or a matrix, on the host or the device. One
 element by index is an ordinary R value, and so is \code{drop()} of one element. \code{apply()} takes any
-margins of any array; it downloads for another \code{FUN}, or if the results would differ in length.
+margins of any array. It and \code{outer()} also take \link[=cuda_sapply]{your own functions}.
 \code{sapply()} and \code{replicate()} build their matrix on the device if it is too large to download
 quietly. \code{cuda_array(x, type)} converts there.
 

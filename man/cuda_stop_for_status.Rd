@@ -37,6 +37,8 @@ reports the fault may come after the launch that caused it.
 \item \code{cuda_linalg_error}: a matrix is not positive definite, or is singular. It has the \code{index}.
 \item \code{cuda_argument_error}: an argument is wrong. A subscript out of bounds is also R's
 \code{subscriptOutOfBoundsError}.
+\item \link{cuda_translation_error} and \link{cuda_element_error}: an R function cannot become a kernel, or has
+failed in one.
 \item \code{cuda_handle_error}: an object was freed, or belongs to another device or process.
 }
 }

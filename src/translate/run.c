@@ -13,7 +13,9 @@
 // Batches grow to about this long.
 #define BATCH_SECONDS 0.25
 // Each element has a warp if there are at most so many for a multiprocessor, and vectors are long.
-#define FEW_ELEMENTS 32
+// All its lanes repeat the function's own loops, so with those there must be fewer.
+#define FEW_ELEMENTS 128
+#define FEW_ELEMENTS_WITH_LOOPS 32
 #define LONG_VECTOR 1024
 
 static double plan_number(SEXP plan, const char *name) {
@@ -68,6 +70,7 @@ SEXP r_run_new(SEXP plan, SEXP arguments, SEXP seed, SEXP start, SEXP count, SEX
                 .type = as_element_type(list_get(plan, "type")),
                 .has_names = plan_number(plan, "has_names") != 0,
                 .has_vectors = plan_number(plan, "has_vectors") != 0,
+                .has_loops = plan_number(plan, "has_loops") != 0,
                 .lanes = Rf_isNull(lanes) ? 0 : Rf_asInteger(lanes),
                 .count = as_whole(count, "count", 0, MAX_LENGTH),
                 .batch_size = (int64_t)dev->multiprocessors << 14,
@@ -85,7 +88,8 @@ SEXP r_run_new(SEXP plan, SEXP arguments, SEXP seed, SEXP start, SEXP count, SEX
 
 static int lanes_for(const run *self, double room) {
   bool is_long = fmax(self->longest, (double)self->batch.cells) >= LONG_VECTOR;
-  bool are_few = self->count <= (int64_t)FEW_ELEMENTS * self->device->multiprocessors;
+  int64_t few = self->has_loops ? FEW_ELEMENTS_WITH_LOOPS : FEW_ELEMENTS;
+  bool are_few = self->count <= few * self->device->multiprocessors;
   // The 32 threads of a warp would need the cells of as many elements.
   bool is_huge = 32.0 * 8 * (double)self->batch.cells > room;
   return self->lanes ? self->lanes : is_huge || (self->has_vectors && is_long && are_few) ? 32 : 1;

@@ -14,7 +14,7 @@ typedef struct {
   // Of the batch that is running, or that ran last.
   batch_fields batch;
   element_type type;
-  bool has_names, has_vectors, is_running, has_failed;
+  bool has_names, has_vectors, has_loops, is_running, has_failed;
   // The lanes that a test has asked for, or 0.
   int lanes;
   int64_t count, done, batch_size;

@@ -9,7 +9,7 @@
 namespace cudar::translated {
 
 // Loops look for Ctrl-C after about so many steps.
-constexpr int steps_between_looks = 1 << 16;
+constexpr int steps_between_looks = 1 << 14;
 
 CUDAR_INLINE void raise_to(bits64 &most, bits64 x) {
   if (*(volatile bits64 *)&most < x)
@@ -20,6 +20,7 @@ class element : public team {
 public:
   // From 0, among all the elements.
   index_t index;
+  int steps = steps_between_looks;
 
   CUDAR_INLINE explicit element(const batch_fields &work) : work(work) {
     lanes = work.lanes;
@@ -43,13 +44,19 @@ public:
     fail(site);
   }
 
+  // For when the steps have run out.
   CUDAR_INLINE bool goes_on() {
-    if (--steps > 0)
-      return true;
     steps = steps_between_looks;
     if (work.signals->halted >= work.ticket)
       raise_to(work.report->failure, (work.count + 1ull) * FAILURE_SITES + SITE_HALTED);
     return is_wanted();
+  }
+
+  // A loop of plain arithmetic counts its turns in lots, up to `pause`.
+  CUDAR_INLINE bool takes_turns(int &pause, int turns) {
+    int lot = min(turns - pause, 1024);
+    pause += lot;
+    return (steps -= lot) >= 0 || goes_on();
   }
 
   CUDAR_INLINE void count_steps(double count) { steps = count < steps ? steps - (int)count : 0; }
@@ -91,7 +98,8 @@ public:
       return false;
     bool is_shared = inner < shared_length;
     meet();
-    for (index_t k = is_shared ? lane : 0; k < length; k += is_shared ? lanes : 1)
+#pragma unroll 1
+    for (unsigned k = is_shared ? lane : 0; k < length; k += is_shared ? lanes : 1)
       x[(int)k] = value((int)k);
     meet();
     return true;
@@ -179,7 +187,7 @@ public:
 private:
   const batch_fields &work;
   index_t used = 0;
-  int place, steps = steps_between_looks;
+  int place;
 
   CUDAR_INLINE bits64 failure_at(int site) const {
     return (bits64)(work.count - place) * FAILURE_SITES + site;

@@ -85,7 +85,7 @@ __device__ __noinline__ inline neighbours select(team self, vector<double> x, in
     }
     bool has_high = before_high < n;
     above = has_high ? high : above;
-    n = self.filter(
+    n = self.filter<4>(
         x, n, [&](int k) { return x[k]; },
         [&](double value) { return value > low && (value < high || !has_high); });
     // A rank that is now negative is among the ties of `low`.

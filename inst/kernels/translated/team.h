@@ -61,7 +61,8 @@ struct team {
 
   template <class F> CUDAR_INLINE void each(int n, F visit) const {
     meet();
-    for (index_t k = lane; k < n; k += lanes)
+#pragma unroll 2
+    for (unsigned k = lane; k < n; k += lanes)
       visit((int)k);
     meet();
   }
@@ -75,6 +76,7 @@ struct team {
     for (int part = is_shared ? lane : 0; part < parts; part += is_shared ? 32 : 1) {
       R own = R::start();
       int end = (int)min((index_t)(part + 1) * size, (index_t)n);
+#pragma unroll 2
       for (int k = part * size; k < end; k++)
         add(own, k);
       if (is_shared || part == 0)
@@ -94,21 +96,26 @@ struct team {
   }
 
   // Copies the values that pass a test, in order, and gives their number. `to` may be their source.
-  template <class T, class F, class Test>
+  // `Ahead` values are read before any is written, so that their loads overlap.
+  template <int Ahead = 1, class T, class F, class Test>
   CUDAR_INLINE int filter(vector<T> to, int n, F value, Test is_kept) const {
     int count = 0;
     meet();
-    for (index_t k = lane; k - lane < n; k += lanes) {
-      T x = k < n ? value((int)k) : 0;
-      bool keeps = k < n && is_kept(x);
-      unsigned kept = keeps;
-      if (lanes > 1) {
-        __syncwarp();
-        kept = __ballot_sync(~0u, keeps);
+#pragma unroll 1
+    for (index_t first = lane; first - lane < n; first += Ahead * lanes) {
+      T values[Ahead];
+#pragma unroll
+      for (int k = 0; k < Ahead; k++)
+        values[k] = value((int)min(first + k * lanes, (index_t)n - 1));
+      meet();
+#pragma unroll
+      for (int k = 0; k < Ahead; k++) {
+        bool keeps = first + k * lanes < n && is_kept(values[k]);
+        unsigned kept = lanes > 1 ? __ballot_sync(~0u, keeps) : keeps;
+        if (keeps)
+          to[count + __popc(kept & ((1u << lane) - 1))] = values[k];
+        count += __popc(kept);
       }
-      if (keeps)
-        to[count + __popc(kept & ((1u << lane) - 1))] = x;
-      count += __popc(kept);
     }
     meet();
     return count;
