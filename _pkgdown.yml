@@ -4,7 +4,7 @@ template:
 articles:
   - title: Manual
     navbar: ~
-    contents: [cudar, kernels, errors, random, algebra]
+    contents: [cudar, functions, kernels, errors, random, algebra]
 
 reference:
   - title: The machine
@@ -13,6 +13,8 @@ reference:
     contents:
       [cuda_array, cuda-verbs, cuda-masks, cuda-groups, cuda-matrixStats, cuda_collect, cuda_copy,
        cuda_diag, cuda-distributions, cuda-special]
+  - title: R functions as kernels
+    contents: [cuda_sapply, cuda-language, cuda_explain]
   - title: Kernels
     contents:
       [cuda_kernel, cuda_module, cuda_global, cuda_compile, cuda_link, cuda_cache_info, cuda-chunks]

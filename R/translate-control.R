@@ -235,7 +235,7 @@ look_for_halt <- function() {
 # A body of plain arithmetic is not worth a count at each turn. If it is also run just a few times,
 # it has none, so that the compiler can unroll it.
 watch_turns <- function(body, turn, pause, turns, before_exit, after_exit) {
-  if (any(grepl("^for |\\bself\\b(?!\\.(fail|set)\\()", body, perl = TRUE))) {
+  if (any(grepl("^for |\\bself\\b(?!\\.(fail|set|fill|reduce_few|count_steps)\\()", body, perl = TRUE))) {
     fill_gap(after_exit, look_for_halt())
   } else if (is.character(turns) || turns > most_few) {
     fill_gap(before_exit, emit("if (%s == %s) {", turn, pause))

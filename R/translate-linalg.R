@@ -3,10 +3,11 @@
 # A stored vector whose elements are each a reduction of `inner` values.
 reductions_local <- function(reducer, length, inner, value, which = 0, skips_missing = FALSE) {
   at <- function(k) {
-    method <- sprintf("self.reduce_part<struct %s>", reducer)
-    sprintf("%s.answer(%d)", c_call(method, inner, skips_missing, c_lambda(function(j) value(k, j), "j")), which)
+    lambda <- c_lambda(function(j) value(k, j), "j")
+    code <- reduction_code("reduce_part", reducer, inner, skips_missing, lambda)
+    sprintf("%s.answer(%d)", code, which)
   }
-  emit("self.count_steps((double)%s);", c_text(term(if (is.character(length) || is.character(inner)) paste(c_text(length), "*", c_text(inner)) else length * inner)))
+  emit("self.count_steps((double)%s * %s);", c_text(length), c_text(inner))
   if (is_known_as(length, 1) || !is.character(length) && !is.character(inner) && length <= most_few) {
     return(stored(new_local("double", length, at)))
   }

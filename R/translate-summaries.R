@@ -3,9 +3,16 @@
 # The variable that holds a reducer of inst/kernels, once it has seen these elements.
 reduction <- function(reducer, length, at, skips_missing = FALSE) {
   name <- declare_variable(paste("struct", reducer), reducer)
-  method <- sprintf("self.reduce<struct %s>", reducer)
-  emit("%s = %s;", name, c_call(method, length, skips_missing, c_lambda(at)))
+  emit("%s = %s;", name, reduction_code("reduce", reducer, length, skips_missing, c_lambda(at)))
   name
+}
+
+reduction_code <- function(method, reducer, length, skips_missing, lambda) {
+  if (!is.character(length) && length <= most_few) {
+    c_call(sprintf("self.reduce_few<struct %s, %.0f>", reducer, length), skips_missing, lambda)
+  } else {
+    c_call(sprintf("self.%s<struct %s>", method, reducer), length, skips_missing, lambda)
+  }
 }
 
 answer_of <- function(reducer, x, skips_missing, which = 0, as = "double") {

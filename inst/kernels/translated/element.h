@@ -160,6 +160,15 @@ public:
     });
   }
 
+  // The compiler may unroll this one.
+  template <class R, int Length, class F> static CUDAR_INLINE R reduce_few(bool skips_missing, F value) {
+    R all = R::start();
+    for (int k = 0; k < Length; k++)
+      if (auto x = value(k); !skips_missing || !is_missing(x))
+        all.add(k, x);
+    return all;
+  }
+
   CUDAR_INLINE bool has_width(int width, int rows) const {
     if (width == work.width && (rows == work.rows || work.rows == ANY_ROWS))
       return true;
