@@ -90,7 +90,7 @@ worked_out_in_r <- function(entry, arguments, code) {
   given <- Filter(function(x) x$kind != "empty", arguments)
   known <- lapply(given, `[[`, "known")
   if (all(lengths(known) > 0)) {
-    numbers <- unlist(Filter(is.numeric, lapply(known, `[[`, 1)))
+    numbers <- as.double(unlist(Filter(is.numeric, lapply(known, `[[`, 1))))
     is_small <- !"sized" %in% entry$role || !any(abs(numbers) > most_constants, na.rm = TRUE)
     result <- if (is_small) quietly(list(eval(code, topenv())))
     return(if (!is.null(result) && is_constant(result[[1]])) constant_local(result[[1]]))
@@ -100,8 +100,17 @@ worked_out_in_r <- function(entry, arguments, code) {
   }
 }
 
-# Lazy operands are repeated in the text, which could otherwise grow without bound.
+# Lazy operands are repeated in the text, and each level of them takes some of R's stack. Neither may
+# grow without bound.
 within_bounds <- function(x) {
-  is_long <- x$kind == "vector" && !x$is_cheap && nchar(x$at("k")) > 1000
-  if (is_long) stored(x) else x
+  if (x$kind != "vector" || x$is_cheap) {
+    return(x)
+  }
+  code <- x$at(if (is_single(x)) 0 else "k")
+  if (is_single(x)) {
+    x$at <- function(k) code
+  }
+  marks <- charToRaw(code)
+  depth <- max(cumsum((marks == charToRaw("(")) - (marks == charToRaw(")"))))
+  if (length(marks) > 1000 || depth > 12) stored(x) else x
 }

@@ -2,7 +2,8 @@
 
 # Beyond these, R's stack or the compiler's patience would run out.
 most_depth <- 100
-most_calls <- 20000
+most_calls <- 10000
+spare_stack <- 2^20
 
 # Writes the statements that `code` needs, and gives its value as a local.
 translate <- function(code, is_wanted = TRUE) {
@@ -19,12 +20,14 @@ translate <- function(code, is_wanted = TRUE) {
   if (identical(f$role, "syntax")) {
     return(f$translate(code, is_wanted))
   }
-  if (identical(f$role, "unknown")) {
+  if (isTRUE(f$role[1] %in% c("unknown", "in place"))) {
     refuse_function(f$name)
   }
   given <- as.list(code)[-1]
   given <- if (identical(f$translate, builtins[[f$name]]$translate)) labelled(f$name, given) else given
-  apply_function(f, translate_arguments(given), is_wanted)
+  # Not as a promise, which would be forced deeper in the stack.
+  arguments <- translate_arguments(given)
+  if (is.null(f$role)) apply_closure(f, arguments, is_wanted) else apply_builtin(f, arguments)
 }
 
 enter_call <- function(code) {
@@ -34,8 +37,9 @@ enter_call <- function(code) {
   }
   tr$depth <- tr$depth + 1
   tr$size <- tr$size + 1
-  if (tr$depth > most_depth) {
-    refuse(sprintf("Calls are nested more than %d deep.", most_depth), "Give parts of it names.")
+  stack <- Cstack_info()
+  if (tr$depth > most_depth || isTRUE(stack[["current"]] > stack[["size"]] - spare_stack)) {
+    refuse(sprintf("Calls are nested more than %d deep.", tr$depth - 1), "Give parts of it names.")
   }
   if (tr$size > most_calls) {
     refuse(
@@ -152,7 +156,9 @@ apply_closure <- function(f, arguments, is_wanted = TRUE) {
   if (!f$is_library) {
     tr$place <- list(name = f$name, formals = f$formals, body = f$body, srcref = f$srcref, code = f$body)
   }
-  result <- function_result(if_reached(path_end(translate_statement(f$body, is_wanted))))
+  note_statement(f$body)
+  value <- if_reached(translate(f$body, is_wanted))
+  result <- function_result(path_end(value))
   if (has_closure_of(result, frame)) {
     refuse("A helper cannot return a function.", "Pass the values that it needs as arguments.")
   }
@@ -203,19 +209,19 @@ function_result <- function(last) {
   met_value(paths, frame$is_wanted, paste(frame$name, "result"))
 }
 
-translate_statement <- function(code, is_wanted, srcref = NULL) {
+note_statement <- function(code, srcref = NULL) {
   if (!tr$frame$is_library && !(is.call(code) && identical(code[[1]], quote(`{`)))) {
     tr$place$srcref <- srcref %||% tr$place$srcref
     tr$place$code <- code
     emit(c_comment(deparse(code, 100, nlines = 1)))
   }
-  translate(code, is_wanted)
 }
 
 builtin("{", role = "syntax", function(code, is_wanted) {
   value <- constant_local(NULL)
   for (k in seq_along(code)[-1]) {
-    value <- translate_statement(code[[k]], is_wanted && k == length(code), attr(code, "srcref")[[k]])
+    note_statement(code[[k]], attr(code, "srcref")[[k]])
+    value <- translate(code[[k]], is_wanted && k == length(code))
   }
   value
 })

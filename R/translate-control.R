@@ -1,9 +1,9 @@
 # Branches and loops. Where paths meet, each variable gets a form that holds it on all of them, and
 # each path has left a gap at its end for the code that puts it there.
 
-path_end <- function(value = NULL) {
-  force(value)
-  list(gap = new_gap(), variables = tr$frame$variables, value = value)
+# `value` is NULL if the end was not reached.
+path_end <- function(value = empty_local) {
+  if (!is.null(value)) list(gap = new_gap(), variables = tr$frame$variables, value = value)
 }
 
 # The one local that stands for those of all the paths.
@@ -45,10 +45,12 @@ branched <- function(condition, yes, no, is_wanted = TRUE) {
   frame <- tr$frame
   before <- frame$variables
   emit("if (%s) {", c_bare(condition))
-  first <- if_reached(path_end(yes))
+  first <- if_reached(yes)
+  first <- path_end(first)
   emit("} else {")
   frame$variables <- before
-  second <- if_reached(path_end(no))
+  second <- if_reached(no)
+  second <- path_end(second)
   emit("}")
   meet(list(first, second), is_wanted)
 }
@@ -179,7 +181,8 @@ looped <- function(code, header, turn) {
     loop <- list2env(list(assigned = assigned), parent = emptyenv())
     frame$loops <- c(loop, before$loops)
     emit("for (%s) {", header)
-    last <- if_reached(path_end(turn()))
+    last <- if_reached(turn())
+    last <- path_end(last)
     emit("}")
     again <- c(loop[["next"]], if (!is.null(last)) list(last))
     widened <- carried_forms(forms, again, code, assigned)

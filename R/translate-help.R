@@ -43,7 +43,7 @@
 #'
 #' @section Limits:
 #' A vector has at most 2^31 - 1 elements, and so has each input. The vectors of one element may take
-#' half of the device's memory. Calls may be nested `r most_depth` deep. Helpers are written out in
+#' half of the device's memory. Calls may be nested `r most_depth` deep, if R's stack allows. Helpers are written out in
 #' place, up to `r format(most_calls, big.mark = ",")` calls in all.
 #'
 #' @examples

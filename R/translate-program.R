@@ -135,7 +135,7 @@ program_source <- function(lines, words, parameters, type) {
 
 grouped_declarations <- function(declarations) {
   is_plain <- grepl("^[^=]* \\w+;$", declarations)
-  by_type <- split(names(declarations)[is_plain], sub(" \\w+;$", "", declarations[is_plain]))
+  by_type <- split(as.character(names(declarations))[is_plain], sub(" \\w+;$", "", declarations[is_plain]))
   lines <- Map(function(type, names) {
     paste0(type, " ", tapply(names, (seq_along(names) - 1) %/% 8, toString), ";")
   }, names(by_type), by_type)

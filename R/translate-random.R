@@ -116,7 +116,7 @@ builtin("sample", role = "random", function(x, size = NULL, replace = NULL, prob
     result$labels$names <- labels_at_positions(x$labels$names, at)
     result
   }
-  from_range <- function() sampled_subscripts(count_term(call_builtin("ceiling", x), sample.int(-1)), size, replace, prob)
+  from_range <- function() sampled_subscripts(count_term(x, sample.int(-1)), size, replace, prob)
   if (is_single(x) && is.character(is_range) && assumes(is_range, "range")) {
     return(from_range())
   }

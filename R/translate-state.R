@@ -20,7 +20,17 @@ with_translation <- function(settings, code) {
 }
 
 emit <- function(format, ...) {
-  tr$lines[[length(tr$lines) + 1]] <- if (...length() > 0) sprintf(format, ...) else format
+  add_line(if (...length() > 0) sprintf(format, ...) else format)
+}
+
+# The list is taken out of `tr`, or R would copy it for each line.
+add_line <- function(line) {
+  force(line)
+  lines <- tr$lines
+  tr$lines <- NULL
+  lines[[length(lines) + 1]] <- line
+  tr$lines <- lines
+  line
 }
 
 # A call of one of the element's methods that may end it.
@@ -30,7 +40,7 @@ emit_checked <- function(.method, ...) {
 
 # A place for lines that are known only later.
 new_gap <- function() {
-  tr$lines[[length(tr$lines) + 1]] <- new.env(parent = emptyenv())
+  add_line(new.env(parent = emptyenv()))
 }
 
 fill_gap <- function(gap, code) {
@@ -137,11 +147,15 @@ start_over <- function(key) {
   signalCondition(structure(list(relaxed = c(tr$relaxed, key)), class = c("start_over", "condition")))
 }
 
-# Nothing after a jump or a failure is translated.
+# Nothing after a jump or a failure is translated: the nearest if_reached() gives NULL. A condition
+# would do, but its handlers take five times the C stack, and that limits how deep code may be.
 unreachable <- function() {
-  signalCondition(structure(list(), class = c("unreachable", "condition")))
+  do.call("return", list(NULL), envir = tr$reaching)
 }
 
 if_reached <- function(code) {
-  tryCatch(code, unreachable = function(condition) NULL)
+  outer <- tr$reaching
+  on.exit(tr$reaching <- outer)
+  tr$reaching <- environment()
+  code
 }

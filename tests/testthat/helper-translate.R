@@ -14,6 +14,14 @@ element_result <- function(f, ...) {
   matrix(result$values[], result$rows, columns, dimnames = if (length(unlist(labels)) > 0) labels)
 }
 
+# R promises neither NA nor NaN where both meet, and an empty result has no names on the device.
+are_close <- function(actual, expected) {
+  typeof(actual) == typeof(expected) && length(actual) == length(expected) &&
+    (length(actual) == 0 || identical(attributes(actual), attributes(expected))) &&
+    all(is.na(actual) == is.na(expected)) &&
+    all(actual == expected | abs(actual - expected) < 1e-10 * pmax(abs(expected), 1), na.rm = TRUE)
+}
+
 # NULL if the device agrees with R, and else what differs. Either may be an error.
 disagreement <- function(actual, expected) {
   shown <- function(x) {
@@ -22,34 +30,36 @@ disagreement <- function(actual, expected) {
   agrees <- if (inherits(expected, "error")) {
     inherits(actual, "cuda_element_error") && grepl(shown(expected), shown(actual), fixed = TRUE)
   } else {
-    is_close <- function() actual == expected | abs(actual - expected) < 1e-10 * pmax(abs(expected), 1)
-    typeof(actual) == typeof(expected) && length(actual) == length(expected) &&
-      (length(actual) == 0 || identical(attributes(actual), attributes(expected))) &&
-      all(is.na(actual) == is.na(expected)) && (is.null(actual) || all(is_close(), na.rm = TRUE))
+    identical(actual, expected) || !is.null(expected) && are_close(actual, expected)
   }
   if (!agrees) sprintf("gives\n%s\nand not\n%s", shown(actual), shown(expected))
 }
 
-# Each piece of code runs for each `i`, in R and on the device. Several share one kernel, since a
-# compile takes far longer than a run.
+# Each piece of code runs for each `i`: in R, on a thread, and on a warp. Several share one kernel,
+# since a compile takes far longer than a run.
 translation_faults <- function(codes, i, scope, together = 8) {
-  faults <- character()
-  for (group in split(codes, ceiling(seq_along(codes) / together))) {
+  groups <- split(codes, ceiling(seq_along(codes) / together))
+  unlist(use.names = FALSE, lapply(groups, function(group) {
     helpers <- lapply(group, function(code) as.function(c(alist(i = ), code), scope))
     names(helpers) <- paste0("case", seq_along(group))
     calls <- lapply(names(helpers), function(name) call(name, quote(i)))
     body <- if (length(calls) == 1) calls[[1]] else as.call(c(quote(switch), quote(k), calls))
     f <- as.function(c(alist(k = , i = ), body), list2env(helpers, parent = baseenv()))
-    for (k in seq_along(group)) {
-      for (each in i) {
-        fault <- disagreement(catch(element_result(f, k, each)), catch(suppressWarnings(f(k, each))))
-        code <- paste(deparse(group[[k]]), collapse = "\n")
-        faults <- c(faults, sprintf("%s\nfor i = %s %s", code, deparse(each), fault))
-        if (!is.null(fault)) break
+    Map(first_fault, list(f), seq_along(group), list(i), group)
+  }))
+}
+
+first_fault <- function(f, k, i, code) {
+  for (each in i) {
+    expected <- catch(suppressWarnings(f(k, each)))
+    for (lanes in c(1, 32)) {
+      local_lanes(lanes)
+      fault <- disagreement(catch(element_result(f, k, each)), expected)
+      if (!is.null(fault)) {
+        return(sprintf("%s\nfor i = %s on %d lanes %s", deparse1(code, "\n"), each, lanes, fault))
       }
     }
   }
-  faults
 }
 
 expect_translated <- function(..., i = 1:3, together = 8) {

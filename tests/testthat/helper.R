@@ -76,6 +76,15 @@ in_new_r <- function(code, env = character()) {
   list(value = readRDS(result), stdout = run$stdout, stderr = run$stderr)
 }
 
+local_cluster <- function(size, frame = parent.frame()) {
+  # So that only cuda_workers() can have chosen the device.
+  withr::local_envvar(CUDAR_DEVICE = "99", R_LIBS = paste(.libPaths(), collapse = ":"))
+  cluster <- parallel::makeCluster(size)
+  # One at a time, since a test may have killed some.
+  withr::defer(lapply(seq_len(size), function(k) quietly(parallel::stopCluster(cluster[k]))), frame)
+  cluster
+}
+
 saxpy_code <- "
   __global__ void saxpy(int n, double a, const double *x, double *y) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;

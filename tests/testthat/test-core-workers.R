@@ -1,11 +1,3 @@
-local_cluster <- function(size, frame = parent.frame()) {
-  # So that only cuda_workers() can have chosen the device.
-  withr::local_envvar(CUDAR_DEVICE = "99", R_LIBS = paste(.libPaths(), collapse = ":"))
-  cluster <- parallel::makeCluster(size)
-  withr::defer(parallel::stopCluster(cluster), frame)
-  cluster
-}
-
 # A function that takes nothing of the test's to a worker.
 portable <- function(f) {
   environment(f) <- globalenv()

@@ -78,11 +78,11 @@ test_that("an array with no elements has base R's results", {
   }
 })
 
-test_that("ragged results and other functions come from R", {
+test_that("ragged results and other arguments come from R", {
   expect_like_base(
     list(m = cbind(c(2, NA, 1), NA, 1:3), cube = array(c(1:7, 10), c(2, 2, 2))), apply(m, 2, sort),
     apply(m, 2, which.max), apply(m, 2, rank, NA), apply(m, 2, order, na.last = NA),
-    apply(m, 1, sum, 10), apply(cube, 3, var), apply(m, 2, function(x) x[1]),
+    apply(m, 1, sum, 10), apply(cube, 3, var), apply(m, 2, toString),
     apply(m, 2, range, simplify = FALSE),
     on_host = TRUE
   )
