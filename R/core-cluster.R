@@ -1,32 +1,33 @@
 # Calls a function once in each worker of a parallel cluster or a mirai profile.
 
 # Gives a function like parallel::clusterCall(). A worker that has died is an error that names it.
-worker_caller <- function(cluster) {
+worker_caller <- function(cluster, name = "cluster") {
   profile <- if (inherits(cluster, "miraiCluster")) attr(cluster, "id") else cluster
-  ask <- if (inherits(profile, "cluster") && length(profile) > 0) ask_nodes else ask_daemons
-  if (identical(ask, ask_daemons)) {
-    check_profile(profile)
+  has_nodes <- inherits(profile, "cluster") && length(profile) > 0
+  if (!has_nodes) {
+    check_profile(profile, name)
   }
-  known <- NULL
+  known <- list()
   function(f, ...) {
-    answers <- ask(profile, list(in_base(signed_answer), f, list(...)))
+    call <- list(in_base(signed_answer), f, list(...))
+    answers <- if (has_nodes) ask_nodes(profile, call, known) else ask_daemons(profile, call)
     is_signed <- vapply(answers, inherits, NA, "cudar_answer")
-    signers <- vapply(answers[is_signed], `[[`, "", "worker")
+    signers <- lapply(answers[is_signed], `[[`, "worker")
     lost <- setdiff(known, signers)
     if (length(lost) > 0 || !all(is_signed)) {
-      stop_lost_workers(lost, if (identical(ask, ask_nodes)) which(!is_signed), answers[!is_signed])
+      stop_lost_workers(lost, if (has_nodes) which(!is_signed), answers[!is_signed])
     }
     known <<- unique(signers)
     lapply(answers[!duplicated(signers)], `[[`, "value")
   }
 }
 
-check_profile <- function(profile) {
+check_profile <- function(profile, name) {
   if (!is.null(profile) && !is_string(profile)) {
-    stop_argument("`cluster` must be a cluster or a mirai profile, not %s.", describe(profile))
+    stop_argument("`%s` must be a cluster or a mirai profile, not %s.", name, describe(profile))
   }
   if (!has_daemons(profile)) {
-    stop_argument("No mirai daemons have connected. Call mirai::daemons(), or give a `cluster`.")
+    stop_argument("No mirai daemons have connected. Call mirai::daemons(), or give a `%s`.", name)
   }
 }
 
@@ -41,13 +42,15 @@ in_base <- function(f) {
 }
 
 signed_answer <- function(f, arguments) {
-  worker <- sprintf("process %d on %s", Sys.getpid(), Sys.info()[["nodename"]])
-  structure(list(worker = worker, value = do.call(f, arguments, TRUE)), class = "cudar_answer")
+  worker <- list(pid = Sys.getpid(), host = Sys.info()[["nodename"]])
+  stopped <- function(i) errorCondition("It was interrupted.", class = "cuda_error")
+  value <- tryCatch(do.call(f, arguments, TRUE), interrupt = stopped)
+  structure(list(worker = worker, value = value), class = "cudar_answer")
 }
 
 # clusterCall() stops at the first dead node. It does not say which, and leaves the answers of the
 # later ones unread, for the user's next call to take as its own. So this uses its two halves.
-ask_nodes <- function(cluster, call) {
+ask_nodes <- function(cluster, call, workers) {
   send <- utils::getFromNamespace("sendCall", "parallel")
   receive <- utils::getFromNamespace("recvResult", "parallel")
   answers <- vector("list", length(cluster))
@@ -59,7 +62,10 @@ ask_nodes <- function(cluster, call) {
     }
   }
   # After Ctrl-C too.
-  on.exit(collect())
+  on.exit({
+    waiting <- Filter(function(k) has_answered(cluster[[k]], workers[k][[1]]), waiting)
+    collect()
+  })
   for (k in seq_along(cluster)) {
     failure <- tryCatch(error = conditionMessage, {
       send(cluster[[k]], call[[1]], call[-1])
@@ -72,12 +78,20 @@ ask_nodes <- function(cluster, call) {
   answers
 }
 
+# The emulator runs a kernel to its end, so a worker that is busy for long gets a Ctrl-C of its own.
+has_answered <- function(node, worker) {
+  is_ready <- function() !inherits(node$con, "sockconn") || socketSelect(list(node$con), timeout = 2)
+  is_near <- identical(worker$host, Sys.info()[["nodename"]])
+  is_ready() || is_near && tools::pskill(worker$pid, tools::SIGINT) && is_ready()
+}
+
 ask_daemons <- function(profile, call) {
   call <- as.call(call)
   if (has_daemons(profile)) mirai::collect_mirai(mirai::everywhere(call, .compute = profile))
 }
 
-stop_lost_workers <- function(names, numbers, failures) {
+stop_lost_workers <- function(workers, numbers, failures) {
+  names <- vapply(workers, function(x) sprintf("process %d on %s", x$pid, x$host), "")
   who <- c(sprintf("number %d of the cluster", numbers), names)
   cause <- vapply(failures, function(failure) paste(format(failure), collapse = " "), "")
   message <- sprintf(

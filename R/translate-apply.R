@@ -28,10 +28,8 @@ translated_slices <- function(f, slices, extents, labels, shared) {
     slice <- own_slice(symbols[1:4], hints[1], length(extents) == 2)
     stats::setNames(c(list(slice), Map(input_local, symbols[-(1:4)], hints[-1])), tags)
   }
-  job <- list(
-    given = c(f, list(slices$x, layout), labels, unname(shared)), calling = calling,
-    key = list("apply", tags, length(extents))
-  )
+  given <- c(f, list(slices$x, layout), labels, unname(shared))
+  job <- new_job(given, calling, "apply", tags, length(extents))
   result <- or_on_host(run_job(job, segments[["count"]]))
   if (result$is_null) {
     no_kernel("The function gives NULL.")
@@ -72,12 +70,18 @@ on_pairs <- function(.f, .pair, ...) {
   if (is.primitive(.f) || identical(.f, real_product) || count < 2) {
     return(.f(.pair[[1]], .pair[[2]], ...))
   }
-  result <- if (!is_vectorized(.f)) called_on_vectors(.f, .pair, ...)
+  inner <- if (all(lengths(list(...)) == 1)) unvectorized(.f)
+  result <- if (is.null(inner)) called_on_vectors(.f, .pair, ...)
   if (!is.null(result)) {
     return(result[[1]])
   }
-  job <- elements_job(.f, lapply(.pair, flat), list(...), c(FALSE, FALSE))
+  job <- elements_job(inner %||% .f, lapply(.pair, flat), list(...), c(FALSE, FALSE))
   or_on_host(run_job(job, count))$values
+}
+
+# The function that Vectorize() made this one from, or NULL.
+unvectorized <- function(f) {
+  if (!is.null(environment(f)$vectorize.args)) environment(f)$FUN
 }
 
 # A list of the result, or NULL if the function needs single numbers.

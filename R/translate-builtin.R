@@ -5,7 +5,7 @@ builtins <- new.env(parent = emptyenv())
 # `translate` has the arguments that are supported. It takes locals, and gives one. `role` is
 # - "costly" if R should do the work once, when it is the same for all elements;
 # - "sized" if its arguments may ask for a huge result;
-# - "random" if it draws;
+# - "random" if it draws, or "calling" if it calls a function that may. R never runs those;
 # - "syntax" if `translate` takes the call itself, and whether its value is wanted;
 # - "library" if `translate` is plain R, which is translated as a user's helper is.
 builtin <- function(names, translate, role = "plain") {
@@ -74,7 +74,7 @@ most_host_names <- 100
 host_call <- function(entry, arguments) {
   is_shared <- function(x) x$kind == "empty" || !is.null(x$known) || !is.null(x$host)
   is_internal <- startsWith(entry$name, ".")
-  if (!"random" %in% entry$role && !is_internal && all(vapply(arguments, is_shared, NA))) {
+  if (!any(c("random", "calling") %in% entry$role) && !is_internal && all(vapply(arguments, is_shared, NA))) {
     code <- as.call(c(as.name(entry$name), lapply(arguments, host_code)))
     if (length(all.names(code)) <= most_host_names) code
   }

@@ -38,7 +38,7 @@ programs_of <- function(f) {
 
 prepared_job <- function(job) {
   for (program in programs_of(job$given[[1]])) {
-    bound <- if (identical(program$key, job$key)) bound_program(program, job)
+    bound <- if (identical(program$key, job[c("key", "keeps_rows")])) bound_program(program, job)
     if (!is.null(bound)) {
       return(bound)
     }
@@ -49,7 +49,7 @@ prepared_job <- function(job) {
 # `disproved` is a program that an element has shown to assume too much.
 translated_job <- function(job, relaxed = character(), disproved = NULL) {
   program <- translated_program(job, relaxed)
-  program$key <- job$key
+  program$key <- job[c("key", "keeps_rows")]
   others <- Filter(function(other) !identical(other, disproved), programs_of(job$given[[1]]))
   if (utils::numhash(the$programs) >= most_functions) {
     utils::clrhash(the$programs)

@@ -51,7 +51,7 @@ enter_call <- function(code) {
 
 # bquote() and do.call() can put any object in code.
 literal_local <- function(value) {
-  if (is_constant(value)) constant_local(value) else input_local(add_source(call("quote", value)), "value")
+  if (is_constant(value)) constant_local(value) else input_local(add_source(call("quote", value)), code_line(value))
 }
 
 called_function <- function(head) {
@@ -91,7 +91,7 @@ translate_arguments <- function(given) {
       next
     }
     # Earlier arguments are lazy, and must not see what this one assigns.
-    if (length(arguments) > 0 && is.call(given[[k]]) && any(c("<-", "=", "for") %in% all.names(given[[k]]))) {
+    if (length(arguments) > 0 && may_assign(given[[k]])) {
       arguments <- lapply(arguments, function(x) if (x$kind %in% c("vector", "list") && is.null(x$known)) stored(x) else x)
     }
     x <- if (identical(given[[k]], quote(expr = ))) {
@@ -122,7 +122,7 @@ matched_arguments <- function(formals, arguments, name, is_strict = FALSE) {
   call <- as.call(c(quote(f), stats::setNames(as.list(seq_along(arguments)), names(arguments))))
   places <- tryCatch(
     as.list(match.call(as.function(c(formals, list(NULL))), call))[-1],
-    error = function(e) refuse_arguments(name, formals)
+    error = function(e) refuse_arguments(name, formals, names(arguments))
   )
   matched <- stats::setNames(arguments[as.integer(places)], names(places))
   if (is_strict) {
@@ -156,8 +156,11 @@ apply_closure <- function(f, arguments, is_wanted = TRUE) {
   if (!f$is_library) {
     tr$place <- list(name = f$name, formals = f$formals, body = f$body, srcref = f$srcref, code = f$body)
   }
-  note_statement(f$body)
-  value <- if_reached(translate(f$body, is_wanted))
+  value <- if_reached({
+    bind_defaults(frame)
+    note_statement(f$body)
+    translate(f$body, is_wanted)
+  })
   result <- function_result(path_end(value))
   if (has_closure_of(result, frame)) {
     refuse("A helper cannot return a function.", "Pass the values that it needs as arguments.")
@@ -210,7 +213,7 @@ function_result <- function(last) {
 }
 
 note_statement <- function(code, srcref = NULL) {
-  if (!tr$frame$is_library && !(is.call(code) && identical(code[[1]], quote(`{`)))) {
+  if (!tr$frame$is_library && !is_block(code)) {
     tr$place$srcref <- srcref %||% tr$place$srcref
     tr$place$code <- code
     emit(c_comment(deparse(code, 100, nlines = 1)))
@@ -227,9 +230,7 @@ builtin("{", role = "syntax", function(code, is_wanted) {
 })
 
 builtin("function", role = "syntax", function(code, is_wanted) {
-  f <- as.function(c(as.list(code[[2]]), list(code[[3]])))
-  attr(f, "srcref") <- if (length(code) > 3) code[[4]]
-  closure_local(f, "function", tr$frame$scope, tr$frame, tr$frame$is_library)
+  inner_function(code[[2]], code[[3]], if (length(code) > 3) code[[4]])
 })
 
 builtin("return", role = "syntax", function(code, is_wanted) {
@@ -251,7 +252,7 @@ builtin(c("::", ":::"), role = "syntax", function(code, is_wanted) {
 
 builtin("local", role = "syntax", function(code, is_wanted) {
   expr <- code_arguments(code, alist(expr = ))$expr
-  apply_closure(builtins$`function`$translate(call("function", NULL, expr)), list(), is_wanted)
+  apply_closure(inner_function(NULL, expr), list(), is_wanted)
 })
 
 # For syntax with named arguments: their code, under the names of the formals.
@@ -259,6 +260,19 @@ code_arguments <- function(code, formals) {
   given <- lapply(as.list(code)[-1], function(argument) list(kind = "code", code = argument))
   lapply(matched_arguments(formals, given, deparse(code[[1]]), is_strict = TRUE), `[[`, "code")
 }
+
+builtin("match.arg", role = "syntax", function(code, is_wanted) {
+  given <- code_arguments(code, alist(arg = , choices = NULL))
+  choices <- translate(given$choices %||% tr$frame$formals[[as.character(given$arg)]])
+  values <- list(fixed_value(translate(given$arg), "The choice"), fixed_value(choices, "`choices`"))
+  example <- as.call(c(quote(match.arg), values))
+  chosen <- quietly(eval(example))
+  if (is.null(chosen) && tr$frame$is_library) {
+    refuse(sprintf("Here `%s` must be one of %s.", deparse(given$arg), quoted(values[[2]])))
+  }
+  fail_if(is.null(chosen), list(example = example))
+  constant_local(chosen)
+})
 
 builtin("(", role = "syntax", function(code, is_wanted) translate(code[[2]], is_wanted))
 

@@ -2,7 +2,7 @@
 # of the function. They work in short turns, so that Ctrl-C and a failure can stop them all.
 
 run_on_workers <- function(cluster, plan, arguments, seed, count) {
-  on_workers <- worker_caller(cluster)
+  on_workers <- worker_caller(cluster, ".cluster")
   devices <- if (identical(cuda_device(), "emulator")) "emulator"
   workers <- workers_in_turn(on_workers)
   workers$start <- floor(count * (seq_len(nrow(workers)) - 1) / nrow(workers))

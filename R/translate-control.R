@@ -44,6 +44,8 @@ branched <- function(condition, yes, no, is_wanted = TRUE) {
   }
   frame <- tr$frame
   before <- frame$variables
+  tr$nesting <- tr$nesting + 1
+  on.exit(tr$nesting <- tr$nesting - 1)
   emit("if (%s) {", c_bare(condition))
   first <- if_reached(yes)
   first <- path_end(first)
@@ -69,9 +71,6 @@ condition_term <- function(x) {
 
 builtin("if", role = "syntax", function(code, is_wanted) {
   condition <- condition_term(translate(code[[2]]))
-  if (is.character(condition)) {
-    force_defaults_for(code)
-  }
   no <- if (length(code) > 3) code[[4]]
   branched(condition, translate(code[[3]], is_wanted), translate(no, is_wanted), is_wanted)
 })
@@ -98,26 +97,25 @@ builtin_each(c("&&", "||"), role = "syntax", function(name) {
     if (!is.null(first$known)) {
       return(if (identical(first$known[[1]], decisive)) first else rest())
     }
-    force_defaults_for(code)
     first <- scalar_local("logical", copied(first$at(0)))
     branched(term(first$at(0) != as.double(decisive)), rest(), constant_local(decisive))
   }
 })
 
 builtin("switch", role = "syntax", function(code, is_wanted) {
-  choice <- as_vector_local(translate(code[[2]]))
+  choice <- as_codes(translate(code[[2]]))
   fail_like(term(choice$length != 1), switch(1:2, 0))
   cases <- as.list(code)[-(1:2)]
   tags <- names(cases) %||% character(length(cases))
   is_empty <- vapply(cases, identical, NA, quote(expr = ))
   by_name <- choice$type == "character"
-  if (isTRUE(choice$is_factor) || by_name && sum(!nzchar(tags)) > 1 || !by_name && any(is_empty)) {
+  if (by_name && sum(!nzchar(tags)) > 1 || !by_name && any(is_empty)) {
     refuse("These cases do not suit this choice.", "Name each case for a string, or give each a value for a number.")
   }
   chosen <- if (!is.null(choice$known)) {
-    as.double(if (by_name) c_string(choice$known[[1]]) else trunc(known_number(choice) %||% 0))
+    number <- if (by_name && !is.na(choice$known[[1]])) c_string(choice$known[[1]])
+    trunc(as.double(number %||% known_number(choice) %||% 0))
   } else {
-    force_defaults_for(code)
     copied(elements_as(choice, if (by_name) "character" else "integer")(0))
   }
   numbers <- if (by_name) as.double(vapply(tags, c_string, "")) else seq_along(cases)
@@ -168,7 +166,11 @@ leave_loop_if <- function(condition) {
 looped <- function(code, header, turn) {
   frame <- tr$frame
   before <- mget(c("variables", "returns", "loops"), frame)
-  on.exit(frame$loops <- before$loops)
+  tr$nesting <- tr$nesting + 1
+  on.exit({
+    frame$loops <- before$loops
+    tr$nesting <- tr$nesting - 1
+  })
   lines <- length(tr$lines)
   assigned <- assigned_names(code)
   forms <- lapply(before$variables[intersect(assigned, names(before$variables))], form_of)
@@ -214,7 +216,6 @@ carried_forms <- function(forms, paths, code, assigned) {
 
 builtin("for", role = "syntax", function(code, is_wanted) {
   items <- as_vector_local(translate(code[[3]]))
-  force_defaults_for(code)
   changed <- lapply(assigned_names(code), variable_key)
   is_steady <- items$is_fixed || !is.null(items$key) && !list(items$key[1:2]) %in% changed
   items <- if (is_steady) items else stored(reshaped(items))
@@ -248,7 +249,6 @@ watch_turns <- function(body, turn, pause, turns, before_exit, after_exit) {
 
 builtin_each(c("while", "repeat"), role = "syntax", function(name) {
   function(code, is_wanted) {
-    force_defaults_for(code)
     looped(code, ";;", function() {
       look_for_halt()
       if (name == "while") {

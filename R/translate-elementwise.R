@@ -121,10 +121,12 @@ operation_local <- function(rows, name, arguments) {
     }
     all(names(arguments) %in% names(row$arguments)) && all(needed %in% names(arguments))
   }
-  row <- Find(suits, rows) %||% refuse_arguments(name, rows[[1]]$arguments)
+  row <- Find(suits, rows) %||% refuse_arguments(name, rows[[1]]$arguments, names(arguments))
   if (is_operator) {
-    check <- if (row$rule == "comparison") as_vector_local else as_numbers
-    return(operator_local(row, lapply(arguments, check)))
+    if (row$rule != "comparison") {
+      return(operator_local(row, lapply(arguments, as_numbers)))
+    }
+    return(operator_local(row, lapply(Map(compared_with_factor, arguments, rev(arguments)), as_vector_local)))
   }
   given <- function(name) arguments[[name]] %||% constant_local(row$arguments[[name]])
   if (row$rule == "test") {
@@ -152,7 +154,9 @@ builtin_each(c("pmin", "pmax"), function(name) {
     skips <- flag_term(na.rm)
     type <- widest_type(operands, "integer")
     write <- function(...) Reduce(function(x, y) c_call(device, x, y, skips), list(...))
-    mapped_local(operands, type, type, write, widest_tag(operands, "integer"))
+    result <- mapped_local(lapply(operands, reshaped), type, type, write, widest_tag(operands, "integer"))
+    # Only the first lends its attributes.
+    with_attributes_of(result, list(operands[[1]], result), FALSE)
   }
 })
 
@@ -169,7 +173,6 @@ builtin("ifelse", role = "syntax", function(code, is_wanted) {
     fail_like(term(x$length == 0), ifelse(c(TRUE, TRUE), NULL, NULL))
     scalar_local(x$type, x$at(0), x$tag)
   }
-  force_defaults_for(code)
   is <- copied(elements_as(test, "logical")(0))
   otherwise <- function() branched(c_call("is_na", is), missing_like(given), first(given$no))
   chosen <- branched(c_call("logic::is_true", is), first(given$yes), otherwise())
@@ -202,7 +205,7 @@ conversions <- c(as.double = "double", as.numeric = "double", as.integer = "inte
 builtin_each(names(conversions), function(name) {
   type <- conversions[[name]]
   function(x) {
-    x <- as_numbers(x)
+    x <- as_numbers(if (x$kind == "list") call_builtin("unlist", x) else as_codes(x))
     result <- new_local(type, x$length, elements_as(x, type), is_cheap = x$is_cheap, is_fixed = x$is_fixed)
     c(result, x["variable"][x$type == type && !is.null(x$variable)])
   }
@@ -214,7 +217,7 @@ type_tests <- list(
 
 builtin_each(names(type_tests), function(name) {
   function(x) {
-    if (x$kind %in% c("list", "function")) {
+    if (x$kind %in% c("list", "function") || !is.null(x$levels)) {
       return(constant_local(FALSE))
     }
     x <- as_vector_local(x)

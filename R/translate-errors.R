@@ -5,10 +5,17 @@ code_line <- function(code) {
   paste0(strtrim(trimws(lines[1]), 100), if (length(lines) > 1 || nchar(lines[1]) > 100) " ...")
 }
 
+is_block <- function(code) {
+  is.call(code) && identical(code[[1]], quote(`{`))
+}
+
 # A place is the user's innermost call, with its function. Lines are those of the file if R has
 # kept the source, and else those of the function as it prints.
 place_line <- function(place) {
   srcref <- place$srcref
+  if (is.null(srcref) && !is_block(place$body)) {
+    return(1L)
+  }
   lines <- if (!is.null(srcref)) quietly(as.character(srcref))
   lines <- lines %||% deparse(as.function(c(place$formals, list(place$body))), 500)
   tight <- function(text) gsub("\\s", "", text, useBytes = TRUE)
@@ -33,19 +40,32 @@ refuse <- function(reason, advice = NULL) {
   )
 }
 
+# The translator's own code stops at arguments that R would refuse too, such as those of pmax(). An
+# error from one of the user's promises stays as it is.
+refusing_odd_code <- function(code) {
+  withCallingHandlers(code, error = function(e) {
+    if (!inherits(e, "cuda_error") && !isTRUE(tr$is_reading)) {
+      refuse(sprintf("Its form was not expected (%s).", conditionMessage(e)), "Check that it runs in R.")
+    }
+  })
+}
+
 refuse_kind <- function(x, name = NULL) {
-  what <- if (is.null(name)) "An argument" else sprintf("`%s`", name)
+  what <- if (is.null(name %||% x$hint)) "An argument" else sprintf("`%s`", name %||% x$hint)
   switch(x$kind,
     empty = refuse(sprintf("%s is missing, with no default.", what), "Give it a value."),
     clash = refuse(
       sprintf("%s is a different kind of object on different paths.", what),
       "Give it numbers on all of them, or lists with the same names."
     ),
-    list = refuse("A list is where numbers are needed.", "Take a part of it with `$`, or build it with c()."),
+    list = refuse(
+      sprintf("A %s is where numbers are needed.", if (x$is_frame) "data frame" else "list"),
+      "Take a part of it with `$`, or use unlist()."
+    ),
     "function" = refuse("A function is where numbers are needed.", "Call it, or define the variable that you meant."),
     refuse(
-      sprintf("`%s` is %s, which an element cannot hold.", x$hint, describe_input(source_value(x$host))),
-      "Make it a numeric vector or matrix outside the function."
+      sprintf("%s is %s, where numbers are needed.", what, describe_input(source_value(x$host))),
+      "Take a part of it, or make it a numeric vector or matrix outside the function."
     )
   )
 }
@@ -54,11 +74,14 @@ describe_input <- function(x) {
   if (length(dim(x)) > 2) sprintf("an array of %d dimensions", length(dim(x))) else describe(x)
 }
 
-refuse_arguments <- function(name, formals) {
-  refuse(
-    sprintf("These arguments do not suit %s().", name),
-    sprintf("Here it takes (%s).", toString(names(formals)))
-  )
+refuse_arguments <- function(name, formals, given = NULL) {
+  odd <- given[nzchar(given) & is.na(pmatch(given, names(formals), duplicates.ok = TRUE))]
+  reason <- if (length(odd) > 0) {
+    sprintf("In an element, %s() has no argument `%s`.", name, odd[1])
+  } else {
+    sprintf("These arguments do not suit %s().", name)
+  }
+  refuse(reason, sprintf("It takes (%s).", toString(names(formals))))
 }
 
 # For each piece of advice, the functions that it is for.
@@ -68,7 +91,7 @@ function_advice <- list(
   "Elements give no warnings. Use stop(), or return a flag." = "warning",
   "Strings cannot be made in an element. Return numbers, and label them in R." =
     c("paste", "paste0", "sprintf", "format", "as.character", "nchar", "substr", "toupper"),
-  "Elements run at once, and cannot change what is outside them. Return the value instead." =
+  "A function can change only its own variables. Return the value, and assign that." =
     c("<<-", "assign"),
   "Call set.seed() once, outside the function. Each element has its own stream." = "set.seed",
   "Test for the bad case with `if`, and return NA." = c("try", "tryCatch"),
@@ -78,7 +101,9 @@ function_advice <- list(
     c("t.test", "cor.test", "chisq.test", "wilcox.test", "prop.test", "binom.test"),
   "Write the iteration with `while`." = c("optim", "optimize", "uniroot", "nlm", "integrate", "Recall"),
   "Use sapply() or a `for` loop." = c("lapply", "Map", "mapply", "Reduce", "Filter", "do.call"),
-  "Use a matrix, or a list() of vectors." = c("data.frame", "array", "factor", "table", "tapply")
+  "Use a matrix, or a list() of vectors." = c("data.frame", "array"),
+  "Number the groups, and use tabulate() or sapply() over them." =
+    c("factor", "table", "tapply", "split", "cut", "ave", "aggregate")
 )
 
 refuse_function <- function(name) {
@@ -86,7 +111,7 @@ refuse_function <- function(name) {
   label <- if (grepl("^[[:alpha:].]", name)) paste0(name, "()") else sprintf("`%s`", name)
   refuse(
     sprintf("%s cannot run in an element.", label),
-    c(names(advice), "Call it outside the function, or write it with those in ?\"cuda-language\".")[1]
+    c(names(advice), "Write it with the functions in ?\"cuda-language\", or call it beforehand.")[1]
   )
 }
 

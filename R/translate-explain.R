@@ -55,7 +55,7 @@ function_source <- function(f, arguments) {
     locals <- lapply(Map(input_local, symbols, hints), function(x) if (x$kind == "vector") x[names(x) != "host"] else x)
     stats::setNames(locals, names(arguments))
   }
-  translated_program(list(given = c(f, unname(arguments)), calling = calling))$source
+  translated_program(new_job(c(f, unname(arguments)), calling))$source
 }
 
 pending_source <- function(x) {

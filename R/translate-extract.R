@@ -1,26 +1,33 @@
-# `[`, `[[` and `$`.
+# `[` and `[[`.
 
 builtin("[", function(x, ..., drop = NULL) {
   subscripts <- list(...)
-  if (is_data_frame_local(x) && length(subscripts) == 2) {
-    return(frame_part(x, subscripts[[1]], subscripts[[2]]))
+  if (is_frame_local(x) && length(subscripts) == 2) {
+    drops <- is.null(drop) || isTRUE(fixed_value(drop, "`drop`"))
+    return(frame_part(x, subscripts[[1]], subscripts[[2]], drops))
   }
-  is_factor <- x$kind == "host" || isTRUE(x$is_factor)
-  x <- as_vector_local(x)
-  if (length(subscripts) > 2) {
-    refuse("An element has only vectors and matrices.", "Give one or two subscripts.")
-  }
-  if (length(subscripts) == 2) {
+  x <- as_items(x)
+  if (length(check_subscripts(subscripts, 0)) == 2) {
     return(block_of(x, block_positions(x, subscripts[[1]], subscripts[[2]]), flag_term(drop, TRUE)))
   }
-  if (length(subscripts) == 0 || subscripts[[1]]$kind == "empty" || x$type == "NULL") {
+  if (length(subscripts) == 0 || subscripts[[1]]$kind == "empty") {
     return(x)
   }
-  at <- vector_positions(x, subscripts[[1]])
-  result <- gathered_local(x, at)
-  result$labels$names <- labels_at_positions(x$labels$names, at)
-  c(result, if (is_factor) list(is_factor = TRUE))
+  unless_null(x, picked_local(x, vector_positions(x, subscripts[[1]])))
 })
+
+check_subscripts <- function(subscripts, least) {
+  if (length(subscripts) < least || length(subscripts) > 2) {
+    refuse("An element has only vectors and matrices.", "Give one or two subscripts.")
+  }
+  subscripts
+}
+
+# Any part of NULL is NULL.
+unless_null <- function(x, part) {
+  is_there <- if (is.character(x$length)) term(x$tag != 0) else !is_known_as(x$tag, 0)
+  if (assumes(is_there, "not NULL")) part else branched(is_there, part, constant_local(NULL))
+}
 
 block_of <- function(x, at, drops) {
   rows <- at$rows$length
@@ -49,27 +56,31 @@ dropped_labels <- function(x, rows, columns, of_rows, of_columns) {
 }
 
 builtin("[[", function(x, ..., exact = NULL) {
-  subscripts <- list(...)
-  if (x$kind == "list" || x$kind == "host" && is.list(source_value(x$host))) {
+  subscripts <- check_subscripts(list(...), 1)
+  if (is_frame_local(x) && length(subscripts) == 2) {
+    return(frame_part(x, subscripts[[1]], subscripts[[2]], TRUE))
+  }
+  if (is_list_local(x)) {
     return(list_part(x, subscripts[[1]]))
   }
-  x <- as_vector_local(x)
-  at <- one_position(x, subscripts)
-  fail_like(term(needed_length(at) > x$length), (1:2)[[3]])
-  at$is_inside <- isTRUE(at$is_present)
-  gathered_local(x, at)
+  x <- as_items(x)
+  unless_null(x, {
+    at <- one_position(x, subscripts)
+    fail_like(term(needed_length(at) > x$length), (1:2)[[3]])
+    gathered_local(x, replace(at, "is_inside", isTRUE(at$is_present)))
+  })
 })
 
 one_position <- function(x, subscripts, is_assignment = FALSE) {
-  if (!length(subscripts) %in% 1:2) {
-    refuse("An element has only vectors and matrices.", "Give one or two subscripts.")
-  }
-  subscripts <- lapply(subscripts, function(index) {
-    index <- as_vector_local(index)
+  subscripts <- lapply(check_subscripts(subscripts, 1), function(index) {
+    index <- as_codes(index)
     fail_like(term(index$length == 0), (1:2)[[integer()]])
     fail_like(term(index$length > 1), (1:2)[[1:2]])
     if (index$type == "character") {
       return(index)
+    }
+    if (index$type == "double" && is.null(index$known)) {
+      fail_like(term(index$at(0) > most_length), (1:2)[[3]])
     }
     number <- whole_term(index)
     fail_like(term(number <= 0 & number != "na_integer"), (1:3)[[.details]], number)
@@ -82,68 +93,4 @@ one_position <- function(x, subscripts, is_assignment = FALSE) {
     fail_like(if (subscripts[[1]]$type == "character") has_missing_position(at) else FALSE, (1:2)[[3]])
   }
   replace(at, "length", 1)
-}
-
-builtin("$", role = "syntax", function(code, is_wanted) {
-  x <- translate(code[[2]])
-  name <- as.character(code[[3]])
-  if (x$kind == "host") {
-    return(input_local(add_source(call("$", x$host, name)), name))
-  }
-  if (x$kind != "list") {
-    fail_like(TRUE, (1:2)$name)
-  }
-  found <- pmatch(name, names(x$parts))
-  if (is.na(found)) constant_local(NULL) else checked_part(x$parts[[found]], name)
-})
-
-checked_part <- function(x, name) {
-  if (x$kind == "clash") refuse_kind(x, name) else x
-}
-
-list_part <- function(x, index) {
-  index <- as_vector_local(index)
-  if (x$kind == "list") {
-    which <- fixed_value(index, "The part of a list that is made in an element")
-    part <- quietly(x$parts[[which]])
-    fail_like(is.null(part) && !is.character(which), list()[[1]])
-    return(checked_part(part %||% constant_local(NULL), as.character(which)))
-  }
-  parts <- add_parameter("int", "parts", call("length", x$host))
-  stand_in <- new_local("integer", parts, identity)
-  if (index$type == "character") {
-    stand_in$labels$names <- input_local(add_source(call("names", x$host)), "names")
-  }
-  at <- one_position(stand_in, list(index))
-  position <- held(at$at(0))
-  fail_like(sprintf("!%s", c_call("is_inside", position, parts)), list()[[1]])
-  list_piece(x, position)
-}
-
-builtin("list", function(...) {
-  list_local(lapply(list(...), function(x) if (x$kind == "empty") refuse_kind(x) else x))
-})
-
-is_data_frame_local <- function(x) {
-  x$kind == "host" && is.data.frame(source_value(x$host))
-}
-
-# Some rows of a data frame are a list of its columns.
-frame_part <- function(x, i, j) {
-  which <- if (j$kind != "empty") fixed_value(j, "The columns of a data frame")
-  columns <- opened(x)$parts %||% refuse_kind(x)
-  columns <- if (j$kind == "empty") columns else columns[which]
-  fail_like(anyNA(names(columns)), data.frame()[, 1])
-  at <- positions_of(if (i$kind == "empty") i else reused(i), add_parameter("int", "rows", call("nrow", x$host)))
-  if (!at$is_cheap) {
-    at$at <- working_local(working_vector(at$length, at$at, "int"), at$length, "integer")$at
-    at$is_cheap <- TRUE
-  }
-  rows <- lapply(columns, function(column) {
-    is_factor <- column$kind == "host"
-    column <- if (is_factor) factor_as_strings(column) else column
-    is_plain <- column$kind == "vector" && isFALSE(column$is_matrix)
-    if (is_plain) c(gathered_local(column, at), if (is_factor) list(is_factor = TRUE)) else list(kind = "clash")
-  })
-  if (length(which) == 1 && length(rows) == 1) rows[[1]] else list_local(rows)
 }

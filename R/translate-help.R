@@ -19,10 +19,10 @@
 #' * Strings, to compare, to `switch()` on, and as subscripts. No new string can be made.
 #'
 #' @section Data from outside:
-#' Free variables and further arguments are read at each call. They may be numbers, strings,
-#' vectors, matrices, [arrays][cuda_array], and lists, data frames and environments of those. A
-#' factor can be compared with its labels. `d[rows, ]` gives a list of a data frame's columns.
-#' Floats are read as doubles. An R vector is uploaded at each call, so make a large one an array.
+#' Free variables and further arguments are read at each call. They may be numbers, strings, factors,
+#' vectors and matrices, in R or [on the device][cuda_array], and lists, data frames and environments
+#' of those. `d[rows, ]` works on a data frame, but has no row names. Floats are read as doubles, and
+#' a time series as its values. An R vector is uploaded at each call, so make a large one an array.
 #'
 #' Costly work that is the same for all elements, such as `qt(0.975, n - 1)` or
 #' `solve(crossprod(X))`, is done once, by R.
@@ -37,13 +37,16 @@
 #' * There are no warnings, such as those for overflow, `NaN` and uneven recycling.
 #' * The last bits of sums, of products of matrices and of functions such as `exp()` may differ.
 #'   Where `NA` meets `NaN`, either may result.
-#' * A helper's arguments are all worked out before the call, so one that fails is an error even if
-#'   the helper would not have read it.
+#' * A helper's arguments and defaults are worked out as it starts, so one that fails is an error even
+#'   if the helper would not have read it.
+#' * Values have no attributes but names, `dim` and `dimnames`, and a factor's levels.
+#' * A `for` loop with no turns leaves its variable as it was.
 #' * A longer operand of `&&` or `||` is an error, as it is from R 4.3 on.
 #'
 #' @section Limits:
 #' A vector has at most 2^31 - 1 elements, and so has each input. The vectors of one element may take
-#' half of the device's memory. Calls may be nested `r most_depth` deep, if R's stack allows. Helpers are written out in
+#' half of the device's memory, and it can factor a matrix up to order `r most_order`.
+#' Calls may be nested `r most_depth` deep, if R's stack allows. Helpers are written out in
 #' place, up to `r format(most_calls, big.mark = ",")` calls in all.
 #'
 #' @examples
@@ -64,26 +67,29 @@ language_topics <- function() {
       words("factorial lfactorial pmin pmax ifelse xor isTRUE isFALSE anyNA")
     ),
     Distributions = named("distribution"),
-    Draws = c(masked_samplers, "sample", "sample.int"),
+    Draws = c(masked_samplers, "rmultinom", "sample", "sample.int"),
     Vectors = words(
       "c : seq seq.int seq_len seq_along numeric double integer logical vector rep rep.int rep_len",
-      "rev head tail append replace length names names<- setNames unname"
+      "rev head tail append replace length names names<- setNames unname unlist na.omit"
     ),
-    Types = c(names(conversions), names(type_tests), words("as.vector as.matrix is.matrix")),
+    Types = c(names(conversions), names(type_tests), words("as.vector as.matrix is.matrix is.factor levels nlevels")),
     Summaries = words(
       "sum prod mean min max range any all var sd cov cor median quantile IQR mad weighted.mean",
       "cumsum cumprod cummin cummax diff"
     ),
     Order = words(
-      "sort order rank which which.min which.max match %in% unique duplicated tabulate findInterval"
+      "sort order rank which which.min which.max match %in% unique duplicated anyDuplicated",
+      "union intersect setdiff tabulate findInterval"
     ),
     Matrices = words(
       "matrix cbind rbind t drop dim dim<- nrow ncol NROW NCOL row col diag diag<- lower.tri",
       "upper.tri rownames colnames rownames<- colnames<- rowSums colSums rowMeans colMeans %*%",
-      "crossprod tcrossprod outer %o% solve chol chol2inv backsolve forwardsolve det"
+      "crossprod tcrossprod outer %o% solve chol chol2inv backsolve forwardsolve det dimnames<-",
+      "scale sweep"
     ),
     Calls = words(
-      "sapply vapply replicate apply local match.fun identity force invisible suppressWarnings"
+      "sapply vapply replicate apply with local match.fun match.arg identity force invisible",
+      "suppressWarnings"
     )
   )
 }

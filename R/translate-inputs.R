@@ -6,7 +6,7 @@ most_fixed_names <- 64
 most_fixed_columns <- 8
 
 # Gives the symbol that stands for the source's value. `is_exact` makes all of it the signature.
-add_source <- function(code, is_exact = FALSE, value = eval(code, tr$found)) {
+add_source <- function(code, is_exact = FALSE, value = read_source(code)) {
   for (source in tr$sources) {
     if (identical(source$code, code) && source$is_exact == is_exact) {
       return(source$symbol)
@@ -18,6 +18,12 @@ add_source <- function(code, is_exact = FALSE, value = eval(code, tr$found)) {
   source <- list(symbol = symbol, code = code, is_exact = is_exact, signature = signature)
   tr$sources[[length(tr$sources) + 1]] <- source
   symbol
+}
+
+read_source <- function(code) {
+  on.exit(tr$is_reading <- FALSE)
+  tr$is_reading <- TRUE
+  eval(code, tr$found)
 }
 
 source_value <- function(symbol) {
@@ -38,7 +44,7 @@ input_signature <- function(x) {
 # Closures with the same code differ if one of them is R's own.
 builtin_home <- function(f) {
   home <- environment(f)
-  if (isNamespace(home)) home else home$.verb
+  if (isNamespace(home)) home else c(home$.verb, home$.in_front_of, attr(f, "generic"))
 }
 
 is_plain_input <- function(x) {
@@ -147,64 +153,4 @@ fixed_value <- function(x, what) {
     refuse(sprintf("%s must be the same for all elements.", what), "Choose between two calls with `if`.")
   }
   source_value(add_source(call("cuda_collect", x$host), is_exact = TRUE))
-}
-
-factor_as_strings <- function(x) {
-  if (!is.factor(source_value(x$host))) {
-    return(x)
-  }
-  strings <- input_local(add_source(call("as.character", x$host)), x$hint)
-  strings$host <- NULL
-  c(strings, list(is_factor = TRUE))
-}
-
-# A short list of the caller's, as one whose parts can be changed.
-opened <- function(x) {
-  value <- if (x$kind == "host") source_value(x$host)
-  is_record <- is.list(value) && (!is.object(value) || is.data.frame(value))
-  if (!is_record || length(value) > most_fixed_names) {
-    return(x)
-  }
-  hints <- names(value) %||% rep(x$hint, length(value))
-  parts <- lapply(seq_along(value), function(k) input_local(add_source(call("[[", x$host, k)), hints[k]))
-  c(list_local(stats::setNames(parts, names(value))), x["is_set"][!is.null(x$is_set)])
-}
-
-# The vectors of a list, one after another, or NULL if it holds anything else.
-packed_list <- function(x) {
-  x <- cuda_collect(as.list(x))
-  is_plain <- function(piece) (is.numeric(piece) || is.logical(piece)) && is.null(dim(piece))
-  if (all(vapply(x, is_plain, NA)) && sum(as.double(lengths(x))) <= most_length) {
-    tags <- as.integer(type_tag(vapply(x, typeof, "")))
-    list(
-      values = unlist(unname(x)) %||% logical(), starts = c(0L, cumsum(unname(lengths(x)))), tags = tags,
-      are_alike = length(unique(tags)) == 1, are_single = all(lengths(x) == 1)
-    )
-  }
-}
-
-# The vector at a position, from 0, of a list of the caller's.
-list_piece <- function(x, position) {
-  packed <- add_source(call("packed_list", x$host))
-  if (is.null(source_value(packed))) {
-    refuse(
-      "Each element can take its own part of a list only if all the parts are plain numeric vectors.",
-      "Put the data in a matrix, and give each element a column."
-    )
-  }
-  field <- function(name, is_exact = FALSE) add_source(call("$", packed, as.name(name)), is_exact)
-  vector <- function(name) input_elements(field(name), source_value(field(name)), name, FALSE)
-  values <- vector("values")
-  start <- copied(vector("starts")$at(position))
-  end <- vector("starts")$at(term(position + 1))
-  length <- if (source_value(field("are_single"))) 1 else copied(term(end - start))
-  tag <- if (source_value(field("are_alike"))) values$tag else copied(vector("tags")$at(position))
-  at <- function(k) values$at(term(start + k))
-  piece <- new_local(values$type, length, at, tag, is_cheap = TRUE, is_fixed = TRUE)
-  names <- names(source_value(field("values")))
-  if (!is.null(names)) {
-    names <- input_elements(call("names", field("values")), names, "names", FALSE)
-    piece$labels$names <- new_labels(length, function(k) names$at(term(start + k)), is_fixed = TRUE)
-  }
-  piece
 }

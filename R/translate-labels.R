@@ -43,6 +43,16 @@ first_labels <- function(length, choices) {
   })
 }
 
+# Those of its "rows" or "columns", which a local has only while it is a matrix.
+matrix_labels <- function(x, which) {
+  first_labels(x[[which]], list(list(x$is_matrix, x$labels[[which]])))
+}
+
+# The names of a vector count as those of a column's rows.
+row_labels <- function(x) {
+  first_labels(x$rows, list(list(x$is_matrix, x$labels$rows), list(term(!x$is_matrix), x$labels$names)))
+}
+
 # `at` are positions, as R/translate-positions.R makes them.
 labels_at_positions <- function(labels, at) {
   if (is.null(labels) || isTRUE(at$is_all)) {
@@ -108,7 +118,7 @@ in_pieces <- function(pieces, ends) {
 }
 
 with_labels <- function(x, which, value) {
-  x <- as_vector_local(x)
+  x <- as_items(x)
   value <- as_vector_local(value)
   if (!value$type %in% c("character", "NULL")) {
     refuse("Names must be strings.", "Write them as strings, or set them on the result.")
@@ -116,6 +126,7 @@ with_labels <- function(x, which, value) {
   labels <- x$labels
   labels[[which]] <- if (value$type != "NULL") reshaped(value)
   if (value$type != "NULL") {
+    fail_like(if (which == "names") FALSE else term(!x$is_matrix), `rownames<-`(1, "a"))
     fail_at_limit(term(value$length != x[[label_extents[which]]]), "Give one name to each place.")
     labels[[which]]$known <- if (!is.null(value$known)) list(as.vector(value$known[[1]]))
   }
@@ -129,10 +140,38 @@ label_functions <- c(names = "names", rownames = "rows", colnames = "columns")
 builtin_each(names(label_functions), function(name) {
   function(x) {
     if (x$kind == "list") {
-      return(constant_local(if (name == "names") names(x$parts)))
+      if (x$is_frame && name == "rownames") refuse("A data frame's rows have no names here.")
+      return(constant_local(if (name == "names" || x$is_frame) names(x$parts)))
     }
-    as_vector_local(x)$labels[[label_functions[[name]]]] %||% constant_local(NULL)
+    x <- as_items(x)
+    labels <- (if (name == "names") x$labels$names else matrix_labels(x, label_functions[[name]])) %||%
+      constant_local(NULL)
+    if (tr$frame$is_library || !is.null(labels$known)) labels else null_if_blank(labels)
   }
+})
+
+null_if_blank <- function(labels) {
+  labels <- readable_labels(labels)
+  is_there <- held(holds_for_any(labels$length, function(k) term(labels$at(k) != 0)), "bool")
+  new_local("character", held(term(if (is_there) labels$length else 0)), labels$at, held(term(is_there * 4)))
+}
+
+# The names that tagged_labels() makes as the function runs are strings only in R.
+readable_labels <- function(labels) {
+  if (is.null(labels$known) && length(tr$tags) > 0) {
+    is_made <- function(k) term(labels$at(k) < 0 & labels$at(k) != "na_integer")
+    message <- "An element cannot read a name that c() has made from a tag and a vector."
+    fail_at_limit(holds_for_any(labels$length, is_made), message)
+  }
+  labels
+}
+
+builtin("dimnames<-", function(x, value) {
+  parts <- if (identical(value$type, "NULL")) list(value, value) else opened(value)$parts
+  if (length(parts) != 2) {
+    refuse("Dimnames must be a list of two.", "Write list(rows, columns), with NULL for none.")
+  }
+  with_labels(with_labels(x, "rows", parts[[1]]), "columns", parts[[2]])
 })
 
 builtin_each(paste0(names(label_functions), "<-"), function(name) {

@@ -2,8 +2,10 @@
 # are never run by R. A name with a dot is for the translator alone.
 
 utils::globalVariables(c(
-  ".fail_like", ".fail_at_limit", ".refuse", ".ranked", ".percentages", ".present", ".identity", ".centred",
-  ".covariance", ".gathered"
+  ".association", ".centred", ".count_up_to", ".counted_steps", ".diagonal", ".fail_at_limit",
+  ".fail_like", ".has_own_names", ".identity", ".is_frame", ".joined_names", ".lagged", ".moments",
+  ".outer_names", ".outer_product", ".percentages", ".present", ".products", ".quantiles", ".ranked",
+  ".refuse", ".same_gap", ".simplified", ".spreads", ".steps_up_to"
 ))
 
 library_function <- function(name, f, role = NULL) {
@@ -49,42 +51,52 @@ library_function(".repeated", function(x, times) {
   x[findInterval(seq_len(sum(as.integer(times))) - 1L, ends) + 1L]
 })
 
-library_function(c("seq", "seq.int"), role = "sized", function(from = 1, to = 1, by, length.out, along.with) {
+library_function(c("seq", "seq.int"), role = "sized", function(from, to, by, length.out, along.with) {
   if (!missing(along.with)) {
-    return(seq_along(along.with))
+    .counted_steps(from, to, by, length(along.with))
+  } else if (!missing(length.out)) {
+    .counted_steps(from, to, by, ceiling(length.out))
+  } else if (!missing(by)) {
+    .steps_up_to(from, to, by)
+  } else if (missing(to)) {
+    if (length(from) == 1) 1:from else seq_along(from)
+  } else {
+    (if (missing(from)) 1 else from):to
   }
-  if (missing(length.out) && missing(by)) {
-    return(if (!missing(to)) from:to else if (length(from) == 1) 1:from else seq_along(from))
+})
+
+library_function(".steps_up_to", function(from = 1, to = 1, by) {
+  if (from == to) {
+    return(from)
   }
-  if (missing(length.out)) {
-    if (from == to) {
-      return(from)
-    }
-    if ((to - from) / by < 0) .fail_like(seq(1, 2, by = -1))
-    x <- from + (0:trunc((to - from) / by + 1e-10)) * by
-    return(if (is.integer(x)) x else if (by > 0) pmin(x, to) else pmax(x, to))
+  if ((to - from) / by < 0) .fail_like(seq(1, 2, by = -1))
+  x <- from + (0:trunc((to - from) / by + 1e-10)) * by
+  if (is.integer(x)) x else if (by > 0) pmin(x, to) else pmax(x, to)
+})
+
+library_function(".counted_steps", function(from = 1, to, by = 1, count) {
+  steps <- seq_len(count) - 1L
+  if (missing(to)) {
+    return(if (missing(from) && missing(by)) steps + 1L else from + steps * by)
   }
-  steps <- seq_len(ceiling(length.out)) - 1L
-  if (missing(by) && missing(from) && missing(to)) {
-    return(steps + 1L)
+  if (missing(from)) {
+    return(to - rev(steps) * by)
   }
-  if (missing(to) || missing(from)) {
-    by <- if (missing(by)) 1 else by
-    return(if (missing(to)) from + steps * by else to - rev(steps) * by)
-  }
-  last <- length(steps) - 1L
-  as.double(ifelse(steps == 0L, from, ifelse(steps == last, to, from + steps * ((to - from) / last))))
+  if (!missing(by)) .fail_like(seq(1, 2, 1, 2))
+  last <- max(length(steps) - 1L, 1L)
+  x <- as.double(ifelse(steps == last, to, from + steps * ((to - from) / last)))
+  if (is.integer(from) && is.integer(to) && (to - from) %% last == 0L) as.integer(x) else x
 })
 
 library_function("head", function(x, n = 6L) {
   kept <- seq_len(if (n < 0) max(NROW(x) + n, 0) else min(n, NROW(x)))
-  if (is.matrix(x)) x[kept, , drop = FALSE] else x[kept]
+  if (is.matrix(x) || .is_frame(x)) x[kept, , drop = FALSE] else x[kept]
 })
 
 library_function("tail", function(x, n = 6L) {
   count <- as.integer(if (n < 0) max(NROW(x) + n, 0) else min(n, NROW(x)))
   kept <- seq_len(count) + (NROW(x) - count)
-  if (is.matrix(x)) x[kept, , drop = FALSE] else x[kept]
+  if (is.matrix(x) || .is_frame(x)) x[kept, , drop = FALSE] else x[kept]
 })
 
 library_function("append", function(x, values, after = length(x)) {
@@ -120,7 +132,7 @@ library_function("xor", function(x, y) (x | y) & !(x & y))
 library_function("anyNA", role = "costly", function(x) any(is.na(x)))
 library_function("factorial", function(x) gamma(x + 1))
 library_function("lfactorial", function(x) lgamma(x + 1))
-library_function("dim", function(x) if (is.matrix(x)) c(nrow(x), ncol(x)))
+library_function("dim", function(x) if (is.matrix(x) || .is_frame(x)) c(nrow(x), ncol(x)))
 library_function(".present", function(x) x[!is.na(x)])
 
 library_function("dim<-", function(x, value) {
@@ -148,10 +160,12 @@ library_function("match", role = "costly", function(x, table, nomatch = NA_integ
 
 library_function(".same_gap", function(x, y) is.character(x) || is.nan(x) == is.nan(y))
 library_function("%in%", role = "costly", function(x, table) match(x, table, 0L) > 0L)
-library_function("duplicated", role = "costly", function(x) match(x, x) < seq_along(x))
+library_function("duplicated", role = "costly", function(x) {
+  if (is.matrix(x)) .fail_at_limit("In an element, only a vector can be searched for repeats.")
+  match(x, x) < seq_along(x)
+})
 
 library_function("unique", role = "costly", function(x) {
-  if (is.matrix(x)) .fail_at_limit("In an element, unique() takes only a vector.")
   unname(x)[!duplicated(x)]
 })
 
@@ -180,43 +194,13 @@ library_function(".count_up_to", function(sorted, x) {
   low
 })
 
-library_function("sapply", function(X, FUN, ...) {
-  results <- NULL
-  for (k in seq_along(X)) {
-    result <- FUN(X[[k]], ...)
-    if (k == 1L) width <- length(result)
-    if (length(result) != width) .fail_at_limit("In an element, sapply() needs results of one length.")
-    results[(k - 1L) * width + seq_len(width)] <- result
-  }
-  if (length(X) == 0L) .fail_at_limit("In an element, sapply() needs at least one value.")
-  .gathered(results, result, X)
-})
+library_function("anyDuplicated", function(x) c(which(duplicated(x)), 0L)[[1]])
+library_function("union", role = "costly", function(x, y) unique(c(x, y)))
+library_function("setdiff", role = "costly", function(x, y) unique(x[!x %in% y]))
+library_function("intersect", role = "costly", function(x, y) unique(c(x[x %in% y], y[0])))
 
-library_function(".gathered", function(results, result, X) {
-  if (length(result) == 1L) {
-    return(setNames(results, if (is.null(names(X))) names(rep(result, length(X))) else names(X)))
-  }
-  results <- matrix(results, length(result), length(X))
-  rownames(results) <- names(result)
-  colnames(results) <- names(X)
-  results
-})
-
-library_function("vapply", function(X, FUN, FUN.VALUE, ...) sapply(X, FUN, ...))
-
-builtin("replicate", role = "syntax", function(code, is_wanted) {
-  given <- code_arguments(code, alist(n = , expr = ))
-  once <- builtins$`function`$translate(call("function", as.pairlist(alist(... = )), given$expr))
-  call_builtin("sapply", call_builtin("seq_len", translate(given$n)), once)
-})
-
-library_function("apply", function(X, MARGIN, FUN, ...) {
-  if (!is.matrix(X)) .fail_like(apply(1, 1, sum))
-  if (MARGIN == 1) {
-    sapply(setNames(seq_len(nrow(X)), rownames(X)), function(i) FUN(X[i, ], ...))
-  } else {
-    sapply(setNames(seq_len(ncol(X)), colnames(X)), function(j) FUN(X[, j], ...))
-  }
+library_function("na.omit", function(object) {
+  if (is.matrix(object)) object[rowSums(is.na(object)) == 0, , drop = FALSE] else .present(object)
 })
 
 # nolint end

@@ -50,7 +50,7 @@ builtin("%*%", role = "costly", function(x, y) {
     c_infix(converted_code(left, x$type, "double"), "*", converted_code(right, y$type, "double"))
   }
   result <- reductions_local("plain_sum", product_term(rows, columns), operands[[1]]$columns, value)
-  reshaped(result, rows, columns, TRUE, list(rows = x$labels$rows, columns = y$labels$columns))
+  reshaped(result, rows, columns, TRUE, list(rows = matrix_labels(x, "rows"), columns = matrix_labels(y, "columns")))
 })
 
 builtin_each(c("rowSums", "colSums", "rowMeans", "colMeans"), role = "costly", function(name) {
@@ -71,8 +71,12 @@ working_copy_of <- function(x) {
   working_vector(x$length, elements_as(x, "double"))
 }
 
+# One lane does the work, and Ctrl-C cannot stop it.
+most_order <- 256
+
 # Calls a function of inst/kernels/translated/algebra.h on a square matrix, and gives its answer.
 on_square <- function(.name, .cells, .order, ...) {
+  fail_at_limit(term(.order > most_order), sprintf("An element can factor up to order %d.", most_order))
   emit("self.count_steps((double)%1$s * %1$s * %1$s);", c_text(.order))
   square <- sprintf("algebra::square{%s, %s}", .cells, c_bare(.order))
   copied(c_call(paste0("algebra::", .name), "self", square, ...), "double")
@@ -98,7 +102,7 @@ builtin("solve", role = "costly", function(a, b = NULL, tol = constant_local(.Ma
   a <- call_builtin("as.matrix", as_numbers(a))
   fail_like(term(a$rows != a$columns), solve(matrix(0, .details[1], .details[2])), a$rows, a$columns)
   fail_like(term(a$rows == 0), solve(diag(0)))
-  columns <- if (is.null(b)) a$labels$rows else b$labels$columns
+  columns <- if (is.null(b)) a$labels$rows else matrix_labels(as_numbers(b), "columns")
   b <- as_numbers(b %||% call_builtin(".identity", term_local(a$rows)))
   unfit <- list(a$rows, b$rows, b$columns)
   fail_if(term(b$rows != a$rows), list(example = quote(solve(diag(.details[1]), matrix(0, .details[2], .details[3])))), unfit)

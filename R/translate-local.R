@@ -49,10 +49,6 @@ term_local <- function(x, type = "integer") {
 
 empty_local <- list(kind = "empty")
 
-list_local <- function(parts) {
-  list(kind = "list", parts = parts)
-}
-
 is_single <- function(x) {
   is_known_as(x$length, 1)
 }
@@ -99,7 +95,7 @@ reshaped <- function(x, rows = x$length, columns = 1, is_matrix = FALSE, labels 
   x[shape_fields] <- list(rows, columns, is_matrix)
   x$labels <- Filter(Negate(is.null), labels)
   x$is_fixed <- x$is_fixed && !any(vapply(list(rows, columns, is_matrix), is.character, NA))
-  x[c("known", "host", "key", "negated", "cell", "is_factor")] <- NULL
+  x[c("known", "host", "key", "negated", "cell")] <- NULL
   x
 }
 
@@ -123,9 +119,13 @@ elements_as <- function(x, type) {
   function(k) converted_code(x$at(k), x$type, type)
 }
 
+can_mix <- function(types) {
+  !any(types == "character") || all(types %in% c("character", "NULL"))
+}
+
 widest_type <- function(locals, least = "NULL") {
   types <- vapply(locals, `[[`, "", "type")
-  if (any(types == "character") && !all(types %in% c("character", "NULL"))) {
+  if (!can_mix(types)) {
     refuse("Strings and numbers cannot be mixed.", "Keep the strings outside the function.")
   }
   local_types[max(type_tag(c(types, least))) + 1]
@@ -142,16 +142,13 @@ widest_tag <- function(locals, least = "NULL") {
 
 # These two refuse any other kind of local.
 as_vector_local <- function(x) {
-  x <- if (x$kind == "host") factor_as_strings(x) else x
-  if (x$kind != "vector") {
-    refuse_kind(x)
-  }
-  x
+  x <- as_items(x)
+  if (is.null(x$levels)) x else factor_strings(x)
 }
 
 as_numbers <- function(x) {
-  if (x$kind != "vector") {
-    refuse_kind(x)
+  if (!is.null(as_items(x)$levels)) {
+    refuse("A factor is where numbers are needed.", "Use as.integer() for its codes.")
   }
   if (x$type == "character") {
     refuse("Strings can only be compared, and used as names.", "Give numbers here.")

@@ -13,12 +13,9 @@ positions_of <- function(index, extent, labels = NULL) {
   if (index$kind == "empty") {
     return(all_positions(extent))
   }
-  index <- as_vector_local(index)
-  if (isTRUE(index$is_factor)) {
-    refuse("A factor is used as a subscript.", "Use as.integer() or as.character() on it outside the function.")
-  }
+  index <- as_codes(index)
   if (index$type == "character") {
-    names <- labels %||% constant_local(character())
+    names <- if (is.null(labels)) constant_local(character()) else readable_labels(labels)
     return(from_subscripts(call_builtin("match", index, names)))
   }
   if (!is.null(index$known) && !is.character(extent) && extent <= most_constants) {
@@ -75,8 +72,8 @@ usual_positions <- function(index, extent) {
   index <- if (is.null(span)) reused(index) else index
   whole <- elements_as(index, "integer")
   is_inside <- if (is.null(span)) {
-    test <- function(k) sprintf("(int)%s", c_call("is_inside", c_call("arith::minus", whole(k), 1), extent))
-    sprintf("(%s.answer(1) == 1)", reduction("truths", index$length, test))
+    is_outside <- function(k) term(whole(k) < 1 | whole(k) > extent)
+    term(!holds_for_any(index$length, is_outside))
   } else {
     term(index$length == 0 | span[[1]] >= 1 & span[[2]] <= extent)
   }
@@ -126,8 +123,7 @@ has_missing_position <- function(at) {
   if (at$is_inside || isTRUE(at$is_present)) {
     return(FALSE)
   }
-  test <- function(k) sprintf("(int)%s", c_call("is_na", at$at(k)))
-  sprintf("(%s.answer(0) == 1)", reduction("truths", at$length, test))
+  holds_for_any(at$length, function(k) c_call("is_na", at$at(k)))
 }
 
 # For one dimension of a matrix, where no subscript may be too large.
@@ -188,5 +184,25 @@ element_at <- function(x, at, k) {
 gathered_local <- function(x, at) {
   # One element is worth a variable, where a longer view of an input is not.
   is_view <- x$is_cheap && at$is_cheap && !is_known_as(at$length, 1)
-  new_local(x$type, at$length, function(k) element_at(x, at, k), x$tag, is_view, is_view && x$is_fixed && at$is_fixed)
+  is_fixed <- is_view && x$is_fixed && at$is_fixed
+  result <- new_local(x$type, at$length, function(k) element_at(x, at, k), x$tag, is_view, is_fixed)
+  result$levels <- x$levels
+  result
+}
+
+# The same, with the names of the elements.
+picked_local <- function(x, at) {
+  result <- gathered_local(x, at)
+  result$labels$names <- labels_at_positions(x$labels$names, at)
+  result
+}
+
+stored_positions <- function(at) {
+  at$length <- copied(at$length)
+  at$at <- working_local(working_vector(at$length, at$at, "int"), at$length, "integer")$at
+  replace(at, c("is_cheap", "is_fixed"), list(TRUE, FALSE))
+}
+
+reused_positions <- function(at) {
+  if (at$is_cheap) at else stored_positions(at)
 }

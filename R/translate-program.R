@@ -1,8 +1,11 @@
 # A program is a function's CUDA source, with all that R needs to run it. It holds none of the data.
-#
-# A job says what to translate. Its `given` list has the function, and then the values that it is
-# called with. `calling()` makes the function's arguments from the symbols of those values, and
-# `key` is all else that this depends on.
+
+# A job says what to translate. `given` has the function, and then the values that it is called
+# with. `calling()` makes the function's arguments from the symbols of those values, and `...` is all
+# else that it depends on. Unless the job `keeps_rows`, a result's shape counts for nothing.
+new_job <- function(given, calling, ...) {
+  list(given = given, calling = calling, key = list(...), keeps_rows = FALSE)
+}
 
 # As in inst/kernels/fields.h: the rows of a result that is no matrix, and of one that may be any.
 no_rows <- -1
@@ -10,7 +13,7 @@ any_rows <- -2
 
 translated_program <- function(job, relaxed = character()) {
   repeat {
-    program <- tryCatch(with_translation(list(relaxed = relaxed), write_program(job)), start_over = identity)
+    program <- tryCatch(with_translation(list(relaxed = relaxed), refusing_odd_code(write_program(job))), start_over = identity)
     if (!inherits(program, "start_over")) {
       return(program)
     }
@@ -24,12 +27,12 @@ write_program <- function(job) {
   # R's own functions, which may be given as they are, need a frame to be called from.
   tr$frame <- new_frame(closure_local(function() NULL, "FUN", is_library = TRUE))
   symbols <- lapply(seq_along(job$given)[-1], function(k) add_source(call("[[", quote(.given), k)))
-  result <- if_reached(write_result(apply_function(f, job$calling(symbols)), isTRUE(job$keeps_rows)))
+  result <- if_reached(write_result(apply_function(f, job$calling(symbols)), job$keeps_rows))
   lines <- tidied(all_lines(tr$lines))
   words <- unique(all_matches(paste(lines[!startsWith(lines, "//")], collapse = " "), "\\w+"))
   parameters <- tr$parameters[names(tr$parameters) %in% words]
   result <- result %||% list(type = "logical", width = 0, rows = no_rows, has_names = FALSE)
-  result$rows <- if (isTRUE(job$keeps_rows)) result$rows else any_rows
+  result$rows <- if (job$keeps_rows) result$rows else any_rows
   list2env(parent = emptyenv(), c(result, list(
     source = program_source(lines, words, parameters, result$type),
     inputs = inputs_code(parameters), sites = tr$sites, strings = tr$strings, tags = tr$tags,

@@ -34,7 +34,7 @@ drawn_local <- function(name, arguments) {
   }
   ways <- Filter(suits, sampler_ways(name))
   if (length(ways) == 0 || is.null(arguments[["n"]])) {
-    refuse_arguments(name, formals)
+    refuse_arguments(name, formals, given)
   }
   n <- as_numbers(arguments[["n"]])
   count <- branched(term(n$length == 1), term_local(count_term(n, stats::runif(-1))), term_local(n$length))
@@ -105,16 +105,13 @@ builtin("sample.int", role = "random", function(n, size = NULL, replace = NULL, 
 
 # One number of at least 1 stands for the range up to it.
 builtin("sample", role = "random", function(x, size = NULL, replace = NULL, prob = NULL) {
-  x <- as_vector_local(x)
-  is_range <- if (x$type %in% c("integer", "double") && !assumes(term(x$length != 1), "population")) {
+  x <- as_items(x)
+  is_range <- if (is.null(x$levels) && x$type %in% c("integer", "double") && !assumes(term(x$length != 1), "population")) {
     first <- known_number(x) %||% held(term(if (x$length == 1) elements_as(x, "double")(0) else "0.0"), "double")
     term(x$tag >= 2 & first >= 1)
   }
   from_elements <- function() {
-    at <- positions_of(sampled_subscripts(x$length, size, replace, prob), x$length)
-    result <- gathered_local(x, at)
-    result$labels$names <- labels_at_positions(x$labels$names, at)
-    result
+    picked_local(x, positions_of(sampled_subscripts(x$length, size, replace, prob), x$length))
   }
   from_range <- function() sampled_subscripts(count_term(x, sample.int(-1)), size, replace, prob)
   if (is_single(x) && is.character(is_range) && assumes(is_range, "range")) {

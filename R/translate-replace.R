@@ -8,8 +8,7 @@ builtin(c("<-", "="), role = "syntax", function(code, is_wanted) {
     }
     return(set_variable(as.character(code[[2]]), value))
   }
-  has_effects <- any(c("<-", "=") %in% all.names(code[[2]]))
-  value <- if ((is_wanted || has_effects) && !is_lasting(value)) stored(value) else value
+  value <- if ((is_wanted || may_assign(code[[2]])) && !is_lasting(value)) stored(value) else value
   assign_into(code[[2]], value)
   value
 })
@@ -44,12 +43,12 @@ target_key <- function(target) {
 }
 
 builtin("[<-", role = "in place", function(x, subscripts, value, key) {
+  if (is_list_local(x)) {
+    refuse("`[` cannot change a list or a data frame here.", "Change one part, as in d$x[i] <- v.")
+  }
   x <- as_vector_local(x)
   value <- as_vector_local(value)
-  if (length(subscripts) > 2) {
-    refuse("An element has only vectors and matrices.", "Give one or two subscripts.")
-  }
-  if (length(subscripts) == 2) {
+  if (length(check_subscripts(subscripts, 0)) == 2) {
     at <- block_positions(x, subscripts[[1]], subscripts[[2]], TRUE)$cells
     check_values(at, value)
     if (!is_single(value)) {
@@ -86,16 +85,6 @@ with_new_names <- function(x, index) {
   if (length(fresh) == 0) x else call_builtin("c", x, constant_local(stats::setNames(rep(NA, length(fresh)), fresh)))
 }
 
-with_part <- function(x, index, value) {
-  which <- fixed_value(index, "The part of a list that is changed")
-  is_near <- is.numeric(which) && length(which) == 1 && which %in% seq_len(length(x$parts) + 1)
-  if (!is_string(which) && !is_near) {
-    refuse("This is no part of the list.", "Give its name.")
-  }
-  x$parts[[which]] <- if (!identical(value$type, "NULL")) value
-  x
-}
-
 builtin("$<-", role = "in place", function(x, subscripts, value, key) {
   x <- if (identical(x$type, "NULL")) list_local(list()) else opened(x)
   if (x$kind != "list") {
@@ -106,9 +95,7 @@ builtin("$<-", role = "in place", function(x, subscripts, value, key) {
 
 builtin("[[<-", role = "in place", function(x, subscripts, value, key) {
   x <- opened(x)
-  if (length(subscripts) == 0) {
-    refuse_kind(empty_local)
-  }
+  check_subscripts(subscripts, 1)
   if (x$kind == "list") {
     return(with_part(x, subscripts[[1]], value))
   }
@@ -139,8 +126,7 @@ replaced <- function(x, at, value, key, may_grow = FALSE) {
   value <- if (is_single(value)) reused(value) else value
   value <- if (reads_slot(value$at) || mentions(value$length, slot$variable)) stored(reshaped(value)) else value
   if (reads_slot(at$at) || mentions(at$length, slot$variable)) {
-    at$length <- copied(at$length)
-    at$at <- working_local(working_vector(at$length, at$at, "int"), at$length, "integer")$at
+    at <- stored_positions(at)
   }
   write_slot(slot, widened)
   if (grows) {
@@ -153,7 +139,7 @@ replaced <- function(x, at, value, key, may_grow = FALSE) {
 grow_slot <- function(slot, needed) {
   if (is.character(slot$is_matrix)) {
     emit("if (%s > %s) {", c_text(needed), slot$length)
-    emit("%s = false, %s = %s, %s = 1;", slot$is_matrix, slot$rows, c_bare(needed), slot$columns)
+    Map(emit, "%s = %s;", slot[shape_fields], c(c_bare(needed), "1", "false"))
     emit("}")
   }
   emit_checked("extend", slot$variable, needed, c_missing(slot$type))

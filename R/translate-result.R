@@ -36,9 +36,6 @@ if_any_named <- function(names) {
 
 # `outer` are the names of the elements.
 simplified_result <- function(result, count, outer) {
-  if (result$width == 0) {
-    return(stats::setNames(rep(list(if (!result$is_null) vector(cuda_type(result$values))), count), outer))
-  }
   if (result$width == 1 && is.null(outer) && is.null(result$names)) {
     return(result$values)
   }
@@ -52,6 +49,21 @@ simplified_result <- function(result, count, outer) {
   }
   first <- if_any_named(result$names[, 1])
   with_shape(result$values, new_shape(c(result$width, count), list(first, outer)))
+}
+
+# The results as ordinary vectors.
+listed_result <- function(result, count, outer) {
+  values <- cuda_collect(result$values)
+  one <- function(k) {
+    own <- values[(k - 1) * result$width + seq_len(result$width)]
+    if (result$rows > 0) {
+      labels <- list(result$labels$rows, result$labels$columns)
+      return(base::matrix(own, result$rows, dimnames = if (length(unlist(labels)) > 0) labels))
+    }
+    names(own) <- if_any_named(result$names[, min(k, ncol(result$names))])
+    if (!result$is_null) own
+  }
+  stats::setNames(lapply(seq_len(count), one), outer)
 }
 
 # As unlist() joins them.

@@ -35,8 +35,7 @@ run_here <- function(plan, arguments, seed, count) {
   with_progress(count, function() .Call(C_run_advance, run, turn_seconds))
 }
 
-# Gives what job_result() does. Unless the job `keeps_rows`, a result may be a matrix in one element
-# and not in another.
+# Gives what job_result() does.
 run_job <- function(job, count, cluster = NULL) {
   bound <- prepared_job(job)
   seed <- NULL

@@ -15,9 +15,10 @@
 #'
 #' @section apply() and outer():
 #' On an array, `apply()` translates any function that it has no kernel for. `outer()` calls its
-#' function once on all the pairs, as R's does. If that stops at `if`, `while`, `&&` or `:`, or if
-#' the function comes from [Vectorize()], each pair becomes an element. Where a function cannot be
-#' translated, or its results differ in length, both run in R on a [download][cuda_download], whose
+#' function once on all the pairs, as R's does. If it then gives a vector to `if`, `while`, `&&` or
+#' `:`, where R would stop or warn, each pair becomes an element instead. So it does for a function
+#' from [Vectorize()]. Where a function cannot be translated,
+#' or its results differ in length, both run in R on a [download][cuda_download], whose
 #' message gives the reason.
 #'
 #' @section Random numbers:
@@ -36,11 +37,13 @@
 #' Both have the `expression` at fault and its `line`, if there is one. That is a line of the file
 #' if R has kept the source, and otherwise of the function as it prints.
 #'
-#' @param X A vector, an array, or a list or data frame of numeric vectors.
+#' @param X Numbers or strings, an array, or a list or data frame of numeric vectors. For anything
+#'   else, such as a factor, give `seq_along()` of it.
 #' @param FUN A function, or the name of one.
 #' @param ... For `cuda_sapply()`, further arguments to `FUN`. For `cuda_mapply()`, vectors like
 #'   `X`, which are recycled.
 #' @param MoreArgs A list of further arguments to `FUN`.
+#' @param simplify,SIMPLIFY,USE.NAMES As in base R.
 #' @param n The number of elements.
 #' @param expr The code of one element.
 #' @param .cluster A cluster from `parallel::makeCluster()` or `mirai::make_cluster()`, or the name
@@ -49,7 +52,8 @@
 #'   is a `cuda_unavailable` error that names it.
 #' @return A [cuda_array] with what base R would simplify to, names included: a vector if each
 #'   element gives one number, and otherwise a matrix with a column for each. `cuda_replicate()`
-#'   stacks matrices. With no elements, or no numbers in each, it is a list, as in R.
+#'   stacks matrices. All elements must give equally many numbers. With none, or with
+#'   `simplify = FALSE`, the result is a list of ordinary vectors.
 #' @aliases cuda_translation_error cuda_element_error
 #' @examples
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
@@ -81,39 +85,54 @@
 #' )
 #' }
 #' @export
-cuda_sapply <- function(X, FUN, ..., .cluster = NULL) {
+cuda_sapply <- function(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE, .cluster = NULL) {
   FUN <- checked_function(FUN, substitute(FUN), parent.frame())
-  mapped_elements(FUN, list(X), list(...), .cluster, "X")
+  names <- if (check_flag(USE.NAMES)) element_names(X) else names(X)
+  mapped_elements(FUN, list(X), list(...), names, as_simplify(simplify), .cluster, "X")
 }
 
 #' @rdname cuda_sapply
 #' @export
-cuda_mapply <- function(FUN, ..., MoreArgs = NULL, .cluster = NULL) {
+cuda_mapply <- function(FUN, ..., MoreArgs = NULL, SIMPLIFY = TRUE, USE.NAMES = TRUE,
+                        .cluster = NULL) {
   FUN <- checked_function(FUN, substitute(FUN), parent.frame())
   if (!is.null(MoreArgs) && !is.list(MoreArgs)) {
     stop_argument("`MoreArgs` must be a list, not %s.", describe(MoreArgs))
   }
-  mapped_elements(FUN, list(...), as.list(MoreArgs), .cluster, "...")
+  names <- if (check_flag(USE.NAMES) && ...length() > 0) element_names(..1)
+  mapped_elements(FUN, list(...), as.list(MoreArgs), names, as_simplify(SIMPLIFY), .cluster, "...")
 }
 
 # nolint end
 
 #' @rdname cuda_sapply
 #' @export
-cuda_replicate <- function(n, expr, .cluster = NULL) {
+cuda_replicate <- function(n, expr, .cluster = NULL, simplify = "array") {
   n <- check_count(n)
   if (missing(expr)) {
     stop_argument("`expr` is missing.")
   }
-  if (n == 0) {
-    return(list())
-  }
-  job <- list(given = list(as.function(list(substitute(expr)), parent.frame())), calling = no_arguments, key = "replicate", keeps_rows = TRUE)
-  simplified_result(run_job(job, n, .cluster), n, NULL)
+  once <- as.function(list(substitute(expr)), parent.frame())
+  simplify <- as_simplify(simplify)
+  if (n == 0) list() else simplified_job(new_job(list(once), no_arguments), n, NULL, simplify, .cluster)
 }
 
 no_arguments <- function(symbols) {
   list()
+}
+
+as_simplify <- function(x, name = deparse(substitute(x))) {
+  if (identical(x, "array")) x else check_flag(x, name)
+}
+
+simplified_job <- function(job, count, names, simplify, cluster) {
+  job$keeps_rows <- !isTRUE(simplify)
+  result <- run_job(job, count, cluster)
+  if (isFALSE(simplify) || result$width == 0) {
+    listed_result(result, count, names)
+  } else {
+    simplified_result(result, count, names)
+  }
 }
 
 checked_function <- function(f, code, frame) {
@@ -125,18 +144,17 @@ checked_function <- function(f, code, frame) {
 }
 
 # Each element gets its own part of each of `varying`, and all of `shared`.
-mapped_elements <- function(f, varying, shared, cluster, name) {
+mapped_elements <- function(f, varying, shared, names, simplify, cluster, label) {
   sizes <- as.double(lengths(varying))
   if (length(sizes) == 0 || any(sizes == 0)) {
-    return(if (length(sizes) > 0 && !is.null(element_names(varying[[1]]))) stats::setNames(list(), character()) else list())
+    return(stats::setNames(list(), names[0]))
   }
   count <- max(sizes)
   if (any(count %% sizes != 0)) {
     warn_recycling("longer argument not a multiple of length of shorter")
   }
-  job <- elements_job(f, lapply(varying, as_elements, name), shared, sizes < count)
-  outer <- element_names(varying[[1]])
-  simplified_result(run_job(job, count, cluster), count, if (!is.null(outer)) outer[seq_len(count)])
+  job <- elements_job(f, lapply(varying, as_elements, label), shared, sizes < count)
+  simplified_job(job, count, if (!is.null(names)) names[seq_len(count)], simplify, cluster)
 }
 
 element_names <- function(x) {
@@ -169,7 +187,7 @@ elements_job <- function(f, varying, shared, is_recycled) {
     arguments <- c(Map(own_element, symbols[own], hints[own], is_recycled), Map(input_local, symbols[-own], hints[-own]))
     stats::setNames(arguments, tags)
   }
-  list(given = c(f, unname(varying), unname(shared)), calling = calling, key = list(tags, length(shared), is_recycled))
+  new_job(c(f, unname(varying), unname(shared)), calling, tags, length(shared), is_recycled)
 }
 
 # Parameters read best under the names of the function's arguments.

@@ -14,25 +14,23 @@ host_function <- function(symbol, name) {
   if (!is.null(known)) {
     return(builtins[[known]])
   }
-  if (is_vectorized(f)) {
-    return(host_function(add_source(bquote(environment(.(symbol))$FUN)), name))
-  }
   if (isS4(f) || is_library_code(f)) {
     return(list(kind = "function", name = name, role = "unknown"))
   }
   closure_local(f, name, scope = call("environment", symbol))
 }
 
-# Whether Vectorize() made it. An element has single numbers, for which it is the function inside.
-is_vectorized <- function(f) {
-  !is.null(environment(f)$vectorize.args) && is.function(environment(f)$FUN)
+# A function that the current frame defines.
+inner_function <- function(formals, body, srcref = NULL) {
+  f <- structure(as.function(c(as.list(formals), list(body))), srcref = srcref)
+  closure_local(f, "function", tr$frame$scope, tr$frame, tr$frame$is_library)
 }
 
 new_frame <- function(f) {
   frame <- list2env(f[c("name", "formals", "body", "srcref", "scope", "parent", "is_library")])
   list2env(envir = frame, list(
     number = new_key()[1], caller = tr$frame, variables = list(), defaults = list(),
-    loops = list(), returns = list(), doubted = character()
+    loops = list(), returns = list(), doubted = character(), nesting = tr$nesting
   ))
 }
 
@@ -42,7 +40,8 @@ variable_key <- function(name, frame = tr$frame) {
 
 set_variable <- function(name, x) {
   frame <- tr$frame
-  frame$defaults[[name]] <- NULL
+  drop_default(name, frame)
+  frame$lacking <- setdiff(frame$lacking, name)
   frame$variables[[name]] <- kept_as(variable_key(name), shared_copy(x, name) %||% x)
 }
 
@@ -54,15 +53,29 @@ shared_copy <- function(x, name) {
 
 # The names that code assigns to, outside the functions that it defines.
 assigned_names <- function(code) {
-  if (!is.call(code) || identical(code[[1]], quote(`function`))) {
-    return(character())
+  names <- character()
+  calls <- list(code)
+  while (length(calls <- Filter(is_own_call, calls)) > 0) {
+    names <- c(names, unlist(lapply(calls, assigned_name)))
+    calls <- unlist(lapply(calls, as.list), recursive = FALSE)
   }
+  unique(names)
+}
+
+may_assign <- function(code) {
+  is.call(code) && any(c("<-", "=", "for") %in% all.names(code))
+}
+
+is_own_call <- function(code) {
+  is.call(code) && !identical(code[[1]], quote(`function`))
+}
+
+assigned_name <- function(code) {
   target <- if (is.name(code[[1]]) && as.character(code[[1]]) %in% c("<-", "=", "for")) code[[2]]
   while (is.call(target) && length(target) > 1) {
     target <- target[[2]]
   }
-  inner <- lapply(Filter(is.call, as.list(code)), assigned_names)
-  unique(c(if (is.name(target) || is.character(target)) as.character(target), unlist(inner)))
+  if (is.name(target) || is.character(target)) as.character(target)
 }
 
 # A missing argument is given as it is only if `may_be_empty`.
@@ -75,20 +88,41 @@ read_variable <- function(name, frame = tr$frame, may_be_empty = FALSE) {
     x <- frame$variables[[name]]
     if (!is.null(x) || is_assigned_later(name, frame)) {
       x <- checked_as_set(name, x, frame)
-      if (x$kind == "clash" || x$kind == "empty" && !may_be_empty) refuse_kind(x, name)
-      return(x)
+      return(if (x$kind == "empty") missing_argument(name, may_be_empty) else checked_part(x, name))
     }
     if (is.null(frame$parent)) {
-      return(free_variable(name, frame$scope) %||% refuse(sprintf("There is no object `%s`.", name), "Define it first."))
+      x <- free_variable(name, frame$scope) %||%
+        refuse(sprintf("There is no object `%s`.", name), "Define it first.")
+      return(if (x$kind == "empty") missing_argument(name, may_be_empty) else x)
     }
     frame <- frame$parent
   }
 }
 
+missing_argument <- function(name, may_be_empty) {
+  x <- c(empty_local, list(hint = name))
+  if (may_be_empty) x else refuse_kind(x)
+}
+
 free_variable <- function(name, scope) {
-  if (!is.null(scope) && exists(name, eval(scope, tr$found))) {
-    input_local(add_source(call("get0", name, scope, ifnotfound = quote(emptyenv()))), name)
+  if (is.null(scope)) {
+    return(NULL)
   }
+  home <- eval(scope, tr$found)
+  if (!exists(name, home)) {
+    add_source(call("exists", name, scope))
+    return(NULL)
+  }
+  is_missing <- call("is_missing_argument", name, scope)
+  if (read_source(is_missing)) {
+    add_source(is_missing)
+    return(empty_local)
+  }
+  input_local(add_source(call("get0", name, scope, ifnotfound = quote(emptyenv()))), name)
+}
+
+is_missing_argument <- function(name, home) {
+  identical(unname(mget(name, home, ifnotfound = list(NULL), inherits = TRUE)), list(quote(expr = )))
 }
 
 # Whether an earlier turn of a loop may have set it.
@@ -119,6 +153,7 @@ outer_vector <- function(name, frame) {
   x <- NULL
   while (is.null(x) && !is.null(frame$parent)) {
     frame <- frame$parent
+    force_default(name, frame)
     x <- frame$variables[[name]]
   }
   x <- x %||% free_variable(name, frame$scope)
@@ -132,40 +167,6 @@ import_outer_values <- function(frame) {
         frame$variables[[name]] <- outer_vector(name, frame)
       }
     }
-  }
-}
-
-force_default <- function(name, frame) {
-  default <- frame$defaults[[name]]
-  if (!is.null(default)) {
-    caller <- tr$frame
-    on.exit(tr$frame <- caller)
-    tr$frame <- frame
-    frame$defaults[[name]] <- NULL
-    set_variable(name, translate(default[[1]]))
-  }
-}
-
-# R works out a default when it is first read. A branch or a loop that may do so does it before.
-force_defaults_for <- function(code) {
-  frame <- tr$frame
-  if (length(frame$defaults) == 0) {
-    return(invisible())
-  }
-  read <- all.names(code)
-  is_local_function <- function(x) x$kind == "function" && !is.null(x$parent)
-  for (f in Filter(is_local_function, frame$variables)) {
-    read <- c(read, all.names(f$body))
-  }
-  for (name in intersect(names(frame$defaults), read)) {
-    changed <- intersect(all.vars(frame$defaults[[name]][[1]]), assigned_names(code))
-    if (length(setdiff(changed, name)) > 0) {
-      refuse(
-        sprintf("The default of `%s` reads `%s`, which this changes.", name, changed[1]),
-        sprintf("Write force(%s) before it.", name)
-      )
-    }
-    force_default(name, frame)
   }
 }
 
@@ -203,7 +204,7 @@ find_function <- function(name, frame = tr$frame) {
 # R's own functions are noted by scope, so that one look at each call can check them all.
 free_function <- function(name, scope) {
   id <- deparse(scope)
-  f <- tr$functions[[id]]$found[[name]] %||% get0(name, eval(scope, tr$found), "function")
+  f <- tr$functions[[id]]$found[[name]] %||% read_source(call("get0", name, scope, "function"))
   if (is.null(f)) {
     refuse(sprintf("There is no function `%s`.", name), "Define it first.")
   }

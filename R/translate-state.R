@@ -14,7 +14,7 @@ with_translation <- function(settings, code) {
     lines = list(), declarations = character(), names = new.env(), slots = new.env(),
     sites = list(), sources = list(), found = new.env(parent = topenv()), parameters = list(),
     functions = list(), strings = character(), tags = character(), longest = 0,
-    frames = 0, depth = 0, size = 0
+    frames = 0, depth = 0, nesting = 0, size = 0
   )))
   code
 }

@@ -54,13 +54,16 @@ library_function("weighted.mean", role = "costly", function(x, w, na.rm = FALSE)
   sum(ifelse(is_left_out | w == 0, 0, as.double(x) * w)) / sum(ifelse(is_left_out, 0, as.double(w)))
 })
 
-library_function("rank", role = "costly", function(x) {
+library_function("rank", role = "costly", function(x, ties.method = "average") {
+  method <- match.arg(ties.method, c("average", "first", "min", "max"))
   sorted <- order(x)
-  ranks <- numeric(length(x))
+  ranks <- if (method == "average") numeric(length(x)) else integer(length(x))
   first <- 1L
   for (k in seq_along(x)) {
     if (k == length(x) || !isTRUE(x[[sorted[[k]]]] == x[[sorted[[k + 1L]]]])) {
-      for (j in first:k) ranks[[sorted[[j]]]] <- (first + k) / 2
+      for (j in first:k) {
+        ranks[[sorted[[j]]]] <- switch(method, first = j, min = first, max = k, (first + k) / 2)
+      }
       first <- k + 1L
     }
   }
@@ -79,6 +82,8 @@ library_function(".products", function(x, y) {
 
 library_function(".association", function(x, y, use, method, is_scaled) {
   if (is.null(y) && !is.matrix(x)) .fail_like(cov(1:2))
+  use <- match.arg(use, c("everything", "complete.obs", "na.or.complete", "pairwise.complete.obs"))
+  method <- match.arg(method, c("pearson", "kendall", "spearman"))
   if (use != "everything") {
     if (is.matrix(x) || is.matrix(y)) .fail_at_limit("In an element, `use` and `na.rm` are only for two vectors.")
     if (length(x) != length(y)) .fail_like(cov(1:2, 1:3))
@@ -177,18 +182,15 @@ library_function("diag<-", function(x, value) {
 library_function("lower.tri", function(x, diag = FALSE) row(as.matrix(x)) + diag > col(as.matrix(x)))
 library_function("upper.tri", function(x, diag = FALSE) row(as.matrix(x)) < col(as.matrix(x)) + diag)
 
-library_function(c("outer", "%o%"), function(X, Y, FUN = "*", ...) {
-  if (is.matrix(X) || is.matrix(Y)) .fail_at_limit("In an element, outer() takes only vectors.")
-  firsts <- rep(as.vector(X), length(Y))
-  seconds <- rep(as.vector(Y), each = length(X))
-  values <- if (missing(FUN)) as.double(firsts) * seconds else match.fun(FUN)(firsts, seconds, ...)
-  dim(values) <- c(length(X), length(Y))
-  rownames(values) <- names(X)
-  colnames(values) <- names(Y)
-  values
+library_function("scale", function(x, center = TRUE, scale = TRUE) {
+  z <- as.matrix(x)
+  if (!isFALSE(center)) z <- sweep(z, 2, if (isTRUE(center)) colMeans(z, na.rm = TRUE) else center)
+  if (isFALSE(scale)) {
+    return(z)
+  }
+  spreads <- sqrt(colSums(z^2, na.rm = TRUE) / pmax(colSums(!is.na(z)) - 1, 1))
+  sweep(z, 2, if (isTRUE(scale)) spreads else scale, "/")
 })
-
-builtin("match.fun", function(FUN) as_function_local(FUN))
 
 # A few are drawn again until they are new. More come from a shuffle that stops early.
 library_function(".distinct_sample", role = "random", function(n, size) {
@@ -226,6 +228,19 @@ library_function(".weighted_sample", role = "random", function(n, size, replace,
     drawn[] <- order(log(rexp(n)) - log(prob))[seq_len(size)]
   }
   drawn
+})
+
+library_function("rmultinom", role = "random", function(n, size, prob) {
+  if (!all(is.finite(prob)) || any(prob < 0) || !any(prob > 0)) .fail_like(rmultinom(1, 1, NA))
+  counts <- matrix(0L, length(prob), n, dimnames = list(names(prob), NULL))
+  shares <- prob / rev(cumsum(rev(prob)))
+  for (j in seq_len(n)) {
+    left <- as.integer(size)
+    for (k in seq_along(prob)) {
+      if (left > 0L) left <- left - (counts[[k, j]] <- rbinom(1, left, min(shares[[k]], 1)))
+    }
+  }
+  counts
 })
 
 # nolint end

@@ -9,9 +9,9 @@ most_few <- 32
 form_of <- function(x) {
   x <- opened(x)
   form <- switch(x$kind,
-    list = list(kind = "list", parts = lapply(x$parts, form_of)),
+    list = list_local(lapply(x$parts, form_of), x$is_frame),
     vector = c(
-      x[c("kind", "type")],
+      list(kind = "vector", type = x$type, levels = x$levels),
       lapply(x[form_fields], function(field) if (is.character(field)) NA else as.double(field)),
       list(labels = lapply(x$labels[sort(names(x$labels))], function(y) y$known[[1]] %||% NA))
     ),
@@ -31,8 +31,8 @@ joined_form <- function(x, y) {
   form <- switch(kind,
     same = x,
     vector = joined_vector_form(x, y),
-    list = if (identical(names(x$parts), names(y$parts)) && length(x$parts) == length(y$parts)) {
-      list(kind = "list", parts = Map(joined_form, x$parts, y$parts))
+    list = if (identical(lengths(x), lengths(y)) && identical(names(x$parts), names(y$parts))) {
+      list_local(Map(joined_form, x$parts, y$parts), x$is_frame && y$is_frame)
     }
   )
   may_be_function <- any(c(x$kind, y$kind) == "function", x$may_be_function, y$may_be_function)
@@ -42,13 +42,13 @@ joined_form <- function(x, y) {
 
 joined_vector_form <- function(x, y) {
   types <- c(x$type, y$type)
-  if (any(types == "character") && !all(types %in% c("character", "NULL"))) {
+  if (!can_mix(types) || !identical(x$levels, y$levels)) {
     return(NULL)
   }
   shared <- function(a, b) if (identical(a, b)) a else NA
   kinds <- sort(union(names(x$labels), names(y$labels)))
   c(
-    list(kind = "vector", type = local_types[max(type_tag(types)) + 1]),
+    list(kind = "vector", type = local_types[max(type_tag(types)) + 1], levels = x$levels),
     Map(shared, x[form_fields], y[form_fields]),
     list(labels = lapply(stats::setNames(nm = kinds), function(k) {
       shared(x$labels[[k]], y$labels[[k]])
@@ -72,16 +72,12 @@ storage_class <- function(length) {
 
 slot_local <- function(key, form) {
   x <- switch(form$kind,
-    list = list_local(Map(slot_local_of_part, form$parts, part_keys(key, form$parts))),
+    list = list_local(Map(slot_local, form = form$parts, part_keys(key, form$parts)), form$is_frame),
     vector = vector_slot(key, form),
     form
   )
   x$is_set <- if (!is.null(form$is_set)) slot_variable(key, "bool", "is_set")
   x
-}
-
-slot_local_of_part <- function(form, key) {
-  slot_local(key, form)
 }
 
 part_keys <- function(key, parts) {
@@ -107,6 +103,7 @@ vector_slot <- function(key, form) {
     x[shape_fields] <- list(field("rows"), field("columns"), is_matrix)
   }
   x$labels <- Map(label_slot, form$labels, names(form$labels), list(key), list(x))
+  x$levels <- form$levels
   c(x, list(key = key, variable = name, class = class))
 }
 

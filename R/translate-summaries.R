@@ -15,6 +15,11 @@ reduction_code <- function(method, reducer, length, skips_missing, lambda) {
   }
 }
 
+# A term for whether a test holds at any position.
+holds_for_any <- function(length, test) {
+  sprintf("(%s.answer(0) == 1)", reduction("truths", length, function(k) paste0("(int)", c_text(test(k)))))
+}
+
 answer_of <- function(reducer, x, skips_missing, which = 0, as = "double") {
   seen <- reduction(reducer, x$length, elements_as(x, as), skips_missing)
   copied(sprintf("%s.answer(%d)", seen, which), c_type(as))
@@ -45,6 +50,7 @@ builtin("prod", role = "costly", function(..., na.rm = NULL) {
 
 builtin("mean", role = "costly", function(x, trim = NULL, na.rm = NULL) {
   if (!is.null(trim)) {
+    fail_like(term(trim$tag < 2), mean(1, TRUE))
     return(call_builtin(".trimmed_mean", x, trim, term_local(flag_term(na.rm), "logical")))
   }
   scalar_local("double", answer_of("total", as_numbers(x), flag_term(na.rm), 1))

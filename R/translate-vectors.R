@@ -93,6 +93,7 @@ builtin("vector", role = "sized", function(mode = constant_local("logical"), len
 repeated_local <- function(x, each, length) {
   x <- reused(x)
   period <- product_term(x$length, each)
+  fail_like(term(each == 0 & x$length > 0 & length > 0), rep(1, each = 0, length.out = 1))
   position <- function(k) term_quotient(recycled_position(k, period, length), each)
   at <- new_positions(length, position, is_inside = TRUE, is_cheap = is_single(x))
   result <- new_local(x$type, length, function(k) {
@@ -101,12 +102,15 @@ repeated_local <- function(x, each, length) {
   if (!is.character(length) && length <= most_constants && !is.character(period) && period > 0) {
     at$known <- vapply(seq_len(length) - 1, position, 0) + 1
   }
-  result$labels$names <- labels_at_positions(x$labels$names, at)
+  if (!is_known_as(x$length, 0)) {
+    result$labels$names <- first_labels(length, list(list(term(x$length > 0), labels_at_positions(x$labels$names, at))))
+  }
+  result$levels <- x$levels
   result
 }
 
 builtin(c("rep", "rep.int"), role = "sized", function(x, times = NULL, length.out = NULL, each = NULL) {
-  x <- as_vector_local(x)
+  x <- as_items(x)
   each <- if (is.null(each)) 1 else count_term(each, rep(1, each = -1))
   if (!is.null(length.out)) {
     return(repeated_local(x, each, count_term(length.out, rep(1, length.out = -1))))
@@ -124,23 +128,24 @@ builtin("rep_len", role = "sized", function(x, length.out) {
 })
 
 builtin("rev", function(x) {
-  x <- as_vector_local(x)
+  x <- as_items(x)
   at <- new_positions(x$length, function(k) term(x$length - 1 - k), TRUE, TRUE)
   at$known <- if (!is.null(x$labels$names$known)) rev(seq_along(x$labels$names$known[[1]]))
-  result <- gathered_local(x, at)
-  result$labels$names <- labels_at_positions(x$labels$names, at)
-  result
+  picked_local(x, at)
 })
 
 length_term <- function(x) {
-  if (x$kind == "list") length(x$parts) else as_vector_local(x)$length
+  if (x$kind == "list") length(x$parts) else as_items(x)$length
 }
 
 builtin("length", function(x) term_local(length_term(x)))
 
 builtin_each(c("nrow", "ncol", "NROW", "NCOL"), function(name) {
   function(x) {
-    x <- if (x$kind == "list") refuse("A list has no rows or columns.", "Use length() of a column.") else as_vector_local(x)
+    if (isTRUE(x$is_frame)) {
+      return(term_local(if (tolower(name) == "nrow") frame_rows(x) else length(x$parts)))
+    }
+    x <- as_items(x)
     extent <- term_local(if (tolower(name) == "nrow") x$rows else x$columns)
     if (name == toupper(name) || assumes(x$is_matrix, "matrix")) extent else branched(x$is_matrix, extent, constant_local(NULL))
   }
@@ -148,12 +153,14 @@ builtin_each(c("nrow", "ncol", "NROW", "NCOL"), function(name) {
 
 builtin("is.matrix", function(x) term_local(x$is_matrix %||% FALSE, "logical"))
 
+builtin(".is_frame", function(x) constant_local(is_frame_local(x)))
+
 builtin("as.vector", function(x) reshaped(as_vector_local(x)))
 
 builtin("as.matrix", function(x) {
   x <- as_vector_local(x)
-  rows <- first_labels(x$rows, list(list(x$is_matrix, x$labels$rows), list(term(!x$is_matrix), x$labels$names)))
-  reshaped(x, x$rows, x$columns, TRUE, list(rows = rows, columns = x$labels$columns))
+  rows <- row_labels(x)
+  reshaped(x, x$rows, x$columns, TRUE, list(rows = rows, columns = matrix_labels(x, "columns")))
 })
 
 builtin("drop", function(x) {
@@ -163,11 +170,11 @@ builtin("drop", function(x) {
   }
   is_matrix <- held(term(x$is_matrix & x$rows != 1 & x$columns != 1), "bool")
   result <- reshaped(x, held(term(if (is_matrix) x$rows else x$length)), held(term(if (is_matrix) x$columns else 1)), is_matrix)
-  result$labels <- dropped_labels(result, x$rows, x$columns, x$labels$rows %||% x$labels$names, x$labels$columns)
+  result$labels <- dropped_labels(result, x$rows, x$columns, row_labels(x), matrix_labels(x, "columns"))
   result
 })
 
-builtin("matrix", role = "sized", function(data = constant_local(NA), nrow = NULL, ncol = NULL, byrow = NULL) {
+builtin("matrix", role = "sized", function(data = constant_local(NA), nrow = NULL, ncol = NULL, byrow = NULL, dimnames = NULL) {
   data <- as_vector_local(data)
   fail_like(term(data$tag == 0), matrix(NULL))
   rows <- if (!is.null(nrow)) count_term(nrow, matrix(0, -1))
@@ -185,7 +192,9 @@ builtin("matrix", role = "sized", function(data = constant_local(NA), nrow = NUL
     k <- term(if (by_row) term_remainder(k, rows) * columns + term_quotient(k, rows) else k)
     term(if (data$length == 0) c_missing(data$type) else data$at(recycled_position(k, data$length, length)))
   }
-  reshaped(new_local(data$type, length, at, data$tag, data$is_cheap && is_single(data)), rows, columns, TRUE)
+  cells <- new_local(data$type, length, at, data$tag, data$is_cheap && is_single(data))
+  result <- reshaped(cells, rows, columns, TRUE)
+  if (is.null(dimnames)) result else call_builtin("dimnames<-", result, dimnames)
 })
 
 transposed_local <- function(x) {
@@ -194,8 +203,8 @@ transposed_local <- function(x) {
   result <- if (is_line) x else new_local(x$type, x$length, at, x$tag, x$is_cheap)
   # A product reads it by row and column, and so needs no division.
   result$cell <- function(i, j) cell_of(x)(j, i)
-  columns <- first_labels(x$rows, list(list(x$is_matrix, x$labels$rows), list(term(!x$is_matrix), x$labels$names)))
-  c(reshaped(result, x$columns, x$rows, TRUE, list(rows = x$labels$columns, columns = columns)), result["cell"])
+  columns <- row_labels(x)
+  c(reshaped(result, x$columns, x$rows, TRUE, list(rows = matrix_labels(x, "columns"), columns = columns)), result["cell"])
 }
 
 # The function that gives the element in a row and a column.

@@ -26,7 +26,9 @@ outer_product <- function(X, Y, FUN, ...) {
   pair <- .Call(C_outer_operands, beside(X, Y), beside(Y, X))
   result <- on_pairs(FUN, pair, ...)
   if (.Call(C_array_length, result) != .Call(C_array_length, pair[[1]])) {
-    stop_argument("`FUN` must give a vector as long as its arguments, not %s.", describe(result))
+    stop_argument(
+      "`FUN` must give a vector as long as its arguments, not one of length %.0f.", length(result)
+    )
   }
   shape <- outer_shape(X, Y)
   if (is_array(result)) {

@@ -31,6 +31,11 @@ static device *device_of_arguments(SEXP arguments) {
   return device_current();
 }
 
+// Several times what a large GPU holds at once, and little for a small device.
+static int64_t first_batch_size(const device *dev) {
+  return (int64_t)ELEMENT_THREADS * dev->multiprocessors * dev->multiprocessors;
+}
+
 static void take_arguments(SEXP x, SEXP arguments) {
   run *self = run_of(x);
   const kernel *function = handle_get(VECTOR_ELT(x, RUN_KERNEL), &kernel_kind);
@@ -73,9 +78,12 @@ SEXP r_run_new(SEXP plan, SEXP arguments, SEXP seed, SEXP start, SEXP count, SEX
                 .has_loops = plan_number(plan, "has_loops") != 0,
                 .lanes = Rf_isNull(lanes) ? 0 : Rf_asInteger(lanes),
                 .count = as_whole(count, "count", 0, MAX_LENGTH),
-                .batch_size = (int64_t)dev->multiprocessors << 14,
+                .batch_size = first_batch_size(dev),
                 .longest = plan_number(plan, "longest"),
                 .suspect = -1};
+  // A wrong guess must not ask for much memory. The first element will tell the true width.
+  if (8.0 * self->batch.width * (double)self->count > (double)memory_limit(dev) / 16)
+    self->batch.width = 0;
   if (!Rf_isNull(seed))
     memcpy(&self->batch.seed, RAW(seed), sizeof self->batch.seed);
   SEXP where = PROTECT(device_to_r(dev));

@@ -1,17 +1,7 @@
 # What one element gives, with the shape that sapply() would take from it.
 element_result <- function(f, ...) {
-  job <- c(elements_job(f, list(...), list(), logical(...length())), keeps_rows = TRUE)
-  job$key <- "with rows"
-  result <- run_job(job, 1)
-  if (result$is_null) {
-    return(NULL)
-  }
-  if (result$rows < 0) {
-    return(stats::setNames(result$values[], if_any_named(result$names[, 1])))
-  }
-  labels <- list(result$labels$rows, result$labels$columns)
-  columns <- if (result$rows > 0) result$width / result$rows else 0
-  matrix(result$values[], result$rows, columns, dimnames = if (length(unlist(labels)) > 0) labels)
+  job <- elements_job(f, list(...), list(), logical(...length()))
+  simplified_job(job, 1, NULL, FALSE, NULL)[[1]]
 }
 
 # R promises neither NA nor NaN where both meet, and an empty result has no names on the device.

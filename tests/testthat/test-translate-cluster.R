@@ -25,6 +25,22 @@ test_that("workers give the bits and the errors of one device, and one that dies
   expect_identical(parallel::clusterCall(cluster[2], Sys.getpid)[[1]], workers$pid[2])
 })
 
+test_that("Ctrl-C ends an endless loop in a worker", {
+  skip_without_interrupts()
+  run <- in_new_r({
+    cluster <- parallel::makeCluster(1)
+    waits <- function(x) {
+      while (x > 0) x <- x + 0
+      x
+    }
+    cuda_sapply(0, waits, .cluster = cluster)
+    system(sprintf("sleep 1 && kill -INT %d", Sys.getpid()), wait = FALSE)
+    outcome <- tryCatch(cuda_sapply(1, waits, .cluster = cluster), interrupt = function(i) "ended")
+    list(outcome, cuda_sapply(-1, waits, .cluster = cluster)[])
+  })
+  expect_identical(run$value, list("ended", -1))
+})
+
 test_that("workers with no device are given one", {
   withr::local_envvar(CUDAR_DEVICE = NA, R_LIBS = paste(.libPaths(), collapse = ":"))
   cluster <- parallel::makeCluster(1)

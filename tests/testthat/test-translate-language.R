@@ -116,13 +116,38 @@ test_that("helpers take named arguments, defaults, dots, functions and lists", {
   )
 })
 
+test_that("a default has the value that R gives it, wherever it is first read", {
+  spread <- function(x, m = mean(x)) sum(sapply(seq_along(x), function(j) (x[j] - m)^2))
+  inner <- function(i, k = i * 10) (function() if (i > 1) k else 0)() + k
+  needed <- function(i, k = stop("no k")) if (i > 2) k else 0
+  unread <- function(i, label = deparse(i), loud = FALSE) if (loud) cat(label) else i
+  chosen <- function(i, how = c("first", "second")) switch(match.arg(how), first = i, second = -i)
+  expect_translated(spread(v * i), inner(i), needed(i), unread(i), c(chosen(i), chosen(i, "sec")))
+})
+
+test_that("functions that call others give R's names and types", {
+  named <- c(a = 1, b = 2)
+  expect_translated(
+    sapply(1:2, function(k) named[k] * i), sapply(c("a", "b"), function(k) named[[k]] * i),
+    sapply(named, function(k) c(z = k * i)), sapply(c(i, 2), "sum", USE.NAMES = FALSE),
+    sapply(1:2, function(k) if (k == 1) c(p = i, q = 1) else c(r = i, s = 2)),
+    vapply(1:2, function(k) k * i, 1), vapply(1:2, function(k) c(k, i), c(p = 1, q = 1)),
+    apply(matrix(1:6, 2) * i, 2, function(x) c(z = x[1])), sweep(diag(2), 2, c(i, 5)),
+    together = 5
+  )
+  wrong <- function(i) vapply(1:2, function(k) k / i, 1L)
+  expect_error(cuda_sapply(1, wrong), "FUN.VALUE", class = "cuda_element_error")
+  draws <- cuda_replicate(2, sapply(c(1, 1), "runif"))[]
+  expect_length(unique(c(draws)), 4)
+})
+
 test_that("numbers follow R's rules for NA, overflow and division", {
   expect_translated(
     .Machine$integer.max - 2L + i, w * 1000000000L * i, w %/% (i - 1L), w %% (i - 2L),
     v %/% (i - 1), -w * i, !(w - i), xor(i > 1, w > 0), (i > 1) + TRUE, w^(i - 2), abs(w * i),
     floor(w * i), round(i), as.integer(v / i), as.logical(i - 1), is.na(w + i), isTRUE(w[i] > 0),
     ifelse(v > 4 * i, 1L, 0.5), ifelse(w > i, w, 0L), pmin(v, i), pmax(w, i, na.rm = TRUE),
-    factorial(i), v + 1:i, c(a = 1, b = 2) * i,
+    factorial(i), pmax(0, c(a = 1, b = 3) - i), v + 1:i, c(a = 1, b = 2) * i,
     together = 12
   )
 })

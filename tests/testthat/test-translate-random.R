@@ -58,6 +58,12 @@ test_that("sample() draws with and without replacement and weights", {
   expect_counts_fit(table(draws[11, ], draws[12, ]), rep(0.25, 4))
 })
 
+test_that("rmultinom() shares out its size", {
+  counts <- seeded(cuda_replicate(500, rmultinom(1, 10, c(a = 1, b = 0, c = 3))[, 1]))
+  expect_identical(unique(colSums(counts)), 10)
+  expect_counts_fit(rowSums(counts)[c("a", "c")], c(0.25, 0.75))
+})
+
 test_that("sample() refuses what R refuses", {
   expect_translated(
     sample(i, 5), sample(c(1, i), 3), sample.int(2, 1, prob = c(-i, 1)),

@@ -13,6 +13,18 @@ test_that("the result is an array of what sapply() simplifies to", {
   expect_like_sapply(cuda_array(c(0.5, 2), "float"), function(x, by) x / by, by = 3)
 })
 
+test_that("`simplify` and `USE.NAMES` are R's, and do not go to the function", {
+  square <- function(x, ...) matrix(x + sum(...), 2, 2)
+  for (simplify in list(TRUE, FALSE, "array")) {
+    expect_identical(
+      cuda_collect(cuda_sapply(c(a = 1, b = 2), square, simplify = simplify)),
+      sapply(c(a = 1, b = 2), square, simplify = simplify)
+    )
+  }
+  expect_identical(cuda_mapply(sum, c(a = 1), 2, SIMPLIFY = FALSE, USE.NAMES = FALSE), list(3))
+  expect_refused(cuda_sapply(1, sqrt, simplify = NA), "simplify")
+})
+
 test_that("with no elements or no numbers, the result is R's list", {
   expect_identical(cuda_sapply(NULL, sqrt), list())
   expect_identical(cuda_sapply(character(), nchar), sapply(character(), nchar))
@@ -68,6 +80,30 @@ test_that("a change of type, shape, flag or function is noticed", {
   }
   rm(flag)
   expect_untranslatable(f, "no object `flag`")
+
+  unset <- function(i) {
+    if (i > 1) later <- 1
+    later
+  }
+  expect_error(cuda_sapply(1:2, unset), "'later' not found", class = "cuda_element_error")
+  later <- 5
+  expect_like_sapply(1:2, unset)
+})
+
+test_that("the width of an earlier result is only a guess", {
+  withr::local_options(cudar.memory_limit = 2^27)
+  f <- function(i, width) numeric(width) + i
+  expect_identical(dim(cuda_sapply(1:2, f, 1e5)), c(100000L, 2L))
+  expect_identical(cuda_sapply(1:1000, f, 1)[], as.double(1:1000))
+})
+
+test_that("R's functions are told apart behind the Matrix package's", {
+  skip_if_not_installed("Matrix")
+  run <- in_new_r({
+    library(Matrix)
+    lapply(c(mean, diff), function(f) cuda_sapply(list(c(1, 5), c(2, 10)), f)[])
+  })
+  expect_identical(run$value, list(c(3, 6), c(4, 8)))
 })
 
 test_that("closures of one definition share a program, and keep their own data", {
@@ -127,6 +163,8 @@ test_that("outer() gives each pair to a function that needs single numbers", {
   expect_identical(without_download(outer(x, 1:3, larger))[], expected)
   expect_identical(without_download(outer(x, 1:3, Vectorize(larger)))[], expected)
   expect_like_base(list(x = c(1, 3)), outer(x, 1:3, function(a, b) a - mean(b)))
+  weighted <- Vectorize(function(a, b, w) sum(w * a) + b)
+  expect_identical(outer(x, 1:3, weighted, w = 1:3)[], outer(x[], 1:3, weighted, w = 1:3))
   digits <- Vectorize(function(a, b) nchar(a * b * 4))
   expect_match(notices(counts <- outer(x, 1:3, digits), above = 0), "nchar", all = FALSE)
   expect_identical(counts, outer(x[], 1:3, digits))

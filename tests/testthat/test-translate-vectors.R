@@ -35,7 +35,7 @@ test_that("assignment to a subscript changes what R's does", {
   expect_translated(
     put(v, i, 0L), put(w, i, 0.5), put(1:2, i + 2, 9L), put(v, v > i, 0), put(v, -i, 1:7),
     put(v, c(1, 1), c(i, 7)), put(w, w > i, 1:2), put(named, "z", i), put(named, i + 2, 0),
-    put(0, i, 5), put(v, i, numeric()), put(labelled, labelled > i, NA),
+    put(0, i, 5), NROW(put(diag(2), 2 * i, 1)), put(v, i, numeric()), put(labelled, labelled > i, NA),
     put(labelled, cbind(1:2, i), 0L), put_cells(matrix(0, 2, 3), 1, i, 1),
     put_cells(labelled, , i, c(0.5, 2)), put_cells(m, i, , 1:2), put_cells(labelled, i, 1, 0L),
     {
@@ -74,6 +74,10 @@ test_that("vectors and matrices are made as in R, with their names", {
     append(v, 0, i), replace(v, i, 0), rev(named * i), dim(m[1:i, ]), NCOL(v * i),
     drop(labelled[, i, drop = FALSE]), as.matrix(named * i), unname(named * i), t(labelled * i),
     m * i + t(m), setNames(c(i, 2), c("p", "q")), (i / 2):3,
+    seq(1L, i + 3L, length.out = 2), seq(0, i, along.with = 1:3), seq(to = i, length.out = 2),
+    rep(c(1, i), each = i - 1, length.out = 3), matrix(i, 1, 2, dimnames = list(NULL, c("p", "q"))),
+    is.null(names(if (i > 1) named else v)), setdiff(v, i), union(1:i, 2.5), intersect(v, 1:i),
+    anyDuplicated(v[1:(i + 2)]), c(na.omit(w * i)), c(scale(m * i)),
     together = 15
   )
 })
@@ -85,7 +89,20 @@ test_that("lists, data frames, factors and strings can be read", {
   expect_translated(
     pieces[[i]], pieces$a * i, mean(frame$x[frame$group == "a"]) + i, frame$group[i] == "a",
     frame$name[i] %in% c("a", "c"), frame[i, "x"], nrow(frame) + i, settings$rate * i,
-    named[frame$name[i]],
+    named[frame$name[i]], mean(trees[, i]), with(frame, x[i] + 1), dim(head(frame, i)),
+    nrow(frame[frame$x > i, ]), as.numeric(trees[i, 1:2]), unlist(list(a = i, b = named)),
+    c(as.integer(frame$group[i]), nlevels(frame$group[i]), is.character(frame$group[i])),
+    sum(sleep$extra[sleep$group[i:20] == 2]), NULL$part[i],
+    {
+      group <- rev(frame$group)[i]
+      c(v[group], group == "b", switch(group, 10, 20))
+    },
+    {
+      rows <- frame[-i, ]
+      rows$weight <- 1
+      rows$weight[1] <- i
+      sum(rows[, "weight"] * rows$x) + rows[2, 1]
+    },
     {
       rows <- frame[c(i, 5, 6), ]
       sum(rows$x[rows$group == "b"])

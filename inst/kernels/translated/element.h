@@ -47,7 +47,7 @@ public:
   // For when the steps have run out.
   CUDAR_INLINE bool goes_on() {
     steps = steps_between_looks;
-    if (work.signals->halted >= work.ticket)
+    if (is_halted())
       raise_to(work.report->failure, (work.count + 1ull) * FAILURE_SITES + SITE_HALTED);
     return is_wanted();
   }
@@ -96,13 +96,17 @@ public:
   CUDAR_INLINE bool store_reduced(vector<T> &x, int length, int inner, F value) {
     if (!reserve(x, length))
       return false;
-    bool is_shared = inner < shared_length;
+    bool is_shared = inner < shared_length, is_long = (double)length * inner > 1e8;
     meet();
 #pragma unroll 1
-    for (unsigned k = is_shared ? lane : 0; k < length; k += is_shared ? lanes : 1)
+    for (unsigned k = is_shared ? lane : 0; k < length; k += is_shared ? lanes : 1) {
+      bool stops = is_long && k % 1024 < 32 && is_halted();
+      if (lanes > 1 && !is_shared ? __any_sync(~0u, stops) : stops)
+        break;
       x[(int)k] = value((int)k);
+    }
     meet();
-    return true;
+    return !is_long || goes_on();
   }
 
   template <class T> CUDAR_INLINE bool extend(vector<T> &x, int length, T filler) {
@@ -197,6 +201,8 @@ private:
   const batch_fields &work;
   index_t used = 0;
   int place;
+
+  CUDAR_INLINE bool is_halted() const { return work.signals->halted >= work.ticket; }
 
   CUDAR_INLINE bits64 failure_at(int site) const {
     return (bits64)(work.count - place) * FAILURE_SITES + site;
