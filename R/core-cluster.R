@@ -80,7 +80,7 @@ ask_nodes <- function(cluster, call, workers) {
 
 # The emulator runs a kernel to its end, so a worker that is busy for long gets a Ctrl-C of its own.
 has_answered <- function(node, worker) {
-  is_ready <- function() !inherits(node$con, "sockconn") || socketSelect(list(node$con), timeout = 2)
+  is_ready <- function() !inherits(node$con, "sockconn") || socketSelect(list(node$con), FALSE, 2)
   is_near <- identical(worker$host, Sys.info()[["nodename"]])
   is_ready() || is_near && tools::pskill(worker$pid, tools::SIGINT) && is_ready()
 }

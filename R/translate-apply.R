@@ -17,10 +17,10 @@ or_on_host <- function(code) {
 # list(values, labels), as applied() gives. `labels` are the dimnames of a slice.
 translated_slices <- function(f, slices, extents, labels, shared) {
   if (length(extents) > 2 || length(slices$x) > most_length) {
-    no_kernel("A function can be translated only for vectors and matrices, of under 2^31 elements in all.")
+    no_kernel("A function is translated only for vectors and matrices, of under 2^31 in all.")
   }
   segments <- slices$segments
-  layout <- lapply(list(segments[["length"]], segments[["apart"]], c(extents, 1)[1], c(extents, 1, 1)[2]), as.integer)
+  layout <- as.list(as.integer(c(segments[c("length", "apart")], c(extents, 1, 1)[1:2])))
   labels <- c(unname(labels), list(NULL, NULL))[1:2]
   tags <- c("", names(shared) %||% character(length(shared)))
   calling <- function(symbols) {
@@ -41,20 +41,24 @@ translated_slices <- function(f, slices, extents, labels, shared) {
 
 # `symbols` are those of the array, its layout, and the labels of a slice's two dimensions.
 own_slice <- function(symbols, hint, is_matrix) {
-  all <- input_elements(symbols[[1]], source_value(symbols[[1]]), paste("all", hint), may_be_fixed = FALSE)
-  layout <- Map(function(name, k) add_parameter("int", paste(hint, name), call("[[", symbols[[2]], k)), c("length", "apart", "rows", "columns"), 1:4)
-  first <- copied(sprintf("(int)(self.index %% %1$s + self.index / %1$s * %1$s * %2$s)", layout$apart, layout$length))
+  all <- input_elements(symbols[[1]], source_value(symbols[[1]]), paste("all", hint), FALSE)
+  layout <- lapply(c(length = 1, apart = 2, rows = 3, columns = 4), function(k) {
+    add_parameter("int", "layout", call("[[", symbols[[2]], k))
+  })
+  start <- "(int)(self.index %% %1$s + self.index / %1$s * %1$s * %2$s)"
+  first <- copied(sprintf(start, layout$apart, layout$length))
   labels <- lapply(symbols[3:4], function(symbol) {
     text <- source_value(symbol)
     is_few <- length(text) <= most_fixed_names
     add_source(bquote(if (length(.(symbol)) <= most_fixed_names) .(symbol)), is_exact = TRUE)
-    if (length(text) > 0) if (is_few) constant_local(unname(text)) else input_elements(symbol, text, "labels")
+    if (!is_few) input_elements(symbol, text, "labels") else if (length(text)) constant_local(text)
   })
   length <- if (!is_matrix && !is.null(labels[[1]]$known)) labels[[1]]$length else layout$length
   at <- function(k) all$at(term(first + k * layout$apart))
   slice <- new_local(all$type, length, at, is_cheap = TRUE)
   slice <- if (is_matrix) {
-    reshaped(slice, layout$rows, layout$columns, TRUE, list(rows = labels[[1]], columns = labels[[2]]))
+    names(labels) <- c("rows", "columns")
+    reshaped(slice, layout$rows, layout$columns, TRUE, labels)
   } else {
     reshaped(slice, labels = list(names = labels[[1]]))
   }

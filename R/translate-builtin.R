@@ -57,7 +57,8 @@ apply_builtin <- function(entry, arguments) {
     return(result)
   }
   if ("library" %in% entry$role) {
-    result <- apply_closure(closure_local(entry$translate, entry$name, is_library = TRUE), arguments)
+    helper <- closure_local(entry$translate, entry$name, is_library = TRUE)
+    result <- apply_closure(helper, arguments)
   } else {
     matched <- matched_arguments(formals(entry$translate), arguments, entry$name, is_strict = TRUE)
     result <- within_bounds(do.call(entry$translate, matched))
@@ -73,8 +74,8 @@ most_host_names <- 100
 # The call as R would make it, if no argument depends on the element.
 host_call <- function(entry, arguments) {
   is_shared <- function(x) x$kind == "empty" || !is.null(x$known) || !is.null(x$host)
-  is_internal <- startsWith(entry$name, ".")
-  if (!any(c("random", "calling") %in% entry$role) && !is_internal && all(vapply(arguments, is_shared, NA))) {
+  is_pure <- !startsWith(entry$name, ".") && !any(c("random", "calling") %in% entry$role)
+  if (is_pure && all(vapply(arguments, is_shared, NA))) {
     code <- as.call(c(as.name(entry$name), lapply(arguments, host_code)))
     if (length(all.names(code)) <= most_host_names) code
   }
@@ -100,8 +101,8 @@ worked_out_in_r <- function(entry, arguments, code) {
   }
 }
 
-# Lazy operands are repeated in the text, and each level of them takes some of R's stack. Neither may
-# grow without bound.
+# Lazy operands are repeated in the text, and each level of them takes some of R's stack. Neither
+# may grow without bound.
 within_bounds <- function(x) {
   if (x$kind != "vector" || x$is_cheap) {
     return(x)

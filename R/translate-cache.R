@@ -2,7 +2,9 @@
 
 # R code that gives the kernel's own arguments, or NULL if the program no longer fits its inputs.
 inputs_code <- function(parameters) {
-  check <- function(found, expected) call("if", call("!", call("identical", found, call("quote", expected))), quote(return(NULL)))
+  check <- function(found, expected) {
+    bquote(if (!identical(.(found), quote(.(expected)))) return(NULL))
+  }
   steps <- lapply(tr$sources, function(source) {
     found <- call("<-", source$symbol, source$code)
     check(if (source$is_exact) found else call("input_signature", found), source$signature)

@@ -24,7 +24,7 @@ translate <- function(code, is_wanted = TRUE) {
     refuse_function(f$name)
   }
   given <- as.list(code)[-1]
-  given <- if (identical(f$translate, builtins[[f$name]]$translate)) labelled(f$name, given) else given
+  given <- if (!is.null(f$role)) labelled(f$name, given) else given
   # Not as a promise, which would be forced deeper in the stack.
   arguments <- translate_arguments(given)
   if (is.null(f$role)) apply_closure(f, arguments, is_wanted) else apply_builtin(f, arguments)
@@ -51,7 +51,10 @@ enter_call <- function(code) {
 
 # bquote() and do.call() can put any object in code.
 literal_local <- function(value) {
-  if (is_constant(value)) constant_local(value) else input_local(add_source(call("quote", value)), code_line(value))
+  if (is_constant(value)) {
+    return(constant_local(value))
+  }
+  input_local(add_source(call("quote", value)), code_line(value))
 }
 
 called_function <- function(head) {
@@ -92,7 +95,9 @@ translate_arguments <- function(given) {
     }
     # Earlier arguments are lazy, and must not see what this one assigns.
     if (length(arguments) > 0 && may_assign(given[[k]])) {
-      arguments <- lapply(arguments, function(x) if (x$kind %in% c("vector", "list") && is.null(x$known)) stored(x) else x)
+      arguments <- lapply(arguments, function(x) {
+        if (x$kind %in% c("vector", "list") && is.null(x$known)) stored(x) else x
+      })
     }
     x <- if (identical(given[[k]], quote(expr = ))) {
       empty_local
@@ -128,19 +133,21 @@ matched_arguments <- function(formals, arguments, name, is_strict = FALSE) {
   if (is_strict) {
     is_formal <- (names(matched) %||% character(length(matched))) %in% names(formals)
     matched <- matched[!is_formal | vapply(matched, `[[`, "", "kind") != "empty"]
-    needed <- names(formals)[vapply(formals, identical, NA, quote(expr = ))]
-    if (!all(needed %in% c(names(matched), "..."))) {
+    if (!all(needed_formals(formals) %in% names(matched))) {
       refuse_arguments(name, formals)
     }
   }
   matched
 }
 
+needed_formals <- function(formals) {
+  setdiff(names(formals)[vapply(formals, identical, NA, quote(expr = ))], "...")
+}
+
 apply_closure <- function(f, arguments, is_wanted = TRUE) {
   caller <- tr$frame
   while (!is.null(caller)) {
-    if (!f$is_library && identical(caller$body, f$body) && identical(caller$formals, f$formals) &&
-          identical(caller$parent, f$parent) && identical(eval(caller$scope, tr$found), eval(f$scope, tr$found))) {
+    if (!f$is_library && is_frame_of(caller, f)) {
       refuse(sprintf("%s() calls itself.", f$name), "Write it with a loop.")
     }
     caller <- caller$caller
@@ -154,7 +161,7 @@ apply_closure <- function(f, arguments, is_wanted = TRUE) {
   bind_arguments(matched)
   import_outer_values(frame)
   if (!f$is_library) {
-    tr$place <- list(name = f$name, formals = f$formals, body = f$body, srcref = f$srcref, code = f$body)
+    tr$place <- c(f[c("name", "formals", "body", "srcref")], list(code = f$body))
   }
   value <- if_reached({
     bind_defaults(frame)
@@ -166,6 +173,12 @@ apply_closure <- function(f, arguments, is_wanted = TRUE) {
     refuse("A helper cannot return a function.", "Pass the values that it needs as arguments.")
   }
   result
+}
+
+is_frame_of <- function(frame, f) {
+  parts <- c("formals", "body", "parent")
+  identical(mget(parts, frame), f[parts]) &&
+    identical(read_source(frame$scope), read_source(f$scope))
 }
 
 has_closure_of <- function(x, frame) {
@@ -219,63 +232,3 @@ note_statement <- function(code, srcref = NULL) {
     emit(c_comment(deparse(code, 100, nlines = 1)))
   }
 }
-
-builtin("{", role = "syntax", function(code, is_wanted) {
-  value <- constant_local(NULL)
-  for (k in seq_along(code)[-1]) {
-    note_statement(code[[k]], attr(code, "srcref")[[k]])
-    value <- translate(code[[k]], is_wanted && k == length(code))
-  }
-  value
-})
-
-builtin("function", role = "syntax", function(code, is_wanted) {
-  inner_function(code[[2]], code[[3]], if (length(code) > 3) code[[4]])
-})
-
-builtin("return", role = "syntax", function(code, is_wanted) {
-  frame <- tr$frame
-  value <- if (length(code) > 1) translate(code[[2]], frame$is_wanted) else constant_local(NULL)
-  frame$returns <- c(frame$returns, list(path_end(value)))
-  frame$label <- frame$label %||% fresh_name(paste("end of", frame$name))
-  emit("goto %s;", frame$label)
-  unreachable()
-})
-
-builtin("missing", role = "syntax", function(code, is_wanted) {
-  constant_local(as.character(code[[2]]) %in% tr$frame$lacking)
-})
-
-builtin(c("::", ":::"), role = "syntax", function(code, is_wanted) {
-  input_local(add_source(code), as.character(code[[3]]))
-})
-
-builtin("local", role = "syntax", function(code, is_wanted) {
-  expr <- code_arguments(code, alist(expr = ))$expr
-  apply_closure(inner_function(NULL, expr), list(), is_wanted)
-})
-
-# For syntax with named arguments: their code, under the names of the formals.
-code_arguments <- function(code, formals) {
-  given <- lapply(as.list(code)[-1], function(argument) list(kind = "code", code = argument))
-  lapply(matched_arguments(formals, given, deparse(code[[1]]), is_strict = TRUE), `[[`, "code")
-}
-
-builtin("match.arg", role = "syntax", function(code, is_wanted) {
-  given <- code_arguments(code, alist(arg = , choices = NULL))
-  choices <- translate(given$choices %||% tr$frame$formals[[as.character(given$arg)]])
-  values <- list(fixed_value(translate(given$arg), "The choice"), fixed_value(choices, "`choices`"))
-  example <- as.call(c(quote(match.arg), values))
-  chosen <- quietly(eval(example))
-  if (is.null(chosen) && tr$frame$is_library) {
-    refuse(sprintf("Here `%s` must be one of %s.", deparse(given$arg), quoted(values[[2]])))
-  }
-  fail_if(is.null(chosen), list(example = example))
-  constant_local(chosen)
-})
-
-builtin("(", role = "syntax", function(code, is_wanted) translate(code[[2]], is_wanted))
-
-builtin(c("identity", "force", "invisible"), function(x = constant_local(NULL)) x)
-
-builtin("suppressWarnings", function(expr) expr)

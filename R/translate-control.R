@@ -1,5 +1,5 @@
-# Branches and loops. Where paths meet, each variable gets a form that holds it on all of them, and
-# each path has left a gap at its end for the code that puts it there.
+# Branches. Where paths meet, each variable gets a form that holds it on all of them, and each
+# path has left a gap at its end for the code that puts it there.
 
 # `value` is NULL if the end was not reached.
 path_end <- function(value = empty_local) {
@@ -23,7 +23,8 @@ met_value <- function(paths, is_wanted, hint = "t") {
   if (length(paths) == 0) {
     unreachable()
   }
-  if (is_wanted) met_local(paths, lapply(paths, `[[`, "value"), new_key(hint)) else constant_local(NULL)
+  values <- lapply(paths, `[[`, "value")
+  if (is_wanted) met_local(paths, values, new_key(hint)) else constant_local(NULL)
 }
 
 # The value comes first, since it may read variables that are about to move.
@@ -86,14 +87,18 @@ logical_operand <- function(x) {
   if (!is.null(value)) {
     return(constant_local(as.logical(value)[1]))
   }
-  scalar_local("logical", held(term(if (x$length == 0) "na_integer" else elements_as(x, "logical")(0))))
+  first <- term(if (x$length == 0) "na_integer" else elements_as(x, "logical")(0))
+  scalar_local("logical", held(first))
 }
 
 builtin_each(c("&&", "||"), role = "syntax", function(name) {
   decisive <- name == "||"
   function(code, is_wanted) {
     first <- logical_operand(translate(code[[2]]))
-    rest <- function() call_builtin(substr(name, 1, 1), first, logical_operand(translate(code[[3]])))
+    rest <- function() {
+      second <- logical_operand(translate(code[[3]]))
+      call_builtin(substr(name, 1, 1), first, second)
+    }
     if (!is.null(first$known)) {
       return(if (identical(first$known[[1]], decisive)) first else rest())
     }
@@ -110,7 +115,10 @@ builtin("switch", role = "syntax", function(code, is_wanted) {
   is_empty <- vapply(cases, identical, NA, quote(expr = ))
   by_name <- choice$type == "character"
   if (by_name && sum(!nzchar(tags)) > 1 || !by_name && any(is_empty)) {
-    refuse("These cases do not suit this choice.", "Name each case for a string, or give each a value for a number.")
+    refuse(
+      "These cases do not suit this choice.",
+      "Name each case for a string, or give each a value for a number."
+    )
   }
   chosen <- if (!is.null(choice$known)) {
     number <- if (by_name && !is.na(choice$known[[1]])) c_string(choice$known[[1]])
@@ -120,7 +128,7 @@ builtin("switch", role = "syntax", function(code, is_wanted) {
   }
   numbers <- if (by_name) as.double(vapply(tags, c_string, "")) else seq_along(cases)
   # An empty case falls through to the next that has a value.
-  taken <- vapply(seq_along(cases), function(k) k - 1 + base::match(FALSE, is_empty[k:length(cases)]), 0)
+  taken <- vapply(seq_along(cases), function(k) which(!is_empty & seq_along(cases) >= k)[1], 0L)
   tested <- which(nzchar(tags) | !by_name)
   case <- function(k) translate(if (length(k) == 1 && !is.na(k)) cases[[k]], is_wanted)
   from <- function(left) {
@@ -129,133 +137,7 @@ builtin("switch", role = "syntax", function(code, is_wanted) {
     }
     alike <- left[taken[left] %in% taken[left[1]]]
     tests <- lapply(numbers[alike], function(number) term(chosen == number))
-    branched(Reduce(term_operators$`|`, tests), case(taken[left[1]]), from(setdiff(left, alike)), is_wanted)
+    branched(any_term(tests), case(taken[left[1]]), from(setdiff(left, alike)), is_wanted)
   }
   from(tested)
-})
-
-builtin_each(c("break", "next"), role = "syntax", function(name) {
-  function(code, is_wanted) {
-    if (length(tr$frame$loops) == 0) {
-      refuse(sprintf("`%s` is not in a loop.", name), "Use return() to leave a function.")
-    }
-    leave_turn(name)
-    unreachable()
-  }
-})
-
-leave_turn <- function(how) {
-  loop <- tr$frame$loops[[1]]
-  loop[[how]] <- c(loop[[how]], list(path_end()))
-  emit(if (how == "next") "continue;" else "break;")
-}
-
-leave_loop_if <- function(condition) {
-  if (isTRUE(condition)) {
-    leave_turn("break")
-    unreachable()
-  }
-  if (is.character(condition)) {
-    emit("if (%s) {", c_bare(condition))
-    leave_turn("break")
-    emit("}")
-  }
-}
-
-# Translates `turn()` until the forms of the variables at the top of the loop have settled.
-looped <- function(code, header, turn) {
-  frame <- tr$frame
-  before <- mget(c("variables", "returns", "loops"), frame)
-  tr$nesting <- tr$nesting + 1
-  on.exit({
-    frame$loops <- before$loops
-    tr$nesting <- tr$nesting - 1
-  })
-  lines <- length(tr$lines)
-  assigned <- assigned_names(code)
-  forms <- lapply(before$variables[intersect(assigned, names(before$variables))], form_of)
-  repeat {
-    list2env(before, frame)
-    tr$lines <- tr$lines[seq_len(lines)]
-    slots <- Map(function(form, name) slot_local(variable_key(name), form), forms, names(forms))
-    write_slots(slots, before$variables)
-    frame$variables[names(slots)] <- slots
-    loop <- list2env(list(assigned = assigned), parent = emptyenv())
-    frame$loops <- c(loop, before$loops)
-    emit("for (%s) {", header)
-    last <- if_reached(turn())
-    last <- path_end(last)
-    emit("}")
-    again <- c(loop[["next"]], if (!is.null(last)) list(last))
-    widened <- carried_forms(forms, again, code, assigned)
-    if (identical(widened, forms)) {
-      break
-    }
-    forms <- widened
-  }
-  lapply(again, function(path) fill_gap(path$gap, write_slots(slots, path$variables)))
-  meet(loop[["break"]])
-}
-
-write_slots <- function(slots, variables) {
-  Map(function(slot, name) write_slot(slot, variables[[name]]), slots, names(slots))
-}
-
-# A variable that the loop makes lasts beyond its turn only if something could read it then.
-carried_forms <- function(forms, paths, code, assigned) {
-  frame <- tr$frame
-  uses <- function(name, code) sum(all.names(code) == name)
-  is_seen <- function(name) name %in% frame$doubted || uses(name, frame$body) != uses(name, code)
-  for (name in union(names(forms), Filter(is_seen, assigned))) {
-    for (x in Filter(Negate(is.null), lapply(paths, function(path) path$variables[[name]]))) {
-      forms[[name]] <- joined_form(forms[[name]], form_of(x))
-    }
-  }
-  forms
-}
-
-builtin("for", role = "syntax", function(code, is_wanted) {
-  items <- as_vector_local(translate(code[[3]]))
-  changed <- lapply(assigned_names(code), variable_key)
-  is_steady <- items$is_fixed || !is.null(items$key) && !list(items$key[1:2]) %in% changed
-  items <- if (is_steady) items else stored(reshaped(items))
-  turn <- declare_variable("int", "turn")
-  pause <- declare_variable("int", "pause")
-  looped(code, sprintf("%1$s = %2$s = 0;; %1$s++", turn, pause), function() {
-    before_exit <- new_gap()
-    leave_loop_if(term(is_known_as(items$length, 0) | turn >= items$length))
-    after_exit <- new_gap()
-    lines <- length(tr$lines)
-    on.exit(watch_turns(all_lines(tr$lines[-seq_len(lines)]), turn, pause, items$length, before_exit, after_exit))
-    set_variable(as.character(code[[2]]), scalar_local(items$type, items$at(turn), items$tag))
-    translate(code[[4]], FALSE)
-  })
-})
-
-look_for_halt <- function() {
-  emit("if (--self.steps < 0 && !self.goes_on()) return;")
-}
-
-# A body of plain arithmetic is not worth a count at each turn. If it is also run just a few times,
-# it has none, so that the compiler can unroll it.
-watch_turns <- function(body, turn, pause, turns, before_exit, after_exit) {
-  if (any(grepl("^for |\\bself\\b(?!\\.(fail|set|fill|reduce_few|count_steps)\\()", body, perl = TRUE))) {
-    fill_gap(after_exit, look_for_halt())
-  } else if (is.character(turns) || turns > most_few) {
-    fill_gap(before_exit, emit("if (%s == %s) {", turn, pause))
-    fill_gap(after_exit, c(emit_checked("takes_turns", pause, turns), emit("}")))
-  }
-}
-
-builtin_each(c("while", "repeat"), role = "syntax", function(name) {
-  function(code, is_wanted) {
-    looped(code, ";;", function() {
-      look_for_halt()
-      if (name == "while") {
-        goes_on <- condition_term(translate(code[[2]]))
-        leave_loop_if(term(!goes_on))
-      }
-      translate(code[[length(code)]], FALSE)
-    })
-  }
 })

@@ -57,7 +57,7 @@ drop_default <- function(name, frame) {
 check_unconditional <- function(name, frame) {
   if (tr$nesting > frame$nesting) {
     refuse(
-      sprintf("The default of `%s` reads a variable that changes, and this may use it first.", name),
+      sprintf("The default of `%s` reads a variable that changes, and is first used here.", name),
       sprintf("Write force(%s) before the branch or loop.", name)
     )
   }

@@ -2,7 +2,8 @@
 
 # The length of a result whose operands are recycled.
 common_length <- function(operands) {
-  lengths <- unique(lapply(operands, function(x) if (is.character(x$length)) x$length else x$length + 0))
+  lengths <- lapply(operands, `[[`, "length")
+  lengths <- lengths[!duplicated(vapply(lengths, c_text, ""))]
   lengths <- Filter(function(n) !is_known_as(n, 1), lengths)
   longer <- function(x, y) {
     if (is.character(x) || is.character(y)) c_call("longer", x, y) else max(x, y) * (x * y > 0)
@@ -37,18 +38,20 @@ with_attributes_of <- function(x, operands, is_operator) {
   } else {
     # Only the first of the longest counts.
     is_taken <- c(FALSE, running_terms(term_operators$`|`, is_whole, FALSE))
-    is_whole <- Map(function(own, taken) term(own & !taken), is_whole, is_taken[seq_along(is_whole)])
+    is_whole <- Map(function(own, k) term(own & !is_taken[[k]]), is_whole, seq_along(is_whole))
   }
   gives_dim <- Map(function(y, whole) term(y$is_matrix & whole), operands, is_whole)
-  is_matrix <- held(Reduce(term_operators$`|`, gives_dim), "bool")
+  is_matrix <- held(any_term(gives_dim), "bool")
   extent <- function(field, otherwise) {
     choose <- function(k, rest) term(if (gives_dim[[k]]) operands[[k]][[field]] else rest)
     held(Reduce(choose, seq_along(operands), otherwise, right = TRUE))
   }
   x <- reshaped(x, extent("rows", x$length), extent("columns", 1), is_matrix)
-  tests <- list(names = lapply(is_whole, function(whole) term(whole & !is_matrix)), rows = gives_dim, columns = gives_dim)
+  gives_names <- lapply(is_whole, function(whole) term(whole & !is_matrix))
+  tests <- list(names = gives_names, rows = gives_dim, columns = gives_dim)
   x$labels <- Filter(length, Map(function(which, tests) {
-    first_labels(x[[label_extents[which]]], Map(function(test, y) list(test, y$labels[[which]]), tests, operands))
+    choices <- Map(function(test, y) list(test, y$labels[[which]]), tests, operands)
+    first_labels(x[[label_extents[which]]], choices)
   }, names(tests), tests))
   x
 }
@@ -63,7 +66,9 @@ check_conformable <- function(x, y, length) {
 }
 
 # On doubles these device functions are C++'s own operators, which read better.
-infix_operations <- c("arith::plus" = "+", "arith::minus" = "-", "arith::times" = "*", "arith::divide" = "/")
+infix_operations <- c(
+  "arith::plus" = "+", "arith::minus" = "-", "arith::times" = "*", "arith::divide" = "/"
+)
 
 operation_writer <- function(device, type) {
   if (type == "double" && device %in% names(infix_operations)) {
@@ -75,7 +80,10 @@ operation_writer <- function(device, type) {
 
 operator_local <- function(row, operands) {
   type <- switch(row$rule,
-    quotient = "double", logic = "logical", widest_type(operands, if (row$rule == "comparison") "logical" else "integer")
+    quotient = "double",
+    logic = "logical",
+    comparison = widest_type(operands, "logical"),
+    widest_type(operands, "integer")
   )
   if (type == "character" && !row$name %in% c("==", "!=")) {
     refuse("Strings can only be tested for equality.", "Compare numbers instead.")
@@ -115,7 +123,7 @@ operation_local <- function(rows, name, arguments) {
     arguments <- Filter(function(x) x$kind != "empty", arguments)
   }
   suits <- function(row) {
-    needed <- names(row$arguments)[vapply(row$arguments, identical, NA, quote(expr = ))]
+    needed <- needed_formals(row$arguments)
     if (is_operator) {
       return(length(needed) == length(arguments))
     }
@@ -126,14 +134,16 @@ operation_local <- function(rows, name, arguments) {
     if (row$rule != "comparison") {
       return(operator_local(row, lapply(arguments, as_numbers)))
     }
-    return(operator_local(row, lapply(Map(compared_with_factor, arguments, rev(arguments)), as_vector_local)))
+    operands <- Map(compared_with_factor, arguments, rev(arguments))
+    return(operator_local(row, lapply(operands, as_vector_local)))
   }
   given <- function(name) arguments[[name]] %||% constant_local(row$arguments[[name]])
   if (row$rule == "test") {
     x <- if (name == "is.na") as_vector_local(given("x")) else as_numbers(given("x"))
-    return(mapped_local(list(x), x$type, "logical", function(code) paste0("(int)", c_call(row$device, code))))
+    write <- function(code) c_cast("int", c_call(row$device, code))
+    return(mapped_local(list(x), x$type, "logical", write))
   }
-  flags <- vapply(row$flags, function(flag) c_text(isTRUE(as.logical(fixed_value(given(flag), sprintf("`%s`", flag))))), "")
+  flags <- vapply(row$flags, function(flag) c_text(fixed_flag(given(flag), flag)), "")
   device <- if (length(flags) > 0) sprintf("%s<%s>", row$device, toString(flags)) else row$device
   math_local(row, device, lapply(row$operands, function(name) as_numbers(given(name))))
 }
@@ -142,7 +152,8 @@ local({
   names <- vapply(operations, `[[`, "", "name")
   for (name in unique(names)) {
     is_costly <- operations[[base::match(name, names)]]$rule %in% c("distribution", "special")
-    translate <- eval(bquote(function(...) operation_local(operations[.(which(names == name))], .(name), list(...))), topenv())
+    rows <- bquote(operations[.(which(names == name))])
+    translate <- eval(bquote(function(...) operation_local(.(rows), .(name), list(...))), topenv())
     builtin(name, translate, if (is_costly) "costly" else "plain")
   }
 })
@@ -154,7 +165,8 @@ builtin_each(c("pmin", "pmax"), function(name) {
     skips <- flag_term(na.rm)
     type <- widest_type(operands, "integer")
     write <- function(...) Reduce(function(x, y) c_call(device, x, y, skips), list(...))
-    result <- mapped_local(lapply(operands, reshaped), type, type, write, widest_tag(operands, "integer"))
+    tag <- widest_tag(operands, "integer")
+    result <- mapped_local(lapply(operands, reshaped), type, type, write, tag)
     # Only the first lends its attributes.
     with_attributes_of(result, list(operands[[1]], result), FALSE)
   }
@@ -195,19 +207,24 @@ chosen_local <- function(test, yes, no) {
   tag <- held(term(max(if (takes_yes) yes$tag else 1, if (takes_no) no$tag else 1)))
   values <- recycled_operands(list(yes, no), type, test$length)
   at <- function(k) {
-    term(if (c_call("is_na", is(k))) c_missing(type) else if (is(k) != 0) values[[1]](k) else values[[2]](k))
+    chosen <- term(if (is(k) != 0) values[[1]](k) else values[[2]](k))
+    term(if (c_call("is_na", is(k))) c_missing(type) else chosen)
   }
   shaped_like(new_local(type, test$length, at, if (type == "character") 4 else tag), test)
 }
 
-conversions <- c(as.double = "double", as.numeric = "double", as.integer = "integer", as.logical = "logical")
+conversions <- c(
+  as.double = "double", as.numeric = "double", as.integer = "integer", as.logical = "logical"
+)
 
 builtin_each(names(conversions), function(name) {
   type <- conversions[[name]]
   function(x) {
     x <- as_numbers(if (x$kind == "list") call_builtin("unlist", x) else as_codes(x))
-    result <- new_local(type, x$length, elements_as(x, type), is_cheap = x$is_cheap, is_fixed = x$is_fixed)
-    c(result, x["variable"][x$type == type && !is.null(x$variable)])
+    if (is_known_as(x$tag, type_tag(type))) {
+      return(reshaped(x))
+    }
+    new_local(type, x$length, elements_as(x, type), is_cheap = x$is_cheap, is_fixed = x$is_fixed)
   }
 })
 
@@ -222,6 +239,6 @@ builtin_each(names(type_tests), function(name) {
     }
     x <- as_vector_local(x)
     tests <- lapply(type_tests[[name]], function(tag) term(tag <= type_tag(x$type) & x$tag == tag))
-    term_local(Reduce(term_operators$`|`, tests), "logical")
+    term_local(any_term(tests), "logical")
   }
 })

@@ -31,7 +31,7 @@ cuda_explain <- function(x, ...) {
   } else if (is_array(x) && ...length() == 0) {
     pending_source(x)
   } else {
-    stop_argument("`x` must be a function, or a cuda_array with no other arguments, not %s.", describe(x))
+    stop_argument("`x` must be a function, or a cuda_array by itself, not %s.", describe(x))
   }
   structure(lines, class = "cuda_explanation")
 }
@@ -45,14 +45,14 @@ function_source <- function(f, arguments) {
     return(latest[[1]]$source)
   }
   if (length(arguments) == 0) {
-    formals <- formals(args(f))
-    needed <- setdiff(names(formals)[vapply(formals, identical, NA, quote(expr = ))], "...")
+    needed <- needed_formals(formals(args(f)))
     arguments <- lapply(stats::setNames(nm = needed), function(name) 1)
   }
   calling <- function(symbols) {
     hints <- argument_hints(f, names(arguments), length(symbols))
     # They stand for values that differ among the elements, so R does no work on them.
-    locals <- lapply(Map(input_local, symbols, hints), function(x) if (x$kind == "vector") x[names(x) != "host"] else x)
+    unshared <- function(x) if (x$kind == "vector") x[names(x) != "host"] else x
+    locals <- lapply(Map(input_local, symbols, hints), unshared)
     stats::setNames(locals, names(arguments))
   }
   translated_program(new_job(c(f, unname(arguments)), calling))$source

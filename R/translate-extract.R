@@ -3,7 +3,7 @@
 builtin("[", function(x, ..., drop = NULL) {
   subscripts <- list(...)
   if (is_frame_local(x) && length(subscripts) == 2) {
-    drops <- is.null(drop) || isTRUE(fixed_value(drop, "`drop`"))
+    drops <- is.null(drop) || fixed_flag(drop, "drop")
     return(frame_part(x, subscripts[[1]], subscripts[[2]], drops))
   }
   x <- as_items(x)
@@ -33,10 +33,7 @@ block_of <- function(x, at, drops) {
   rows <- at$rows$length
   columns <- at$columns$length
   result <- gathered_local(x, at$cells)
-  is_matrix <- held(term(!drops | rows != 1 & columns != 1), "bool")
-  result[shape_fields] <- list(
-    held(term(if (is_matrix) rows else result$length)), held(term(if (is_matrix) columns else 1)), is_matrix
-  )
+  result[shape_fields] <- shape_if(term(!drops | rows != 1 & columns != 1), rows, columns, result)
   of_rows <- labels_at_positions(x$labels$rows, at$rows)
   of_columns <- labels_at_positions(x$labels$columns, at$columns)
   result$labels <- dropped_labels(result, rows, columns, of_rows, of_columns)
@@ -90,7 +87,8 @@ one_position <- function(x, subscripts, is_assignment = FALSE) {
     at <- block_positions(x, subscripts[[1]], subscripts[[2]], is_assignment)$cells
   } else {
     at <- positions_of(subscripts[[1]], x$length, x$labels$names)
-    fail_like(if (subscripts[[1]]$type == "character") has_missing_position(at) else FALSE, (1:2)[[3]])
+    is_name <- subscripts[[1]]$type == "character"
+    fail_like(if (is_name) has_missing_position(at) else FALSE, (1:2)[[3]])
   }
   replace(at, "length", 1)
 }

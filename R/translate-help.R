@@ -19,10 +19,11 @@
 #' * Strings, to compare, to `switch()` on, and as subscripts. No new string can be made.
 #'
 #' @section Data from outside:
-#' Free variables and further arguments are read at each call. They may be numbers, strings, factors,
-#' vectors and matrices, in R or [on the device][cuda_array], and lists, data frames and environments
-#' of those. `d[rows, ]` works on a data frame, but has no row names. Floats are read as doubles, and
-#' a time series as its values. An R vector is uploaded at each call, so make a large one an array.
+#' Free variables and further arguments are read at each call. They may be numbers, strings,
+#' factors, vectors and matrices, in R or [on the device][cuda_array], and lists, data frames and
+#' environments of those. `d[rows, ]` works on a data frame, but has no row names. Floats are read
+#' as doubles, and a time series as its values. An R vector is uploaded at each call, so make a
+#' large one an array.
 #'
 #' Costly work that is the same for all elements, such as `qt(0.975, n - 1)` or
 #' `solve(crossprod(X))`, is done once, by R.
@@ -37,17 +38,17 @@
 #' * There are no warnings, such as those for overflow, `NaN` and uneven recycling.
 #' * The last bits of sums, of products of matrices and of functions such as `exp()` may differ.
 #'   Where `NA` meets `NaN`, either may result.
-#' * A helper's arguments and defaults are worked out as it starts, so one that fails is an error even
-#'   if the helper would not have read it.
+#' * A helper's arguments and defaults are worked out as it starts, so one that fails is an error
+#'   even if the helper would not have read it.
 #' * Values have no attributes but names, `dim` and `dimnames`, and a factor's levels.
 #' * A `for` loop with no turns leaves its variable as it was.
 #' * A longer operand of `&&` or `||` is an error, as it is from R 4.3 on.
 #'
 #' @section Limits:
-#' A vector has at most 2^31 - 1 elements, and so has each input. The vectors of one element may take
-#' half of the device's memory, and it can factor a matrix up to order `r most_order`.
-#' Calls may be nested `r most_depth` deep, if R's stack allows. Helpers are written out in
-#' place, up to `r format(most_calls, big.mark = ",")` calls in all.
+#' A vector has at most 2^31 - 1 elements, and so has each input. The vectors of one element may
+#' take half of the device's memory, and it can factor a matrix up to order `r most_order`. Calls
+#' may be nested `r most_depth` deep, if R's stack allows. Helpers are written out in place, up to
+#' `r format(most_calls, big.mark = ",")` calls in all.
 #'
 #' @examples
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
@@ -72,7 +73,10 @@ language_topics <- function() {
       "c : seq seq.int seq_len seq_along numeric double integer logical vector rep rep.int rep_len",
       "rev head tail append replace length names names<- setNames unname unlist na.omit"
     ),
-    Types = c(names(conversions), names(type_tests), words("as.vector as.matrix is.matrix is.factor levels nlevels")),
+    Types = c(
+      names(conversions), names(type_tests),
+      words("as.vector as.matrix is.matrix is.factor levels nlevels")
+    ),
     Summaries = words(
       "sum prod mean min max range any all var sd cov cor median quantile IQR mad weighted.mean",
       "cumsum cumprod cummin cummax diff"

@@ -47,9 +47,9 @@ builtin_home <- function(f) {
   if (isNamespace(home)) home else c(home$.verb, home$.in_front_of, attr(f, "generic"))
 }
 
-is_plain_input <- function(x) {
+has_plain_elements <- function(x) {
   is_plain <- !is.object(x) || is_array(x) || inherits(x, c("ts", "AsIs", "table", "cuda_array"))
-  is_plain && type_of(x) %in% c(local_types, "float") && length(dim(x)) <= 2
+  is_plain && type_of(x) %in% c(local_types, "float")
 }
 
 input_local <- function(symbol, hint) {
@@ -57,7 +57,7 @@ input_local <- function(symbol, hint) {
   if (is.function(x)) {
     return(host_function(symbol, hint))
   }
-  if (!is_plain_input(x)) {
+  if (!has_plain_elements(x) || length(dim(x)) > 2) {
     return(list(kind = "host", host = symbol, hint = hint))
   }
   if (is.null(attributes(x)) && (length(x) == 0 || length(x) == 1 && !is.numeric(x))) {
@@ -92,12 +92,12 @@ input_elements <- function(code, x, hint, may_be_fixed = TRUE) {
   if (is_known_as(length, 1) && !is_array(x)) {
     name <- add_parameter("double", hint, call("as.double", values))
     number <- if (type == "double") name else c_call("to_integer", name)
-    return(new_local(type, 1, function(k) number, is_cheap = TRUE, is_fixed = TRUE))
+    return(fixed_local(type, 1, function(k) number))
   }
   held_as <- if (type_of(x) == "float") "float" else c_type(type)
   name <- add_parameter(sprintf("const %s *__restrict__", held_as), hint, values)
   pattern <- if (held_as == "float") "to_double(%s[%s])" else "%s[%s]"
-  new_local(type, length, function(k) sprintf(pattern, name, c_bare(k)), is_cheap = TRUE, is_fixed = TRUE)
+  fixed_local(type, length, function(k) sprintf(pattern, name, c_bare(k)))
 }
 
 input_shape <- function(result, symbol, hint) {
@@ -112,13 +112,16 @@ input_shape <- function(result, symbol, hint) {
   }
   if (length(dim(x)) < 2) {
     result$labels$names <- labels("names")
-    result$length <- result$rows <- if (length(result$labels$names$known)) length(x) else result$length
+    if (!is.null(result$labels$names$known)) {
+      result$length <- result$rows <- length(x)
+    }
     return(result)
   }
   result$labels <- Filter(length, list(rows = labels("rownames"), columns = labels("colnames")))
   extent <- function(which, reader, is_fixed) {
     is_fixed <- is_fixed || length(x) < 2 || !is.null(result$labels[[which]]$known)
-    if (is_fixed) match.fun(reader)(x) else add_parameter("int", paste(hint, which), call(reader, symbol))
+    code <- call(reader, symbol)
+    if (is_fixed) read_source(code) else add_parameter("int", paste(hint, which), code)
   }
   result$rows <- extent("rows", "nrow", nrow(x) == ncol(x) && ncol(x) <= most_fixed_columns)
   result$columns <- extent("columns", "ncol", ncol(x) <= most_fixed_columns)
@@ -144,13 +147,17 @@ shared_result <- function(code, hint = as.character(code[[1]])) {
   }
 }
 
+fixed_flag <- function(x, name) {
+  isTRUE(as.logical(fixed_value(x, sprintf("`%s`", name))))
+}
+
 # The R value of an argument that decides what code is written.
 fixed_value <- function(x, what) {
   if (!is.null(x$known)) {
     return(x$known[[1]])
   }
   if (is.null(x$host)) {
-    refuse(sprintf("%s must be the same for all elements.", what), "Choose between two calls with `if`.")
+    refuse(paste(what, "must be the same for all elements."), "Choose between two calls with `if`.")
   }
   source_value(add_source(call("cuda_collect", x$host), is_exact = TRUE))
 }

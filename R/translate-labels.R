@@ -50,7 +50,8 @@ matrix_labels <- function(x, which) {
 
 # The names of a vector count as those of a column's rows.
 row_labels <- function(x) {
-  first_labels(x$rows, list(list(x$is_matrix, x$labels$rows), list(term(!x$is_matrix), x$labels$names)))
+  choices <- list(list(x$is_matrix, x$labels$rows), list(term(!x$is_matrix), x$labels$names))
+  first_labels(x$rows, choices)
 }
 
 # `at` are positions, as R/translate-positions.R makes them.
@@ -66,6 +67,10 @@ labels_at_positions <- function(labels, at) {
   })
 }
 
+has_known_names <- function(x) {
+  is.null(x$labels$names) || !is.null(x$labels$names$known)
+}
+
 most_tags <- 128
 
 # The names that c() gives a piece that has this tag.
@@ -74,7 +79,7 @@ tagged_labels <- function(x, tag) {
   if (!nzchar(tag)) {
     return(own)
   }
-  if (!is.character(x$length) && x$length <= most_constants && (is.null(own) || length(own$known))) {
+  if (is_known_up_to(x$length, most_constants) && has_known_names(x)) {
     piece <- stats::setNames(logical(x$length), own$known[[1]])
     return(if (x$length > 0) constant_local(names(unlist(stats::setNames(list(piece), tag)))))
   }
@@ -144,8 +149,8 @@ builtin_each(names(label_functions), function(name) {
       return(constant_local(if (name == "names" || x$is_frame) names(x$parts)))
     }
     x <- as_items(x)
-    labels <- (if (name == "names") x$labels$names else matrix_labels(x, label_functions[[name]])) %||%
-      constant_local(NULL)
+    labels <- if (name == "names") x$labels$names else matrix_labels(x, label_functions[[name]])
+    labels <- labels %||% constant_local(NULL)
     if (tr$frame$is_library || !is.null(labels$known)) labels else null_if_blank(labels)
   }
 })
@@ -153,7 +158,8 @@ builtin_each(names(label_functions), function(name) {
 null_if_blank <- function(labels) {
   labels <- readable_labels(labels)
   is_there <- held(holds_for_any(labels$length, function(k) term(labels$at(k) != 0)), "bool")
-  new_local("character", held(term(if (is_there) labels$length else 0)), labels$at, held(term(is_there * 4)))
+  length <- held(term(if (is_there) labels$length else 0))
+  new_local("character", length, labels$at, held(term(if (is_there) 4 else 0)))
 }
 
 # The names that tagged_labels() makes as the function runs are strings only in R.

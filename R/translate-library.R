@@ -1,15 +1,9 @@
 # R's functions that are written in plain R over the others, and translated like any helper. They
 # are never run by R. A name with a dot is for the translator alone.
 
-utils::globalVariables(c(
-  ".association", ".centred", ".count_up_to", ".counted_steps", ".diagonal", ".fail_at_limit",
-  ".fail_like", ".has_own_names", ".identity", ".is_frame", ".joined_names", ".lagged", ".moments",
-  ".outer_names", ".outer_product", ".percentages", ".present", ".products", ".quantiles", ".ranked",
-  ".refuse", ".same_gap", ".simplified", ".spreads", ".steps_up_to"
-))
-
-library_function <- function(name, f, role = NULL) {
-  builtin(name, f, c("library", role))
+# `...` is the function, after any role.
+library_function <- function(names, ...) {
+  builtin(names, ...elt(...length()), c("library", if (...length() > 1) ..1))
 }
 
 # nolint start: object_name_linter. These are base R's names.
@@ -51,7 +45,7 @@ library_function(".repeated", function(x, times) {
   x[findInterval(seq_len(sum(as.integer(times))) - 1L, ends) + 1L]
 })
 
-library_function(c("seq", "seq.int"), role = "sized", function(from, to, by, length.out, along.with) {
+library_function(c("seq", "seq.int"), "sized", function(from, to, by, length.out, along.with) {
   if (!missing(along.with)) {
     .counted_steps(from, to, by, length(along.with))
   } else if (!missing(length.out)) {
@@ -117,7 +111,7 @@ library_function(".lagged", function(x, lag) {
   }
 })
 
-library_function("diff", role = "costly", function(x, lag = 1L, differences = 1L) {
+library_function("diff", "costly", function(x, lag = 1L, differences = 1L) {
   if (lag < 1 || differences < 1) .fail_like(diff(1:2, 0))
   if (missing(differences)) {
     return(.lagged(x, as.integer(lag)))
@@ -129,7 +123,7 @@ library_function("diff", role = "costly", function(x, lag = 1L, differences = 1L
 library_function("isTRUE", function(x) is.logical(x) && length(x) == 1L && !is.na(x) && x)
 library_function("isFALSE", function(x) is.logical(x) && length(x) == 1L && !is.na(x) && !x)
 library_function("xor", function(x, y) (x | y) & !(x & y))
-library_function("anyNA", role = "costly", function(x) any(is.na(x)))
+library_function("anyNA", "costly", function(x) any(is.na(x)))
 library_function("factorial", function(x) gamma(x + 1))
 library_function("lfactorial", function(x) lgamma(x + 1))
 library_function("dim", function(x) if (is.matrix(x) || .is_frame(x)) c(nrow(x), ncol(x)))
@@ -144,12 +138,12 @@ library_function("dim<-", function(x, value) {
   matrix(x, value[[1]], value[[2]])
 })
 
-library_function("match", role = "costly", function(x, table, nomatch = NA_integer_) {
+library_function("match", "costly", function(x, table, nomatch = NA_integer_) {
   found <- rep(as.integer(nomatch), length(x))
   for (i in seq_along(x)) {
     sought <- x[[i]]
     for (j in seq_along(table)) {
-      if (isTRUE(sought == table[[j]]) || is.na(sought) && is.na(table[[j]]) && .same_gap(sought, table[[j]])) {
+      if (isTRUE(sought == table[[j]]) || .same_gap(sought, table[[j]])) {
         found[[i]] <- j
         break
       }
@@ -158,18 +152,20 @@ library_function("match", role = "costly", function(x, table, nomatch = NA_integ
   found
 })
 
-library_function(".same_gap", function(x, y) is.character(x) || is.nan(x) == is.nan(y))
-library_function("%in%", role = "costly", function(x, table) match(x, table, 0L) > 0L)
-library_function("duplicated", role = "costly", function(x) {
+library_function(".same_gap", function(x, y) {
+  is.na(x) && is.na(y) && (is.character(x) || is.nan(x) == is.nan(y))
+})
+library_function("%in%", "costly", function(x, table) match(x, table, 0L) > 0L)
+library_function("duplicated", "costly", function(x) {
   if (is.matrix(x)) .fail_at_limit("In an element, only a vector can be searched for repeats.")
   match(x, x) < seq_along(x)
 })
 
-library_function("unique", role = "costly", function(x) {
+library_function("unique", "costly", function(x) {
   unname(x)[!duplicated(x)]
 })
 
-library_function("tabulate", role = "sized", function(bin, nbins = max(1L, bin, na.rm = TRUE)) {
+library_function("tabulate", "sized", function(bin, nbins = max(1L, bin, na.rm = TRUE)) {
   counts <- integer(nbins)
   for (k in as.integer(bin)) {
     if (!is.na(k) && k >= 1L && k <= length(counts)) counts[[k]] <- counts[[k]] + 1L
@@ -177,10 +173,10 @@ library_function("tabulate", role = "sized", function(bin, nbins = max(1L, bin, 
   counts
 })
 
-library_function("findInterval", role = "costly", function(x, vec) {
+library_function("findInterval", "costly", function(x, vec) {
   if (anyNA(vec) || any(diff(as.double(vec)) < 0, na.rm = TRUE)) .fail_like(findInterval(1, 2:1))
   found <- integer(length(x))
-  for (i in seq_along(x)) found[[i]] <- if (is.na(x[[i]])) NA_integer_ else .count_up_to(vec, x[[i]])
+  for (i in seq_along(x)) found[[i]] <- if (is.na(x[[i]])) NA else .count_up_to(vec, x[[i]])
   found
 })
 
@@ -195,9 +191,9 @@ library_function(".count_up_to", function(sorted, x) {
 })
 
 library_function("anyDuplicated", function(x) c(which(duplicated(x)), 0L)[[1]])
-library_function("union", role = "costly", function(x, y) unique(c(x, y)))
-library_function("setdiff", role = "costly", function(x, y) unique(x[!x %in% y]))
-library_function("intersect", role = "costly", function(x, y) unique(c(x[x %in% y], y[0])))
+library_function("union", "costly", function(x, y) unique(c(x, y)))
+library_function("setdiff", "costly", function(x, y) unique(x[!x %in% y]))
+library_function("intersect", "costly", function(x, y) unique(c(x[x %in% y], y[0])))
 
 library_function("na.omit", function(object) {
   if (is.matrix(object)) object[rowSums(is.na(object)) == 0, , drop = FALSE] else .present(object)

@@ -8,7 +8,7 @@ reductions_local <- function(reducer, length, inner, value, which = 0, skips_mis
     sprintf("%s.answer(%d)", code, which)
   }
   emit("self.count_steps((double)%s * %s);", c_text(length), c_text(inner))
-  if (is_known_as(length, 1) || !is.character(length) && !is.character(inner) && length <= most_few) {
+  if (is_known_as(length, 1) || is_known_up_to(length, most_few) && !is.character(inner)) {
     return(stored(new_local("double", length, at)))
   }
   name <- declare_variable("vector<double>")
@@ -20,7 +20,8 @@ reductions_local <- function(reducer, length, inner, value, which = 0, skips_mis
 product_operands <- function(x, y) {
   as_line <- function(x, is_row) {
     is_row <- held(term(!x$is_matrix & is_row), "bool")
-    line <- reshaped(x, held(term(if (is_row) 1 else x$rows)), held(term(if (is_row) x$length else x$columns)), TRUE)
+    rows <- held(term(if (is_row) 1 else x$rows))
+    line <- reshaped(x, rows, held(term(if (is_row) x$length else x$columns)), TRUE)
     line$cell <- if (isTRUE(x$is_matrix)) x$cell
     line
   }
@@ -42,7 +43,8 @@ builtin("%*%", role = "costly", function(x, y) {
   rows <- operands[[1]]$rows
   columns <- operands[[2]]$columns
   # Each element of one is read once for each line of the other.
-  cells <- Map(function(x, lines) cell_of(if (is_known_as(lines, 1)) x else reused(x)), operands, list(columns, rows))
+  reading <- function(x, lines) cell_of(if (is_known_as(lines, 1)) x else reused(x))
+  cells <- Map(reading, operands, list(columns, rows))
   value <- function(k, j) {
     is_line <- is_known_as(columns, 1)
     left <- cells[[1]](if (is_line) k else term_remainder(k, rows), j)
@@ -50,7 +52,8 @@ builtin("%*%", role = "costly", function(x, y) {
     c_infix(converted_code(left, x$type, "double"), "*", converted_code(right, y$type, "double"))
   }
   result <- reductions_local("plain_sum", product_term(rows, columns), operands[[1]]$columns, value)
-  reshaped(result, rows, columns, TRUE, list(rows = matrix_labels(x, "rows"), columns = matrix_labels(y, "columns")))
+  labels <- list(rows = matrix_labels(x, "rows"), columns = matrix_labels(y, "columns"))
+  reshaped(result, rows, columns, TRUE, labels)
 })
 
 builtin_each(c("rowSums", "colSums", "rowMeans", "colMeans"), role = "costly", function(name) {
@@ -62,7 +65,8 @@ builtin_each(c("rowSums", "colSums", "rowMeans", "colMeans"), role = "costly", f
     cell <- function(i, j) converted_code(cell_of(x)(i, j), x$type, "double")
     value <- if (by_row) cell else function(k, j) cell(j, k)
     extents <- if (by_row) list(x$rows, x$columns) else list(x$columns, x$rows)
-    result <- reductions_local("total", extents[[1]], extents[[2]], value, is_mean, flag_term(na.rm))
+    skips <- flag_term(na.rm)
+    result <- reductions_local("total", extents[[1]], extents[[2]], value, is_mean, skips)
     reshaped(result, labels = list(names = x$labels[[if (by_row) "rows" else "columns"]]))
   }
 })
@@ -76,7 +80,8 @@ most_order <- 256
 
 # Calls a function of inst/kernels/translated/algebra.h on a square matrix, and gives its answer.
 on_square <- function(.name, .cells, .order, ...) {
-  fail_at_limit(term(.order > most_order), sprintf("An element can factor up to order %d.", most_order))
+  limit <- sprintf("An element can factor a matrix up to order %d.", most_order)
+  fail_at_limit(term(.order > most_order), limit)
   emit("self.count_steps((double)%1$s * %1$s * %1$s);", c_text(.order))
   square <- sprintf("algebra::square{%s, %s}", .cells, c_bare(.order))
   copied(c_call(paste0("algebra::", .name), "self", square, ...), "double")
@@ -100,31 +105,37 @@ builtin("det", role = "costly", function(x) {
 
 builtin("solve", role = "costly", function(a, b = NULL, tol = constant_local(.Machine$double.eps)) {
   a <- call_builtin("as.matrix", as_numbers(a))
-  fail_like(term(a$rows != a$columns), solve(matrix(0, .details[1], .details[2])), a$rows, a$columns)
+  fail_like(term(a$rows != a$columns), solve(diag(1, .details[1], .details[2])), a$rows, a$columns)
   fail_like(term(a$rows == 0), solve(diag(0)))
   columns <- if (is.null(b)) a$labels$rows else matrix_labels(as_numbers(b), "columns")
   b <- as_numbers(b %||% call_builtin(".identity", term_local(a$rows)))
-  unfit <- list(a$rows, b$rows, b$columns)
-  fail_if(term(b$rows != a$rows), list(example = quote(solve(diag(.details[1]), matrix(0, .details[2], .details[3])))), unfit)
+  fail_like(
+    term(b$rows != a$rows), solve(diag(.details[1]), diag(1, .details[2], .details[3])),
+    a$rows, b$rows, b$columns
+  )
   solution <- working_copy_of(b)
   condition <- on_square("solve", working_copy_of(a), a$rows, solution, working_vector(a$rows))
   fail_like(term(condition < 0), solve(diag(c(rep(1, -1 - .details), 0), -.details)), condition)
-  fail_like(term(condition < one_number(tol)), solve(diag(c(1, max(.details, 1e-300))), tol = 2), condition)
+  is_singular <- term(condition < one_number(tol))
+  fail_like(is_singular, solve(diag(c(1, max(.details, 1e-300))), tol = 2), condition)
   labels <- lapply(list(names = term(!b$is_matrix), rows = b$is_matrix), function(test) {
     first_labels(a$rows, list(list(test, a$labels$columns)))
   })
-  reshaped(working_local(solution, b$length), b$rows, b$columns, b$is_matrix, c(labels, list(columns = columns)))
+  labels$columns <- columns
+  reshaped(working_local(solution, b$length), b$rows, b$columns, b$is_matrix, labels)
 })
 
 builtin_each(c("backsolve", "forwardsolve"), role = "costly", function(name) {
   solved <- function(a, x, upper.tri, transpose) {
     a <- call_builtin("as.matrix", as_numbers(a))
     x <- as_numbers(x)
-    fail_at_limit(term(a$rows != a$columns | x$rows != a$rows | a$rows == 0), "The triangle must be square, with as many rows as `x`.")
+    is_unfit <- term(a$rows != a$columns | x$rows != a$rows | a$rows == 0)
+    fail_at_limit(is_unfit, "The triangle must be square, with as many rows as `x`.")
     solution <- working_copy_of(x)
     is_upper <- flag_term(upper.tri, name == "backsolve")
-    zero <- on_square("backsolve", working_copy_of(a), a$rows, solution, is_upper, flag_term(transpose))
-    fail_like(term(zero != 0), backsolve(diag(c(rep(1, .details - 1), 0), .details), seq_len(.details)), zero)
+    is_turned <- flag_term(transpose)
+    zero <- on_square("backsolve", working_copy_of(a), a$rows, solution, is_upper, is_turned)
+    fail_like(term(zero != 0), backsolve(diag(.details:1 - 1, .details), diag(.details)), zero)
     reshaped(working_local(solution, x$length), x$rows, x$columns, x$is_matrix)
   }
   if (name == "backsolve") {

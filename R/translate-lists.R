@@ -14,7 +14,7 @@ builtin("unlist", function(x, use.names = constant_local(TRUE)) {
   if (x$kind == "list") {
     x <- apply_builtin(builtins$c, lapply(x$parts, function(part) call_builtin("unlist", part)))
   }
-  if (isTRUE(fixed_value(use.names, "`use.names`"))) x else call_builtin("unname", x)
+  if (fixed_flag(use.names, "use.names")) x else call_builtin("unname", x)
 })
 
 is_list_local <- function(x) {
@@ -164,7 +164,7 @@ list_piece <- function(x, position) {
   length <- if (source_value(field("are_single"))) 1 else copied(term(end - start))
   tag <- if (source_value(field("are_alike"))) values$tag else copied(vector("tags")$at(position))
   at <- function(k) values$at(term(start + k))
-  piece <- new_local(values$type, length, at, tag, is_cheap = TRUE, is_fixed = TRUE)
+  piece <- fixed_local(values$type, length, at, tag)
   names <- names(source_value(field("values")))
   if (!is.null(names)) {
     names <- input_elements(call("names", field("values")), names, "names", FALSE)
@@ -179,6 +179,6 @@ builtin("with", role = "syntax", function(code, is_wanted) {
   data <- opened(translate(given$data))
   parts <- data$parts %||% refuse("with() needs a short list or data frame.", "Use `$` instead.")
   parts <- parts[intersect(names(parts), all.names(given$expr))]
-  formals <- rep(alist(part = ), length(parts))
-  apply_closure(inner_function(stats::setNames(formals, names(parts)), given$expr), parts, is_wanted)
+  formals <- stats::setNames(rep(alist(part = ), length(parts)), names(parts))
+  apply_closure(inner_function(formals, given$expr), parts, is_wanted)
 })

@@ -4,7 +4,7 @@
 
 builtin("match.fun", role = "calling", function(FUN) as_function_local(FUN))
 
-library_function("sapply", role = "calling", function(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE) {
+library_function("sapply", "calling", function(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE) {
   if (!isTRUE(simplify)) .refuse("An element cannot hold the list.", "Leave out `simplify`.")
   .simplified(X, .outer_names(X, USE.NAMES), TRUE, match.fun(FUN), ...)
 })
@@ -14,7 +14,7 @@ library_function(".outer_names", function(X, USE.NAMES) {
 })
 
 # Results of one number lend it their names only if `.joins`.
-library_function(".simplified", role = "calling", function(.X, .outer, .joins, .f, ...) {
+library_function(".simplified", "calling", function(.X, .outer, .joins, .f, ...) {
   if (length(.X) == 0L) .fail_at_limit("In an element, there must be something to apply it to.")
   results <- own_names <- NULL
   for (k in seq_along(.X)) {
@@ -32,9 +32,7 @@ library_function(".simplified", role = "calling", function(.X, .outer, .joins, .
 })
 
 # Whether they may differ from one call to the next.
-builtin(".has_own_names", function(x) {
-  constant_local(!is.null(x$labels$names) && is.null(x$labels$names$known))
-})
+builtin(".has_own_names", function(x) constant_local(!has_known_names(x)))
 
 builtin(".joined_names", function(outer, inner) {
   if (outer$type == "NULL" || inner$type == "NULL") {
@@ -48,9 +46,10 @@ builtin(".joined_names", function(outer, inner) {
   })
 })
 
-library_function("vapply", role = "calling", function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
+library_function("vapply", "calling", function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
   results <- .simplified(X, if (USE.NAMES) .outer_names(X, TRUE), FALSE, match.fun(FUN), ...)
-  is_too_wide <- is.double(results) > is.double(FUN.VALUE) || is.numeric(results) > is.numeric(FUN.VALUE)
+  breadth <- function(x) is.numeric(x) + is.double(x)
+  is_too_wide <- breadth(results) > breadth(FUN.VALUE)
   if (is_too_wide || length(results) != length(X) * length(FUN.VALUE)) {
     stop("values must have the length and the type of FUN.VALUE")
   }
@@ -67,7 +66,7 @@ builtin("replicate", role = "syntax", function(code, is_wanted) {
   call_builtin("sapply", call_builtin("seq_len", translate(given$n)), once)
 })
 
-library_function("apply", role = "calling", function(X, MARGIN, FUN, ...) {
+library_function("apply", "calling", function(X, MARGIN, FUN, ...) {
   if (!is.matrix(X)) .fail_like(apply(1, 1, sum))
   if (length(MARGIN) != 1L || MARGIN != 1 && MARGIN != 2) {
     .fail_at_limit("In an element, `MARGIN` must be 1 or 2.")
@@ -80,7 +79,7 @@ library_function("apply", role = "calling", function(X, MARGIN, FUN, ...) {
   }
 })
 
-library_function(c("outer", "%o%"), role = "calling", function(X, Y, FUN = "*", ...) {
+library_function(c("outer", "%o%"), "calling", function(X, Y, FUN = "*", ...) {
   if (is.matrix(X) || is.matrix(Y)) .fail_at_limit("In an element, outer() takes only vectors.")
   firsts <- rep(as.vector(X), length(Y))
   seconds <- rep(as.vector(Y), each = length(X))
@@ -90,7 +89,7 @@ library_function(c("outer", "%o%"), role = "calling", function(X, Y, FUN = "*", 
   values
 })
 
-library_function("sweep", role = "calling", function(x, MARGIN, STATS, FUN = "-", ...) {
+library_function("sweep", "calling", function(x, MARGIN, STATS, FUN = "-", ...) {
   if (!is.matrix(x) || length(MARGIN) != 1L || MARGIN != 1 && MARGIN != 2) {
     .fail_at_limit("In an element, sweep() takes a matrix and one margin.")
   }

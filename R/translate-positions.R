@@ -18,7 +18,7 @@ positions_of <- function(index, extent, labels = NULL) {
     names <- if (is.null(labels)) constant_local(character()) else readable_labels(labels)
     return(from_subscripts(call_builtin("match", index, names)))
   }
-  if (!is.null(index$known) && !is.character(extent) && extent <= most_constants) {
+  if (!is.null(index$known) && is_known_up_to(extent, most_constants)) {
     picked <- quietly(seq_len(extent)[as.vector(index$known[[1]])])
     if (!is.null(picked) && !anyNA(picked)) {
       return(replace(from_subscripts(constant_local(picked)), "is_inside", TRUE))
@@ -27,14 +27,15 @@ positions_of <- function(index, extent, labels = NULL) {
   if (index$type == "logical") {
     return(marked_positions(index, extent))
   }
-  usual_positions(index, extent) %||% from_subscripts(call_builtin(".subscripts", index, term_local(extent)))
+  usual_positions(index, extent) %||%
+    from_subscripts(call_builtin(".subscripts", index, term_local(extent)))
 }
 
 # Of integers from 1, or NA.
 from_subscripts <- function(index) {
   known <- index$known[[1]]
   if (length(known) == 1 && !is.na(known)) {
-    return(c(new_positions(1, function(k) known[[1]] - 1, FALSE, TRUE, TRUE), list(known = known, is_present = TRUE)))
+    return(single_position(known[[1]], FALSE))
   }
   index <- reused(index)
   at <- function(k) c_call("arith::minus", index$at(k), 1)
@@ -78,7 +79,8 @@ usual_positions <- function(index, extent) {
     term(index$length == 0 | span[[1]] >= 1 & span[[2]] <= extent)
   }
   if (assumes(term(is_number & is_inside), "inside")) {
-    at <- new_positions(index$length, function(k) term(whole(k) - 1), TRUE, index$is_cheap, index$is_fixed)
+    position <- function(k) term(whole(k) - 1)
+    at <- new_positions(index$length, position, TRUE, index$is_cheap, index$is_fixed)
     c(at, list(known = known))
   }
 }
@@ -86,16 +88,22 @@ usual_positions <- function(index, extent) {
 usual_position <- function(number, is_number, extent) {
   is_inside <- assumes(term(is_number & number >= 1 & number <= extent), "inside")
   if (is_inside || assumes(term(is_number & number >= 1), "positive")) {
-    position <- copied(term(number - 1))
-    at <- new_positions(1, function(k) position, is_inside, TRUE, TRUE)
-    c(at, list(is_present = TRUE, known = if (!is.character(number)) number))
+    single_position(number, is_inside)
   }
+}
+
+# Of a term that is at least 1.
+single_position <- function(number, is_inside) {
+  position <- copied(term(number - 1))
+  at <- new_positions(1, function(k) position, is_inside, TRUE, TRUE)
+  c(at, list(is_present = TRUE, known = if (!is.character(number)) number))
 }
 
 # Of one number. It is negative if that is missing or huge.
 whole_term <- function(x) {
   known <- known_number(x)
-  if (!is.null(known) && abs(known) <= most_length) trunc(known) else held(elements_as(x, "integer")(0))
+  is_known <- !is.null(known) && abs(known) <= most_length
+  if (is_known) trunc(known) else held(elements_as(x, "integer")(0))
 }
 
 all_but_one <- function(left_out, extent) {
@@ -167,7 +175,8 @@ vector_positions <- function(x, index) {
     term(x$is_matrix & index$is_matrix & index$columns == 2)
   }
   if (!isFALSE(is_pairs %||% FALSE)) {
-    index <- branched(is_pairs, call_builtin(".cells", index, term_local(x$rows), term_local(x$columns)), index)
+    cells <- function() call_builtin(".cells", index, term_local(x$rows), term_local(x$columns))
+    index <- branched(is_pairs, cells(), index)
   }
   positions_of(index, x$length, x$labels$names)
 }
@@ -177,7 +186,8 @@ element_at <- function(x, at, k) {
   if (at$is_inside) {
     return(x$at(position))
   }
-  is_inside <- if (isTRUE(at$is_present)) term(position < x$length) else c_call("is_inside", position, x$length)
+  has_number <- isTRUE(at$is_present)
+  is_inside <- term((has_number | position >= 0) & position < x$length)
   term(if (is_inside) x$at(position) else c_missing(x$type))
 }
 

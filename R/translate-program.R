@@ -1,8 +1,8 @@
 # A program is a function's CUDA source, with all that R needs to run it. It holds none of the data.
 
 # A job says what to translate. `given` has the function, and then the values that it is called
-# with. `calling()` makes the function's arguments from the symbols of those values, and `...` is all
-# else that it depends on. Unless the job `keeps_rows`, a result's shape counts for nothing.
+# with. `calling()` makes the function's arguments from the symbols of those values, and `...` is
+# all else that it depends on. Unless the job `keeps_rows`, a result's shape counts for nothing.
 new_job <- function(given, calling, ...) {
   list(given = given, calling = calling, key = list(...), keeps_rows = FALSE)
 }
@@ -13,7 +13,10 @@ any_rows <- -2
 
 translated_program <- function(job, relaxed = character()) {
   repeat {
-    program <- tryCatch(with_translation(list(relaxed = relaxed), refusing_odd_code(write_program(job))), start_over = identity)
+    program <- tryCatch(
+      with_translation(relaxed, refusing_odd_code(write_program(job))),
+      start_over = identity
+    )
     if (!inherits(program, "start_over")) {
       return(program)
     }
@@ -51,16 +54,17 @@ write_result <- function(x, keeps_rows) {
   emit(c_comment("The result"))
   rows <- term(if (x$is_matrix) x$rows else no_rows)
   emit_checked("has_width", x$length, rows)
-  emit("%s;", c_call("self.give", "out", x$length, c_lambda(x$at)))
+  emit_call("self.give", "out", x$length, c_lambda(x$at))
   kept <- x$labels[intersect(names(x$labels), c("names", if (keeps_rows) c("rows", "columns")))]
   varies <- any(vapply(kept, function(labels) is.null(labels$known), NA))
   if (varies) {
-    emit("%s;", c_call("self.give", "names", term(x$length + 1), c_lambda(result_labels(x, kept))))
+    emit_call("self.give", "names", term(x$length + 1), c_lambda(result_labels(x, kept)))
   }
-  emit("%s;", c_call("self.finish", x$tag, !is.character(x$tag)))
+  emit_call("self.finish", x$tag, !is.character(x$tag))
   list(
     type = if (x$type == "NULL") "logical" else x$type,
-    width = if (is.character(x$length)) 1 else x$length, rows = if (is.character(rows)) no_rows else rows,
+    width = if (is.character(x$length)) 1 else x$length,
+    rows = if (is.character(rows)) no_rows else rows,
     labels = lapply(x$labels, function(labels) labels$known[[1]]), has_names = varies
   )
 }
@@ -69,78 +73,7 @@ write_result <- function(x, keeps_rows) {
 result_labels <- function(x, labels) {
   at <- function(which) (labels[[which]] %||% blank_labels(0))$at
   of_vector <- in_pieces(list(at("names"), at("none")), list(x$length))
-  of_matrix <- in_pieces(list(at("rows"), at("columns"), at("none")), list(x$rows, term(x$rows + x$columns)))
+  ends <- list(x$rows, term(x$rows + x$columns))
+  of_matrix <- in_pieces(list(at("rows"), at("columns"), at("none")), ends)
   function(k) term(if (x$is_matrix) of_matrix(k) else of_vector(k))
-}
-
-tidied <- function(lines) {
-  following <- c(lines[-1], "")
-  is_idle_jump <- startsWith(lines, "goto ") & sub("^goto (.*);$", "\\1:;", lines) == following
-  lines <- lines[!is_idle_jump & !(lines == "} else {" & following == "}")]
-  lines <- without_unread(lines)
-  if (!any(grepl("takes_turns", lines, fixed = TRUE))) {
-    lines <- sub("^(for \\(\\w+ =) \\w+ =", "\\1", lines)
-  }
-  exits <- which(lines == "break;" & c(lines[-1], "") == "}" & startsWith(c("", lines), "if (")[seq_along(lines)])
-  exits <- exits[endsWith(lines[exits - 1], "{")]
-  lines[exits - 1] <- sub("\\{$", "break;", lines[exits - 1])
-  lines[setdiff(seq_along(lines), c(exits, exits + 1))]
-}
-
-# Drops the labels that nothing jumps to, and the assignments that nothing reads.
-without_unread <- function(lines) {
-  is_idle <- grepl("^\\w+(:;$| = )", lines) & !grepl("\\b(self|rng)\\b", lines, perl = TRUE)
-  targets <- ifelse(is_idle, sub("\\W.*", "", lines), NA)
-  code <- ifelse(startsWith(lines, "//"), "", ifelse(is_idle, sub("^\\w+", "", lines), lines))
-  words <- strsplit(code, "\\W+", perl = TRUE)
-  is_kept <- !is_idle
-  repeat {
-    is_read <- !is_kept & targets %in% unlist(words[is_kept])
-    if (!any(is_read)) {
-      return(lines[is_kept])
-    }
-    is_kept <- is_kept | is_read
-  }
-}
-
-indented <- function(lines) {
-  is_code <- !startsWith(lines, "//")
-  opens <- is_code & endsWith(lines, "{")
-  depth <- cumsum(opens - (is_code & startsWith(lines, "}"))) - opens
-  paste0(strrep("  ", depth), lines)
-}
-
-program_source <- function(lines, words, parameters, type) {
-  declarations <- tr$declarations[names(tr$declarations) %in% words]
-  code <- paste(c(declarations, lines[!startsWith(lines, "//")]), collapse = " ")
-  areas <- setdiff(unique(all_matches(code, "\\b\\w+(?=::)")), "cudar")
-  is_own <- areas %in% c("algebra", "draws", "ordering")
-  headers <- c("translated/element", paste0(c("ops/", "translated/")[is_own + 1], areas))
-  declared <- vapply(parameters, `[[`, "", "type")
-  c(
-    # From inst/include, which every compile searches.
-    sprintf("#include <../kernels/%s.h>", headers),
-    if ("rng" %in% words) "#include <cudar/random.h>",
-    "", "namespace cudar::translated {", "",
-    "__global__ void __launch_bounds__(ELEMENT_THREADS) elements(",
-    paste0("    ", c(
-      sprintf("batch_fields work, %s *out, int *names", c_type(type)),
-      paste(declared, names(parameters))
-    ), c(rep(",", length(parameters)), ") {")),
-    indented(c(
-      "{", "element self(work);", "if (!self.is_wanted()) return;",
-      if ("rng" %in% words) "cudar::rng rng(work.seed, self.index);",
-      grouped_declarations(declarations), lines, "}"
-    ))[-1],
-    "", "}"
-  )
-}
-
-grouped_declarations <- function(declarations) {
-  is_plain <- grepl("^[^=]* \\w+;$", declarations)
-  by_type <- split(as.character(names(declarations))[is_plain], sub(" \\w+;$", "", declarations[is_plain]))
-  lines <- Map(function(type, names) {
-    paste0(type, " ", tapply(names, (seq_along(names) - 1) %/% 8, toString), ";")
-  }, names(by_type), by_type)
-  c(unname(declarations[!is_plain]), unlist(lines[order(as.character(names(lines)), method = "radix")], use.names = FALSE))
 }

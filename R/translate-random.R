@@ -8,10 +8,11 @@ whole_samplers <- c("rbinom", "rpois", "rgeom", "rnbinom")
 # The parameters of each way to call a sampler, in the order of its device function.
 sampler_ways <- function(name) {
   formals <- formals(r_function(name))[-1]
+  central_and_not <- unique(list(setdiff(names(formals), "ncp"), names(formals)))
   ways <- switch(name,
     rgamma = list(rgamma = c("shape", "rate"), rgamma = c("shape", "scale")),
     rnbinom = list(rnbinom = c("size", "prob"), rnbinom_mu = c("size", "mu")),
-    stats::setNames(unique(list(setdiff(names(formals), "ncp"), names(formals))), rep(name, 1 + "ncp" %in% names(formals)))
+    stats::setNames(central_and_not, rep(name, length(central_and_not)))
   )
   lapply(ways, function(way) formals[way])
 }
@@ -30,33 +31,46 @@ drawn_local <- function(name, arguments) {
   arguments <- matched_arguments(formals, arguments, name)
   given <- setdiff(names(arguments), "n")
   suits <- function(way) {
-    all(given %in% names(way)) && all(names(way)[vapply(way, identical, NA, quote(expr = ))] %in% given)
+    all(given %in% names(way)) && all(needed_formals(way) %in% given)
   }
   ways <- Filter(suits, sampler_ways(name))
   if (length(ways) == 0 || is.null(arguments[["n"]])) {
     refuse_arguments(name, formals, given)
   }
   n <- as_numbers(arguments[["n"]])
-  count <- branched(term(n$length == 1), term_local(count_term(n, stats::runif(-1))), term_local(n$length))
-  count <- known_number(count) %||% held(count$at(0))
-  parameters <- lapply(names(ways[[1]]), function(name) as_numbers(arguments[[name]] %||% constant_local(ways[[1]][[name]])))
-  if (identical(names(ways[[1]]), c("shape", "rate"))) {
+  way <- ways[[1]]
+  count <- draw_count_term(n)
+  parameters <- lapply(names(way), function(name) {
+    as_numbers(arguments[[name]] %||% constant_local(way[[name]]))
+  })
+  if (identical(names(way), c("shape", "rate"))) {
     parameters[[2]] <- call_builtin("/", constant_local(1), parameters[[2]])
   }
-  elements <- Map(function(at, x) function(k) term(if (x$length == 0) "na_double()" else at(k)), recycled_operands(parameters, "double", count), parameters)
-  values <- function(k) lapply(elements, function(at) at(k))
+  elements <- recycled_operands(parameters, "double", count)
+  values <- function(k) {
+    Map(function(at, x) term(if (x$length == 0) "na_double()" else at(k)), elements, parameters)
+  }
   if (name %in% short_samplers && is_written_as_one(formals, "n")) {
-    return(scalar_local("double", copied(do.call(c_call, c(paste0("rng.", name), values(0))), "double")))
+    draw <- do.call(c_call, c(paste0("rng.", name), values(0)))
+    return(scalar_local("double", copied(draw, "double")))
   }
   draws <- new_local("double", count, keyed_draws(names(ways)[1], values))
-  if (name %in% whole_samplers && names(ways)[1] != "rnbinom_mu") as_counts(reused(draws)) else draws
+  if (names(ways)[1] %in% whole_samplers) as_counts(reused(draws)) else draws
+}
+
+# A vector stands for its length.
+draw_count_term <- function(n) {
+  as_count <- function() term_local(count_term(n, stats::runif(-1)))
+  count <- branched(term(n$length == 1), as_count(), term_local(n$length))
+  known_number(count) %||% held(count$at(0))
 }
 
 keyed_draws <- function(device, values) {
   if (device %in% c("rnorm", "rlnorm")) {
     normals <- declare_variable("draws::normals", "normals")
     emit("%s.start(rng.bits());", normals)
-    return(function(k) sprintf(if (device == "rnorm") "%s" else "exp(%s)", do.call(c_call, c(normals, k, values(k)))))
+    normal <- function(k) do.call(c_call, c(normals, k, values(k)))
+    return(if (device == "rnorm") normal else function(k) c_call("exp", normal(k)))
   }
   seed <- next_seed()
   function(k) do.call(c_call, c(paste0("random::", device), k, seed, values(k)))
@@ -77,26 +91,28 @@ builtin_each(masked_samplers, role = "random", function(name) {
 })
 
 sampled_subscripts <- function(n, size, replace, prob) {
-  count <- if (is.null(size) || identical(size$type, "NULL")) n else count_term(size, sample.int(1, -1))
+  count <- if (is_given(size)) count_term(size, sample.int(1, -1)) else n
   replaces <- flag_term(replace)
   fail_like(term(n == 0 & count > 0), sample.int(0, 1))
   fail_like(term(!replaces & count > n), sample.int(1, 2))
   sizes <- list(term_local(n), term_local(count))
-  if (!is.null(prob) && !identical(prob$type, "NULL")) {
-    return(call_builtin(".weighted_sample", sizes[[1]], sizes[[2]], term_local(replaces, "logical"), prob))
+  if (is_given(prob)) {
+    replace <- term_local(replaces, "logical")
+    return(call_builtin(".weighted_sample", sizes[[1]], sizes[[2]], replace, prob))
   }
-  is_one <- is_written_as_one(formals(sample.int), "size") || is_written_as_one(formals(sample), "size")
-  drawn <- if (is_one) {
+  drawn <- if (is_written_as_one(formals(sample), "size")) {
     scalar_local("integer", copied(sprintf("(int)rng.below(%s) + 1", c_bare(n))))
   } else {
-    branched(replaces, with_replacement(n, count), call_builtin(".distinct_sample", sizes[[1]], sizes[[2]]))
+    distinct <- function() call_builtin(".distinct_sample", sizes[[1]], sizes[[2]])
+    branched(replaces, with_replacement(n, count), distinct())
   }
   c(drawn, list(span = list(1, n)))
 }
 
 with_replacement <- function(n, count) {
   seed <- next_seed()
-  new_local("integer", count, function(k) sprintf("((int)%s + 1)", c_call("sample::with_replacement", k, seed, n)))
+  position <- function(k) c_cast("int", c_call("sample::with_replacement", k, seed, n))
+  new_local("integer", count, function(k) term(position(k) + 1))
 }
 
 builtin("sample.int", role = "random", function(n, size = NULL, replace = NULL, prob = NULL) {
@@ -106,8 +122,9 @@ builtin("sample.int", role = "random", function(n, size = NULL, replace = NULL, 
 # One number of at least 1 stands for the range up to it.
 builtin("sample", role = "random", function(x, size = NULL, replace = NULL, prob = NULL) {
   x <- as_items(x)
-  is_range <- if (is.null(x$levels) && x$type %in% c("integer", "double") && !assumes(term(x$length != 1), "population")) {
-    first <- known_number(x) %||% held(term(if (x$length == 1) elements_as(x, "double")(0) else "0.0"), "double")
+  are_numbers <- is.null(x$levels) && x$type %in% c("integer", "double")
+  is_range <- if (are_numbers && !assumes(term(x$length != 1), "population")) {
+    first <- known_number(x) %||% term(if (x$length == 1) elements_as(x, "double")(0) else 0)
     term(x$tag >= 2 & first >= 1)
   }
   from_elements <- function() {

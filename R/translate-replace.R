@@ -38,7 +38,8 @@ target_key <- function(target) {
   if (is.name(target)) {
     return(variable_key(as.character(target)))
   }
-  is_field <- identical(target[[1]], quote(`$`)) || identical(target[[1]], quote(`[[`)) && is.character(target[[3]])
+  is_field <- identical(target[[1]], quote(`$`)) ||
+    identical(target[[1]], quote(`[[`)) && is.character(target[[3]])
   if (is_field) c(target_key(target[[2]]), as.character(target[[3]])) else new_key()
 }
 
@@ -80,9 +81,12 @@ check_values <- function(at, value) {
 # A constant name that a short vector lacks makes it longer.
 with_new_names <- function(x, index) {
   wanted <- index$known[[1]]
-  has_fixed_names <- !is.character(x$length) && (is.null(x$labels$names) || length(x$labels$names$known))
+  has_fixed_names <- !is.character(x$length) && has_known_names(x)
   fresh <- if (is.character(wanted) && has_fixed_names) setdiff(wanted, x$labels$names$known[[1]])
-  if (length(fresh) == 0) x else call_builtin("c", x, constant_local(stats::setNames(rep(NA, length(fresh)), fresh)))
+  if (length(fresh) == 0) {
+    return(x)
+  }
+  call_builtin("c", x, constant_local(stats::setNames(rep(NA, length(fresh)), fresh)))
 }
 
 builtin("$<-", role = "in place", function(x, subscripts, value, key) {
@@ -114,7 +118,8 @@ replaced <- function(x, at, value, key, may_grow = FALSE) {
   grows <- !is_known_as(needed, 0) && !assumes(term(needed <= x$length), "inside")
   type <- widest_type(list(x, value))
   widened <- new_local(type, x$length, elements_as(x, type), widest_tag(list(x, value)))
-  widened <- shaped_like(c(widened, x["variable"][c_type(type) == c_type(x$type) && !is.null(x$variable)]), x)
+  widened$variable <- if (c_type(type) == c_type(x$type)) x$variable
+  widened <- shaped_like(widened, x)
   form <- form_of(widened)
   if (grows) {
     form[c("length", "rows")] <- NA
@@ -124,7 +129,9 @@ replaced <- function(x, at, value, key, may_grow = FALSE) {
   slot <- slot_local(key, form)
   reads_slot <- function(at) mentions(at("k"), slot$variable)
   value <- if (is_single(value)) reused(value) else value
-  value <- if (reads_slot(value$at) || mentions(value$length, slot$variable)) stored(reshaped(value)) else value
+  if (reads_slot(value$at) || mentions(value$length, slot$variable)) {
+    value <- stored(reshaped(value))
+  }
   if (reads_slot(at$at) || mentions(at$length, slot$variable)) {
     at <- stored_positions(at)
   }
@@ -157,13 +164,13 @@ write_at <- function(slot, at, value) {
   if (slot$class == "one") {
     target <- declare_variable(sprintf("few<%s, 1>", c_type(slot$type)))
     emit("%s[0] = %s;", target, name)
-    emit("%s;", c_call("self.scatter", target, at$length, c_lambda(at$at), c_lambda(value)))
+    emit_call("self.scatter", target, at$length, c_lambda(at$at), c_lambda(value))
     emit("%s = %s[0];", name, target)
   } else if (!is_one) {
-    emit("%s;", c_call("self.scatter", name, at$length, c_lambda(at$at), c_lambda(value)))
+    emit_call("self.scatter", name, at$length, c_lambda(at$at), c_lambda(value))
   } else if (slot$class == "few") {
     emit("%s = %s;", slot$at(at$at(0)), c_bare(value(0)))
   } else {
-    emit("%s;", c_call("self.set", name, at$at(0), value(0)))
+    emit_call("self.set", name, at$at(0), value(0))
   }
 }

@@ -10,7 +10,8 @@ job_result <- function(outcome, program, strings) {
     names <- all[seq_len(width), , drop = FALSE]
     if (isTRUE(outcome$rows > 0)) {
       columns <- outcome$rows + seq_len(width / outcome$rows)
-      labels <- lapply(list(rows = all[seq_len(outcome$rows), 1], columns = all[columns, 1]), if_any_named)
+      labels <- list(rows = all[seq_len(outcome$rows), 1], columns = all[columns, 1])
+      labels <- lapply(labels, if_any_named)
       names <- NULL
     }
   }
@@ -26,7 +27,8 @@ decoded_names <- function(numbers, strings) {
   names <- text[pmax(numbers, 0) + 1]
   tagged <- which(numbers < 0)
   rest <- (-1 - numbers[tagged]) %/% most_tags
-  ending <- ifelse(rest %% 2 == 0, paste0(".", text[rest %/% 2 + 1]), ifelse(rest == 1, "", sprintf("%.0f", rest %/% 2)))
+  position <- ifelse(rest == 1, "", sprintf("%.0f", rest %/% 2))
+  ending <- ifelse(rest %% 2 == 0, paste0(".", text[rest %/% 2 + 1]), position)
   replace(names, tagged, paste0(strings$tags[(-1 - numbers[tagged]) %% most_tags + 1], ending))
 }
 
@@ -40,12 +42,14 @@ simplified_result <- function(result, count, outer) {
     return(result$values)
   }
   if (result$width == 1) {
-    return(with_shape(result$values, new_shape(names = joined_names(outer, if_any_named(result$names[1, ]), count))))
+    names <- joined_names(outer, if_any_named(result$names[1, ]), count)
+    return(with_shape(result$values, new_shape(names = names)))
   }
   count <- check_extent(count, "the number of elements")
   if (isTRUE(result$rows >= 0)) {
     labels <- list(result$labels$rows, result$labels$columns, outer)
-    return(with_shape(result$values, new_shape(c(result$rows, result$width / result$rows, count), labels)))
+    extents <- c(result$rows, result$width / result$rows, count)
+    return(with_shape(result$values, new_shape(extents, labels)))
   }
   first <- if_any_named(result$names[, 1])
   with_shape(result$values, new_shape(c(result$width, count), list(first, outer)))
@@ -72,5 +76,6 @@ joined_names <- function(outer, inner, count) {
     return(outer)
   }
   inner <- rep_len(inner, count)
-  if (is.null(outer)) inner else paste0(outer, ifelse(nzchar(outer) & nzchar(inner), ".", ""), inner)
+  dots <- ifelse(nzchar(outer) & nzchar(inner), ".", "")
+  if (is.null(outer)) inner else paste0(outer, dots, inner)
 }

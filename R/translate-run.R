@@ -4,7 +4,9 @@
 turn_seconds <- 0.25
 
 # A plan is what a run needs of a program. `width`, `rows` and `cells` are guesses, from last time.
-plan_fields <- c("source", "type", "has_names", "has_vectors", "has_loops", "longest", "width", "rows", "cells")
+plan_fields <- c(
+  "source", "type", "has_names", "has_vectors", "has_loops", "longest", "width", "rows", "cells"
+)
 
 # The elements are `count` from `start`, which is from 0. Tests choose the lanes.
 new_run <- function(plan, arguments, seed, start, count) {
@@ -13,7 +15,8 @@ new_run <- function(plan, arguments, seed, start, count) {
 
 # A contracted a * b + c would have other bits than R's.
 elements_kernel <- function(source) {
-  list2env(list(module = new_module(source, NULL, NULL, options = "--fmad=false")), parent = emptyenv())
+  module <- new_module(source, NULL, NULL, options = "--fmad=false")
+  list2env(list(module = module), parent = emptyenv())
 }
 
 # `advance()` works for a turn. It gives the outcome, or else the number of elements that are done.
@@ -69,16 +72,18 @@ failure_site <- function(outcome, program) {
     return(program$sites[[failure$site - length(fixed_sites) + 1]])
   }
   size <- function(width, rows) {
-    if (rows > 0 && outcome$rows != any_rows) sprintf("a %.0f x %.0f matrix", rows, width / rows) else sprintf("of length %.0f", width)
+    is_matrix <- rows > 0 && outcome$rows != any_rows
+    if (is_matrix) sprintf("%.0f x %.0f", rows, width / rows) else sprintf("of length %.0f", width)
   }
   is_ragged <- failure$site == fixed_sites[["other_width"]]
   problem <- if (is_ragged) {
     sprintf(
-      "its result is %s, and the first element's is %s.\nResults must be alike, so fill short ones with NA.",
+      "its result is %s, and the first element's is %s.\nResults must be alike: fill up with NA.",
       size(failure$details[1], failure$details[2]), size(outcome$width, outcome$rows)
     )
   } else {
-    sprintf("its vectors need over %s, which is too much for the device.", format_bytes(failure$details[1]))
+    sprintf("its vectors need over %s, too much for the device.", format_bytes(failure$details[1]))
   }
-  abort(sprintf("In element %.0f: %s", failure$element, problem), "cuda_element_error", element = failure$element, is_limit = TRUE)
+  message <- sprintf("In element %.0f: %s", failure$element, problem)
+  abort(message, "cuda_element_error", element = failure$element, is_limit = TRUE)
 }

@@ -48,8 +48,8 @@
 #' @param expr The code of one element.
 #' @param .cluster A cluster from `parallel::makeCluster()` or `mirai::make_cluster()`, or the name
 #'   of a mirai profile. Its workers share the elements, and the result has the same bits as on one
-#'   device of their kind. Workers with no device yet get one as from [cuda_workers()]. One that dies
-#'   is a `cuda_unavailable` error that names it.
+#'   device of their kind. Workers with no device yet get one as from [cuda_workers()]. One that
+#'   dies is a `cuda_unavailable` error that names it.
 #' @return A [cuda_array] with what base R would simplify to, names included: a vector if each
 #'   element gives one number, and otherwise a matrix with a column for each. `cuda_replicate()`
 #'   stacks matrices. All elements must give equally many numbers. With none, or with
@@ -114,7 +114,8 @@ cuda_replicate <- function(n, expr, .cluster = NULL, simplify = "array") {
   }
   once <- as.function(list(substitute(expr)), parent.frame())
   simplify <- as_simplify(simplify)
-  if (n == 0) list() else simplified_job(new_job(list(once), no_arguments), n, NULL, simplify, .cluster)
+  job <- new_job(list(once), no_arguments)
+  if (n == 0) list() else simplified_job(job, n, NULL, simplify, .cluster)
 }
 
 no_arguments <- function(symbols) {
@@ -169,9 +170,8 @@ as_elements <- function(x, name) {
   if (is.list(x)) {
     return(unname(as.list(x)))
   }
-  is_plain <- is_array(x) || is.atomic(x) && (!is.object(x) || inherits(x, c("ts", "AsIs", "table", "cuda_array")))
-  if (!is_plain || !type_of(x) %in% c(local_types, "float")) {
-    stop_argument("`%s` must be numbers, strings, or a list of numeric vectors, not %s.", name, describe(x))
+  if (!has_plain_elements(x)) {
+    stop_argument("`%s` must be numbers, strings or a list of vectors, not %s.", name, describe(x))
   }
   if (length(x) > most_length) {
     stop_argument("`%s` can have at most 2^31 - 1 elements.", name)
@@ -184,7 +184,10 @@ elements_job <- function(f, varying, shared, is_recycled) {
   calling <- function(symbols) {
     hints <- argument_hints(f, tags, length(symbols))
     own <- seq_along(varying)
-    arguments <- c(Map(own_element, symbols[own], hints[own], is_recycled), Map(input_local, symbols[-own], hints[-own]))
+    arguments <- c(
+      Map(own_element, symbols[own], hints[own], is_recycled),
+      Map(input_local, symbols[-own], hints[-own])
+    )
     stats::setNames(arguments, tags)
   }
   new_job(c(f, unname(varying), unname(shared)), calling, tags, length(shared), is_recycled)

@@ -3,8 +3,8 @@
 # `parent` is the frame that made it, and `scope` the source of the environment beyond all frames.
 closure_local <- function(f, name, scope = NULL, parent = NULL, is_library = FALSE) {
   list(
-    kind = "function", name = name, formals = formals(f), body = body(f), srcref = attr(f, "srcref"),
-    scope = scope, parent = parent, is_library = is_library
+    kind = "function", name = name, formals = formals(f), body = body(f),
+    srcref = attr(f, "srcref"), scope = scope, parent = parent, is_library = is_library
   )
 }
 
@@ -48,7 +48,9 @@ set_variable <- function(name, x) {
 # A vector that is the same in all elements is made once, by R. Room to fill in is not.
 shared_copy <- function(x, name) {
   is_worth_it <- is.call(x$host) && !is_lasting(x) && is.null(x$variable) && is.character(x$length)
-  if (is_worth_it && !"sized" %in% builtins[[as.character(x$host[[1]])]]$role) shared_result(x$host, name)
+  if (is_worth_it && !"sized" %in% builtins[[as.character(x$host[[1]])]]$role) {
+    shared_result(x$host, name)
+  }
 }
 
 # The names that code assigns to, outside the functions that it defines.
@@ -122,7 +124,8 @@ free_variable <- function(name, scope) {
 }
 
 is_missing_argument <- function(name, home) {
-  identical(unname(mget(name, home, ifnotfound = list(NULL), inherits = TRUE)), list(quote(expr = )))
+  found <- mget(name, home, ifnotfound = list(NULL), inherits = TRUE)
+  identical(unname(found), list(quote(expr = )))
 }
 
 # Whether an earlier turn of a loop may have set it.

@@ -3,19 +3,19 @@
 tr <- new.env(parent = emptyenv())
 
 # A free variable may be a promise that translates another function, so the outer state is kept.
-with_translation <- function(settings, code) {
+with_translation <- function(relaxed, code) {
   outer <- as.list(tr)
   on.exit({
     rm(list = names(tr), envir = tr)
     list2env(outer, tr)
   })
   rm(list = names(tr), envir = tr)
-  list2env(envir = tr, c(settings, list(
-    lines = list(), declarations = character(), names = new.env(), slots = new.env(),
-    sites = list(), sources = list(), found = new.env(parent = topenv()), parameters = list(),
-    functions = list(), strings = character(), tags = character(), longest = 0,
-    frames = 0, depth = 0, nesting = 0, size = 0
-  )))
+  list2env(envir = tr, list(
+    relaxed = relaxed, lines = list(), declarations = character(), names = new.env(),
+    slots = new.env(), sites = list(), sources = list(), found = new.env(parent = topenv()),
+    parameters = list(), functions = list(), strings = character(), tags = character(),
+    longest = 0, frames = 0, depth = 0, nesting = 0, size = 0
+  ))
   code
 }
 
@@ -31,6 +31,10 @@ add_line <- function(line) {
   lines[[length(lines) + 1]] <- line
   tr$lines <- lines
   line
+}
+
+emit_call <- function(.name, ...) {
+  emit("%s;", c_call(.name, ...))
 }
 
 # A call of one of the element's methods that may end it.
@@ -104,6 +108,8 @@ fail_if <- function(condition, site, details = list()) {
   emit("if (%s) %s", c_bare(condition), leave)
 }
 
+utils::globalVariables(".details")
+
 # The element fails as `example` does in R, which so gives the wording. It may read `.details`.
 fail_like <- function(condition, example, ...) {
   fail_if(condition, list(example = substitute(example)), list(...))
@@ -144,7 +150,8 @@ relax <- function(key) {
 
 # For an assumption that code already written has relied on.
 start_over <- function(key) {
-  signalCondition(structure(list(relaxed = c(tr$relaxed, key)), class = c("start_over", "condition")))
+  relaxed <- c(tr$relaxed, key)
+  signalCondition(structure(list(relaxed = relaxed), class = c("start_over", "condition")))
 }
 
 # Nothing after a jump or a failure is translated: the nearest if_reached() gives NULL. A condition

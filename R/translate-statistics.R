@@ -2,8 +2,9 @@
 
 # nolint start: object_name_linter. These are base R's names.
 
-library_function("quantile", role = "costly", function(x, probs = 0:4 / 4, na.rm = FALSE, names = TRUE, type = 7) {
-  if (type != 7) .refuse("quantile() has only its default type.", "Leave out `type`, or use sort().")
+library_function("quantile", "costly", function(x, probs = 0:4 / 4, na.rm = FALSE, names = TRUE,
+                                                type = 7) {
+  if (type != 7) .refuse("quantile() has only its default type.", "Use sort() for another.")
   values <- .quantiles(if (na.rm) .present(as.vector(x)) else as.vector(x), probs)
   if (names) setNames(values, .percentages(probs)) else values
 })
@@ -24,12 +25,13 @@ library_function(".quantiles", function(x, probs) {
   values
 })
 
-library_function("IQR", role = "costly", function(x, na.rm = FALSE) {
+library_function("IQR", "costly", function(x, na.rm = FALSE) {
   quartiles <- quantile(x, c(0.25, 0.75), na.rm, FALSE)
   quartiles[[2]] - quartiles[[1]]
 })
 
-library_function("mad", role = "costly", function(x, center = median(x), constant = 1.4826, na.rm = FALSE) {
+library_function("mad", "costly", function(x, center = median(x), constant = 1.4826,
+                                           na.rm = FALSE) {
   if (na.rm) x <- .present(x)
   constant * median(abs(x - center))
 })
@@ -48,13 +50,13 @@ library_function(".trimmed_mean", function(x, trim, na.rm) {
   }
 })
 
-library_function("weighted.mean", role = "costly", function(x, w, na.rm = FALSE) {
+library_function("weighted.mean", "costly", function(x, w, na.rm = FALSE) {
   if (length(w) != length(x)) .fail_like(weighted.mean(1, 1:2))
   is_left_out <- na.rm & is.na(x)
   sum(ifelse(is_left_out | w == 0, 0, as.double(x) * w)) / sum(ifelse(is_left_out, 0, as.double(w)))
 })
 
-library_function("rank", role = "costly", function(x, ties.method = "average") {
+library_function("rank", "costly", function(x, ties.method = "average") {
   method <- match.arg(ties.method, c("average", "first", "min", "max"))
   sorted <- order(x)
   ranks <- if (method == "average") numeric(length(x)) else integer(length(x))
@@ -82,26 +84,25 @@ library_function(".products", function(x, y) {
 
 library_function(".association", function(x, y, use, method, is_scaled) {
   if (is.null(y) && !is.matrix(x)) .fail_like(cov(1:2))
+  has_matrix <- is.matrix(x) || is.matrix(y)
   use <- match.arg(use, c("everything", "complete.obs", "na.or.complete", "pairwise.complete.obs"))
-  method <- match.arg(method, c("pearson", "kendall", "spearman"))
+  method <- match.arg(method, c("pearson", "spearman"))
   if (use != "everything") {
-    if (is.matrix(x) || is.matrix(y)) .fail_at_limit("In an element, `use` and `na.rm` are only for two vectors.")
+    if (has_matrix) .fail_at_limit("In an element, `use` and `na.rm` are only for two vectors.")
     if (length(x) != length(y)) .fail_like(cov(1:2, 1:3))
     is_complete <- !is.na(x) & !is.na(y)
     x <- x[is_complete]
     y <- y[is_complete]
   }
   if (method == "spearman") {
-    if (is.matrix(x) || is.matrix(y)) .fail_at_limit("In an element, Spearman's method is only for two vectors.")
+    if (has_matrix) .fail_at_limit("In an element, Spearman's method is only for two vectors.")
     if (anyNA(x) || anyNA(y)) {
       return(NA_real_)
     }
     x <- rank(x)
     y <- rank(y)
-  } else if (method != "pearson") {
-    .refuse("`method` must be \"pearson\" or \"spearman\".", "Write Kendall's with outer() and sign().")
   }
-  if (is.null(y)) .moments(.centred(x), NULL, is_scaled) else .moments(.centred(x), .centred(y), is_scaled)
+  .moments(.centred(x), if (!is.null(y)) .centred(y), is_scaled)
 })
 
 library_function(".moments", function(x, y, is_scaled) {
@@ -113,7 +114,8 @@ library_function(".moments", function(x, y, is_scaled) {
     return(products / (NROW(x) - 1))
   }
   spreads <- .spreads(x)
-  scales <- rep(spreads, NCOL(products)) * rep(if (is.null(y)) spreads else .spreads(y), each = NROW(products))
+  others <- if (is.null(y)) spreads else .spreads(y)
+  scales <- rep(spreads, NCOL(products)) * rep(others, each = NROW(products))
   products[] <- ifelse(scales == 0, NA_real_, pmax(pmin(products / scales, 1), -1))
   if (is.null(y)) diag(products) <- 1
   products
@@ -121,27 +123,27 @@ library_function(".moments", function(x, y, is_scaled) {
 
 library_function(".spreads", function(x) sqrt(if (is.matrix(x)) unname(colSums(x^2)) else sum(x^2)))
 
-library_function("cov", role = "costly", function(x, y = NULL, use = "everything", method = "pearson") {
+library_function("cov", "costly", function(x, y = NULL, use = "everything", method = "pearson") {
   .association(x, y, use, method, FALSE)
 })
 
-library_function("cor", role = "costly", function(x, y = NULL, use = "everything", method = "pearson") {
+library_function("cor", "costly", function(x, y = NULL, use = "everything", method = "pearson") {
   .association(x, y, use, method, TRUE)
 })
 
-library_function("crossprod", role = "costly", function(x, y = NULL) {
+library_function("crossprod", "costly", function(x, y = NULL) {
   if (is.null(y)) t(x) %*% x else (if (is.matrix(x)) t(x) else x) %*% y
 })
 
-library_function("tcrossprod", role = "costly", function(x, y = NULL) {
+library_function("tcrossprod", "costly", function(x, y = NULL) {
   if (is.null(y)) .outer_product(x, x) else .outer_product(x, y)
 })
 
 library_function(".outer_product", function(x, y) {
-  if (is.matrix(y)) x %*% t(y) else if (is.matrix(x)) x %*% y else as.matrix(unname(x)) %*% t(unname(y))
+  if (is.matrix(y)) x %*% t(y) else if (is.matrix(x)) x %*% y else matrix(x) %*% t(unname(y))
 })
 
-library_function("chol2inv", role = "costly", function(x) {
+library_function("chol2inv", "costly", function(x) {
   tcrossprod(backsolve(x, .identity(NROW(x))))
 })
 
@@ -150,7 +152,7 @@ library_function(".identity", function(n) {
   zeros + (row(zeros) == col(zeros))
 })
 
-library_function("diag", role = "sized", function(x = 1, nrow) {
+library_function("diag", "sized", function(x = 1, nrow) {
   if (is.matrix(x)) {
     if (!missing(nrow)) .fail_like(diag(diag(2), 2))
     return(.diagonal(x))
@@ -167,7 +169,8 @@ library_function("diag", role = "sized", function(x = 1, nrow) {
 
 library_function(".diagonal", function(x) {
   values <- as.vector(x)[(seq_len(min(nrow(x), ncol(x))) - 1L) * (nrow(x) + 1L) + 1L]
-  is_named <- !is.null(rownames(x)) && !is.null(colnames(x)) && nrow(x) == ncol(x) && all(rownames(x) == colnames(x))
+  is_named <- !is.null(rownames(x)) && !is.null(colnames(x)) && nrow(x) == ncol(x) &&
+    all(rownames(x) == colnames(x))
   if (is_named) setNames(values, rownames(x)) else values
 })
 
@@ -179,8 +182,9 @@ library_function("diag<-", function(x, value) {
   x
 })
 
-library_function("lower.tri", function(x, diag = FALSE) row(as.matrix(x)) + diag > col(as.matrix(x)))
-library_function("upper.tri", function(x, diag = FALSE) row(as.matrix(x)) < col(as.matrix(x)) + diag)
+library_function("lower.tri", function(x, diag = FALSE) .below_diagonal(as.matrix(x)) > -diag)
+library_function("upper.tri", function(x, diag = FALSE) .below_diagonal(as.matrix(x)) < diag)
+library_function(".below_diagonal", function(x) row(x) - col(x))
 
 library_function("scale", function(x, center = TRUE, scale = TRUE) {
   z <- as.matrix(x)
@@ -193,7 +197,7 @@ library_function("scale", function(x, center = TRUE, scale = TRUE) {
 })
 
 # A few are drawn again until they are new. More come from a shuffle that stops early.
-library_function(".distinct_sample", role = "random", function(n, size) {
+library_function(".distinct_sample", "random", function(n, size) {
   drawn <- integer(size)
   if (as.double(size) * size <= n) {
     for (k in seq_len(size)) {
@@ -214,7 +218,7 @@ library_function(".distinct_sample", role = "random", function(n, size) {
 })
 
 # Without replacement, the elements come in the order of exponential times.
-library_function(".weighted_sample", role = "random", function(n, size, replace, prob) {
+library_function(".weighted_sample", "random", function(n, size, replace, prob) {
   if (length(prob) != n) .fail_like(sample.int(2, 1, prob = 1))
   if (!all(is.finite(prob))) .fail_like(sample.int(1, 1, prob = NA))
   if (any(prob < 0)) .fail_like(sample.int(1, 1, prob = -1))
@@ -230,7 +234,7 @@ library_function(".weighted_sample", role = "random", function(n, size, replace,
   drawn
 })
 
-library_function("rmultinom", role = "random", function(n, size, prob) {
+library_function("rmultinom", "random", function(n, size, prob) {
   if (!all(is.finite(prob)) || any(prob < 0) || !any(prob > 0)) .fail_like(rmultinom(1, 1, NA))
   counts <- matrix(0L, length(prob), n, dimnames = list(names(prob), NULL))
   shares <- prob / rev(cumsum(rev(prob)))

@@ -63,7 +63,8 @@ new_key <- function(hint = "t") {
 
 slot_variable <- function(key, type, field = NULL) {
   id <- paste(c(encodeString(key, quote = "`"), field, type), collapse = " ")
-  tr$slots[[id]] <- tr$slots[[id]] %||% declare_variable(type, paste(c(key[-1], field), collapse = "_"))
+  hint <- paste(c(key[-1], field), collapse = "_")
+  tr$slots[[id]] <- tr$slots[[id]] %||% declare_variable(type, hint)
 }
 
 storage_class <- function(length) {
@@ -72,12 +73,16 @@ storage_class <- function(length) {
 
 slot_local <- function(key, form) {
   x <- switch(form$kind,
-    list = list_local(Map(slot_local, form = form$parts, part_keys(key, form$parts)), form$is_frame),
+    list = list_local(part_slots(key, form$parts), form$is_frame),
     vector = vector_slot(key, form),
     form
   )
   x$is_set <- if (!is.null(form$is_set)) slot_variable(key, "bool", "is_set")
   x
+}
+
+part_slots <- function(key, forms) {
+  Map(slot_local, form = forms, key = part_keys(key, forms))
 }
 
 part_keys <- function(key, parts) {
@@ -192,14 +197,19 @@ reused <- function(x) {
   }
   copy <- stored(reshaped(x))
   x$cell <- NULL
-  x[c("at", "is_cheap", "is_fixed", "variable")] <- copy[c("at", "is_cheap", "is_fixed", "variable")]
+  fields <- c("at", "is_cheap", "is_fixed", "variable")
+  x[fields] <- copy[fields]
   x
 }
 
 # A vector of doubles in scratch memory, for a function of inst/kernels/translated to work in.
 working_vector <- function(length, at = NULL, type = "double") {
   name <- declare_variable(sprintf("vector<%s>", type))
-  if (is.null(at)) emit_checked("reserve", name, length) else emit_checked("store", name, length, c_lambda(at))
+  if (is.null(at)) {
+    emit_checked("reserve", name, length)
+  } else {
+    emit_checked("store", name, length, c_lambda(at))
+  }
   name
 }
 
@@ -213,18 +223,22 @@ is_lasting <- function(x) {
   x$kind != "vector" || x$is_fixed && all(vapply(x$labels, `[[`, NA, "is_fixed"))
 }
 
+is_in_place <- function(x, key) {
+  is_lasting(x) || identical(x$key, key)
+}
+
 # What the variable with this key holds once it is given `x`.
 kept_as <- function(key, x) {
   if (x$kind == "list") {
     keys <- part_keys(key, x$parts)
-    moves <- !as.logical(Map(function(part, key) is_lasting(part) || identical(part$key, key), x$parts, keys))
+    moves <- !as.logical(Map(is_in_place, x$parts, keys))
     if (sum(moves) > 1 || any(vapply(x$parts, `[[`, "", "kind") == "list")) {
       x$parts <- Map(staged_part, x$parts, keys)
     }
     x$parts[] <- Map(kept_as, keys, x$parts)
     return(x)
   }
-  if (is_lasting(x) || identical(x$key, key)) {
+  if (is_in_place(x, key)) {
     return(x)
   }
   has_own_labels <- keeps_labels() && any(vapply(x$labels, function(y) is.null(y$known), NA))
@@ -236,5 +250,5 @@ staged_part <- function(x, key) {
   if (x$kind == "list") {
     x$parts <- Map(staged_part, x$parts, part_keys(key, x$parts))
   }
-  if (is_lasting(x) || identical(x$key, key)) x else stored(x)
+  if (is_in_place(x, key)) x else stored(x)
 }

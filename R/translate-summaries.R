@@ -1,4 +1,4 @@
-# Reductions, running totals, sorts and selections.
+# Reductions and running totals.
 
 # The variable that holds a reducer of inst/kernels, once it has seen these elements.
 reduction <- function(reducer, length, at, skips_missing = FALSE) {
@@ -8,7 +8,7 @@ reduction <- function(reducer, length, at, skips_missing = FALSE) {
 }
 
 reduction_code <- function(method, reducer, length, skips_missing, lambda) {
-  if (!is.character(length) && length <= most_few) {
+  if (is_known_up_to(length, most_few)) {
     c_call(sprintf("self.reduce_few<struct %s, %.0f>", reducer, length), skips_missing, lambda)
   } else {
     c_call(sprintf("self.%s<struct %s>", method, reducer), length, skips_missing, lambda)
@@ -17,7 +17,8 @@ reduction_code <- function(method, reducer, length, skips_missing, lambda) {
 
 # A term for whether a test holds at any position.
 holds_for_any <- function(length, test) {
-  sprintf("(%s.answer(0) == 1)", reduction("truths", length, function(k) paste0("(int)", c_text(test(k)))))
+  seen <- reduction("truths", length, function(k) c_cast("int", c_text(test(k))))
+  sprintf("(%s.answer(0) == 1)", seen)
 }
 
 answer_of <- function(reducer, x, skips_missing, which = 0, as = "double") {
@@ -66,7 +67,10 @@ builtin("sd", role = "costly", function(x, na.rm = NULL) {
 
 builtin("var", role = "costly", function(x, y = NULL, na.rm = NULL) {
   x <- as_numbers(x)
-  use <- function() constant_local(if (isTRUE(fixed_value(na.rm %||% constant_local(FALSE), "`na.rm`"))) "na.or.complete" else "everything")
+  use <- function() {
+    skips <- !is.null(na.rm) && fixed_flag(na.rm, "na.rm")
+    constant_local(if (skips) "na.or.complete" else "everything")
+  }
   if (!is.null(y) && y$type != "NULL") {
     return(call_builtin("cov", x, y, use()))
   }
@@ -87,7 +91,8 @@ builtin_each(c("any", "all"), role = "costly", function(name) {
 extremes_local <- function(x, skips_missing, answers) {
   seen <- reduction("extremes", x$length, elements_as(x, "double"), skips_missing)
   at <- function(k) sprintf("%s.answer(%s)", seen, c_bare(if (length(answers) == 1) answers else k))
-  has_none <- if (isFALSE(skips_missing) && !is.character(x$length)) x$length == 0 else c_call("isinf", at(0))
+  is_plain <- isFALSE(skips_missing) && !is.character(x$length)
+  has_none <- if (is_plain) x$length == 0 else c_call("isinf", at(0))
   if (x$type != "double" && assumes(term(!has_none), "some")) {
     return(new_local("integer", length(answers), function(k) c_call("to_integer", at(k))))
   }
@@ -134,7 +139,8 @@ builtin("which", role = "costly", function(x) {
 })
 
 running_reducers <- list(
-  cumsum = list("sum", 0), cumprod = list("product", 0), cummin = list("extremes", 0), cummax = list("extremes", 1)
+  cumsum = list("sum", 0), cumprod = list("product", 0),
+  cummin = list("extremes", 0), cummax = list("extremes", 1)
 )
 
 builtin_each(names(running_reducers), role = "costly", function(name) {
@@ -143,92 +149,11 @@ builtin_each(names(running_reducers), role = "costly", function(name) {
     tag <- if (name == "cumprod") 3 else held(term(if (x$tag == 0) 3 else max(x$tag, 2)))
     work <- working_vector(x$length, elements_as(x, "double"))
     reducer <- running_reducers[[name]]
-    emit("%s;", c_call(sprintf("ordering::cumulate<struct %s>", reducer[[1]]), "self", work, reducer[[2]], tag))
+    cumulate <- sprintf("ordering::cumulate<struct %s>", reducer[[1]])
+    emit_call(cumulate, "self", work, reducer[[2]], tag)
     type <- if (is_known_as(tag, 2)) "integer" else "double"
-    result <- new_local(type, x$length, elements_as(working_local(work, x$length), type), tag, is_cheap = TRUE)
+    at <- elements_as(working_local(work, x$length), type)
+    result <- new_local(type, x$length, at, tag, is_cheap = TRUE)
     reshaped(result, labels = x$labels["names"][!is.null(x$labels$names)])
-  }
-})
-
-# list(keys, at): the keys in order with missing ones last, and the positions that they came from.
-ordered_keys <- function(x, is_decreasing) {
-  signed <- function(code) term(if (is_decreasing) sprintf("(-%s)", code) else code)
-  keys <- working_vector(x$length, function(k) signed(elements_as(x, "double")(k)))
-  others <- lapply(c("int", "double", "int"), function(type) working_vector(x$length, type = type))
-  emit("%s;", do.call(c_call, c("ordering::sort", "self", keys, others)))
-  list(
-    keys = function(k) signed(sprintf("%s[%s]", keys, c_bare(k))),
-    at = new_positions(x$length, working_local(others[[1]], x$length, "integer")$at, TRUE, TRUE)
-  )
-}
-
-builtin("order", role = "costly", function(..., decreasing = NULL) {
-  keys <- lapply(unname(list(...)), function(x) reshaped(as_numbers(x)))
-  if (length(keys) == 0 || any(nzchar(...names()))) {
-    refuse_arguments("order", formals())
-  }
-  is_decreasing <- flag_term(decreasing)
-  at <- all_positions(keys[[1]]$length)
-  for (x in rev(keys)) {
-    fail_like(term(x$length != at$length), order(1, 1:2))
-    at <- composed_positions(at, ordered_keys(gathered_local(x, at), is_decreasing)$at)
-  }
-  subscripts_local(at, keys[[1]])
-})
-
-composed_positions <- function(outer, inner) {
-  force(outer)
-  new_positions(inner$length, function(k) outer$at(inner$at(k)), TRUE, TRUE)
-}
-
-builtin("sort", role = "costly", function(x, decreasing = NULL, na.last = NULL) {
-  x <- as_numbers(x)
-  keeps_missing <- if (!is.null(na.last)) fixed_value(na.last, "`na.last`") else NA
-  if (isFALSE(keeps_missing)) {
-    refuse("sort() can put missing values only last.", "Use `na.last = TRUE`.")
-  }
-  found <- ordered_keys(x, flag_term(decreasing))
-  if (is.na(keeps_missing)) {
-    present <- reduction("plain_sum", x$length, function(k) sprintf("(double)!is_missing(%s)", found$keys(k)))
-    present <- copied(sprintf("(int)%s.all", present))
-    found$at$length <- if (!is.character(x$length) && assumes(term(present == x$length), "present")) x$length else present
-  }
-  at <- function(k) converted_code(found$keys(k), "double", x$type)
-  result <- new_local(x$type, found$at$length, at, x$tag, is_cheap = TRUE)
-  result$labels$names <- labels_at_positions(x$labels$names, found$at)
-  result
-})
-
-# The values of this rank, from 1, and of the next. Both are NA if any is, or if there are none.
-builtin(".ranked", function(x, rank) {
-  work <- working_vector(x$length, elements_as(x, "double"))
-  pair <- declare_variable("ordering::neighbours", "ranked")
-  emit("%s = %s;", pair, c_call("ordering::select", "self", work, term(whole_term(rank) - 1)))
-  new_local("double", 2, function(k) term(if (k == 0) paste0(pair, ".value") else paste0(pair, ".next")), is_cheap = TRUE)
-})
-
-# The middle of an even number of integers is a double.
-builtin("median", role = "costly", function(x, na.rm = NULL) {
-  x <- reshaped(as_numbers(x))
-  x <- branched(flag_term(na.rm), call_builtin(".present", x), x)
-  length <- copied(x$length)
-  pair <- builtins$.ranked$translate(x, term_local(term(length - length %/% 2)))
-  is_even <- term(length %% 2 == 0)
-  value <- copied(term(if (is_even) c_call("ordering::middle", pair$at(0), pair$at(1)) else pair$at(0)), "double")
-  tag <- term(if (x$tag != 3 & is_even & sprintf("!is_missing(%s)", pair$at(0))) 3 else x$tag)
-  type <- if (is.character(tag)) "double" else local_types[tag + 1]
-  if (type == "NULL") constant_local(NULL) else scalar_local(type, converted_code(value, "double", type), held(tag))
-})
-
-# The names that quantile() gives.
-builtin(".percentages", function(probs) {
-  label <- function(code) call("names", call("quantile", 0, call("cuda_collect", code)))
-  code <- host_code(probs)
-  if (!is.null(probs$known)) {
-    constant_local(quietly(eval(label(code), topenv())))
-  } else {
-    (if (!is.null(code)) shared_result(label(code))) %||% new_labels(probs$length, function(k) {
-      refuse("These quantiles would have other names in each element.", "Give `names = FALSE`.")
-    })
   }
 })

@@ -16,6 +16,10 @@ c_call <- function(.name, ...) {
   sprintf("%s(%s)", .name, paste(vapply(list(...), c_bare, ""), collapse = ", "))
 }
 
+c_cast <- function(type, x) {
+  if (is.character(x)) sprintf("(%s)%s", type, x) else x
+}
+
 c_infix <- function(x, operator, y) {
   sprintf("(%s %s %s)", c_text(x), operator, c_text(y))
 }
@@ -58,6 +62,10 @@ is_simple <- function(x) {
 
 is_known_as <- function(x, value) {
   !is.character(x) && x == value
+}
+
+is_known_up_to <- function(x, most) {
+  !is.character(x) && x <= most
 }
 
 are_same_term <- function(x, y) {
@@ -109,6 +117,10 @@ term_operators <- local({
 # Works out R code on terms. What is known is folded, and the rest becomes C++.
 term <- function(code) {
   eval(substitute(code), term_operators, parent.frame())
+}
+
+any_term <- function(tests) {
+  Reduce(term_operators$`|`, tests, FALSE)
 }
 
 # The result of `f` after each term. Reduce() would make strings of the numbers among them.

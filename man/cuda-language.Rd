@@ -29,9 +29,10 @@ end is \code{NA}, and \code{x[[i]]} is an error.
 \section{Data from outside}{
 
 Free variables and further arguments are read at each call. They may be numbers, strings,
-vectors, matrices, \link[=cuda_array]{arrays}, and lists, data frames and environments of those. A
-factor can be compared with its labels. \code{d[rows, ]} gives a list of a data frame's columns.
-Floats are read as doubles. An R vector is uploaded at each call, so make a large one an array.
+factors, vectors and matrices, in R or \link[=cuda_array]{on the device}, and lists, data frames and
+environments of those. \code{d[rows, ]} works on a data frame, but has no row names. Floats are read
+as doubles, and a time series as its values. An R vector is uploaded at each call, so make a
+large one an array.
 
 Costly work that is the same for all elements, such as \code{qt(0.975, n - 1)} or
 \code{solve(crossprod(X))}, is done once, by R.
@@ -42,13 +43,13 @@ Costly work that is the same for all elements, such as \code{qt(0.975, n - 1)} o
 \itemize{
 \item \strong{Arithmetic}: \code{+}, \code{-}, \code{*}, \code{/}, \code{^}, \code{\%\%}, \code{\%/\%}, \code{==}, \code{!=}, \code{<}, \code{<=}, \code{>}, \code{>=}, \code{&}, \code{|}, \code{!}, \code{abs()}, \code{sign()}, \code{floor()}, \code{ceiling()}, \code{trunc()}, \code{round()}, \code{signif()}, \code{sqrt()}, \code{exp()}, \code{expm1()}, \code{log()}, \code{log1p()}, \code{log2()}, \code{log10()}, \code{cos()}, \code{sin()}, \code{tan()}, \code{cospi()}, \code{sinpi()}, \code{tanpi()}, \code{acos()}, \code{asin()}, \code{atan()}, \code{cosh()}, \code{sinh()}, \code{tanh()}, \code{acosh()}, \code{asinh()}, \code{atanh()}, \code{gamma()}, \code{lgamma()}, \code{digamma()}, \code{trigamma()}, \code{atan2()}, \code{psigamma()}, \code{beta()}, \code{lbeta()}, \code{choose()}, \code{lchoose()}, \code{besselI()}, \code{besselK()}, \code{is.na()}, \code{is.nan()}, \code{is.finite()}, \code{is.infinite()}, \code{factorial()}, \code{lfactorial()}, \code{pmin()}, \code{pmax()}, \code{ifelse()}, \code{xor()}, \code{isTRUE()}, \code{isFALSE()}, \code{anyNA()}.
 \item \strong{Distributions}: \code{dnorm()}, \code{pnorm()}, \code{qnorm()}, \code{dlnorm()}, \code{plnorm()}, \code{qlnorm()}, \code{dunif()}, \code{punif()}, \code{qunif()}, \code{dlogis()}, \code{plogis()}, \code{qlogis()}, \code{dcauchy()}, \code{pcauchy()}, \code{qcauchy()}, \code{dexp()}, \code{pexp()}, \code{qexp()}, \code{dweibull()}, \code{pweibull()}, \code{qweibull()}, \code{dgamma()}, \code{pgamma()}, \code{qgamma()}, \code{dchisq()}, \code{pchisq()}, \code{qchisq()}, \code{dbeta()}, \code{pbeta()}, \code{qbeta()}, \code{df()}, \code{pf()}, \code{qf()}, \code{dt()}, \code{pt()}, \code{qt()}, \code{dpois()}, \code{ppois()}, \code{qpois()}, \code{dbinom()}, \code{pbinom()}, \code{qbinom()}, \code{dgeom()}, \code{pgeom()}, \code{qgeom()}, \code{dnbinom()}, \code{pnbinom()}, \code{qnbinom()}.
-\item \strong{Draws}: \code{runif()}, \code{rnorm()}, \code{rlnorm()}, \code{rexp()}, \code{rlogis()}, \code{rcauchy()}, \code{rweibull()}, \code{rgamma()}, \code{rbeta()}, \code{rchisq()}, \code{rt()}, \code{rf()}, \code{rbinom()}, \code{rpois()}, \code{rgeom()}, \code{rnbinom()}, \code{sample()}, \code{sample.int()}.
-\item \strong{Vectors}: \code{c()}, \code{:}, \code{seq()}, \code{seq.int()}, \code{seq_len}, \code{seq_along}, \code{numeric()}, \code{double()}, \code{integer()}, \code{logical()}, \code{vector()}, \code{rep()}, \code{rep.int()}, \code{rep_len}, \code{rev()}, \code{head()}, \code{tail()}, \code{append()}, \code{replace()}, \code{length()}, \code{names()}, \verb{names<-}, \code{setNames()}, \code{unname()}.
-\item \strong{Types}: \code{as.double()}, \code{as.numeric()}, \code{as.integer()}, \code{as.logical()}, \code{is.null()}, \code{is.logical()}, \code{is.integer()}, \code{is.double()}, \code{is.numeric()}, \code{is.character()}, \code{as.vector()}, \code{as.matrix()}, \code{is.matrix()}.
+\item \strong{Draws}: \code{runif()}, \code{rnorm()}, \code{rlnorm()}, \code{rexp()}, \code{rlogis()}, \code{rcauchy()}, \code{rweibull()}, \code{rgamma()}, \code{rbeta()}, \code{rchisq()}, \code{rt()}, \code{rf()}, \code{rbinom()}, \code{rpois()}, \code{rgeom()}, \code{rnbinom()}, \code{rmultinom()}, \code{sample()}, \code{sample.int()}.
+\item \strong{Vectors}: \code{c()}, \code{:}, \code{seq()}, \code{seq.int()}, \code{seq_len}, \code{seq_along}, \code{numeric()}, \code{double()}, \code{integer()}, \code{logical()}, \code{vector()}, \code{rep()}, \code{rep.int()}, \code{rep_len}, \code{rev()}, \code{head()}, \code{tail()}, \code{append()}, \code{replace()}, \code{length()}, \code{names()}, \verb{names<-}, \code{setNames()}, \code{unname()}, \code{unlist()}, \code{na.omit()}.
+\item \strong{Types}: \code{as.double()}, \code{as.numeric()}, \code{as.integer()}, \code{as.logical()}, \code{is.null()}, \code{is.logical()}, \code{is.integer()}, \code{is.double()}, \code{is.numeric()}, \code{is.character()}, \code{as.vector()}, \code{as.matrix()}, \code{is.matrix()}, \code{is.factor()}, \code{levels()}, \code{nlevels()}.
 \item \strong{Summaries}: \code{sum()}, \code{prod()}, \code{mean()}, \code{min()}, \code{max()}, \code{range()}, \code{any()}, \code{all()}, \code{var()}, \code{sd()}, \code{cov()}, \code{cor()}, \code{median()}, \code{quantile()}, \code{IQR()}, \code{mad()}, \code{weighted.mean()}, \code{cumsum()}, \code{cumprod()}, \code{cummin()}, \code{cummax()}, \code{diff()}.
-\item \strong{Order}: \code{sort()}, \code{order()}, \code{rank()}, \code{which()}, \code{which.min()}, \code{which.max()}, \code{match()}, \code{\%in\%}, \code{unique()}, \code{duplicated()}, \code{tabulate()}, \code{findInterval()}.
-\item \strong{Matrices}: \code{matrix()}, \code{cbind()}, \code{rbind()}, \code{t()}, \code{drop()}, \code{dim()}, \verb{dim<-}, \code{nrow()}, \code{ncol()}, \code{NROW()}, \code{NCOL()}, \code{row()}, \code{col()}, \code{diag()}, \verb{diag<-}, \code{lower.tri()}, \code{upper.tri()}, \code{rownames()}, \code{colnames()}, \verb{rownames<-}, \verb{colnames<-}, \code{rowSums()}, \code{colSums()}, \code{rowMeans()}, \code{colMeans()}, \code{\%*\%}, \code{crossprod()}, \code{tcrossprod()}, \code{outer()}, \code{\%o\%}, \code{solve()}, \code{chol()}, \code{chol2inv()}, \code{backsolve()}, \code{forwardsolve()}, \code{det()}.
-\item \strong{Calls}: \code{sapply()}, \code{vapply()}, \code{replicate()}, \code{apply()}, \code{local()}, \code{match.fun()}, \code{identity()}, \code{force()}, \code{invisible()}, \code{suppressWarnings()}.
+\item \strong{Order}: \code{sort()}, \code{order()}, \code{rank()}, \code{which()}, \code{which.min()}, \code{which.max()}, \code{match()}, \code{\%in\%}, \code{unique()}, \code{duplicated()}, \code{anyDuplicated()}, \code{union()}, \code{intersect()}, \code{setdiff()}, \code{tabulate()}, \code{findInterval()}.
+\item \strong{Matrices}: \code{matrix()}, \code{cbind()}, \code{rbind()}, \code{t()}, \code{drop()}, \code{dim()}, \verb{dim<-}, \code{nrow()}, \code{ncol()}, \code{NROW()}, \code{NCOL()}, \code{row()}, \code{col()}, \code{diag()}, \verb{diag<-}, \code{lower.tri()}, \code{upper.tri()}, \code{rownames()}, \code{colnames()}, \verb{rownames<-}, \verb{colnames<-}, \code{rowSums()}, \code{colSums()}, \code{rowMeans()}, \code{colMeans()}, \code{\%*\%}, \code{crossprod()}, \code{tcrossprod()}, \code{outer()}, \code{\%o\%}, \code{solve()}, \code{chol()}, \code{chol2inv()}, \code{backsolve()}, \code{forwardsolve()}, \code{det()}, \verb{dimnames<-}, \code{scale()}, \code{sweep()}.
+\item \strong{Calls}: \code{sapply()}, \code{vapply()}, \code{replicate()}, \code{apply()}, \code{with()}, \code{local()}, \code{match.fun()}, \code{match.arg()}, \code{identity()}, \code{force()}, \code{invisible()}, \code{suppressWarnings()}.
 }
 
 These have their common arguments. Any other is refused, with a list of those that it takes.
@@ -61,17 +62,20 @@ These have their common arguments. Any other is refused, with a list of those th
 \item There are no warnings, such as those for overflow, \code{NaN} and uneven recycling.
 \item The last bits of sums, of products of matrices and of functions such as \code{exp()} may differ.
 Where \code{NA} meets \code{NaN}, either may result.
-\item A helper's arguments are all worked out before the call, so one that fails is an error even if
-the helper would not have read it.
+\item A helper's arguments and defaults are worked out as it starts, so one that fails is an error
+even if the helper would not have read it.
+\item Values have no attributes but names, \code{dim} and \code{dimnames}, and a factor's levels.
+\item A \code{for} loop with no turns leaves its variable as it was.
 \item A longer operand of \code{&&} or \code{||} is an error, as it is from R 4.3 on.
 }
 }
 
 \section{Limits}{
 
-A vector has at most 2^31 - 1 elements, and so has each input. The vectors of one element may take
-half of the device's memory. Calls may be nested 100 deep. Helpers are written out in
-place, up to 20,000 calls in all.
+A vector has at most 2^31 - 1 elements, and so has each input. The vectors of one element may
+take half of the device's memory, and it can factor a matrix up to order 256. Calls
+may be nested 100 deep, if R's stack allows. Helpers are written out in place, up to
+10,000 calls in all.
 }
 
 \examples{

@@ -8,24 +8,34 @@
 \alias{cuda_replicate}
 \title{Run a plain R function on the device}
 \usage{
-cuda_sapply(X, FUN, ..., .cluster = NULL)
+cuda_sapply(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE, .cluster = NULL)
 
-cuda_mapply(FUN, ..., MoreArgs = NULL, .cluster = NULL)
+cuda_mapply(
+  FUN,
+  ...,
+  MoreArgs = NULL,
+  SIMPLIFY = TRUE,
+  USE.NAMES = TRUE,
+  .cluster = NULL
+)
 
-cuda_replicate(n, expr, .cluster = NULL)
+cuda_replicate(n, expr, .cluster = NULL, simplify = "array")
 }
 \arguments{
-\item{X}{A vector, an array, or a list or data frame of numeric vectors.}
+\item{X}{Numbers or strings, an array, or a list or data frame of numeric vectors. For anything
+else, such as a factor, give \code{seq_along()} of it.}
 
 \item{FUN}{A function, or the name of one.}
 
 \item{...}{For \code{cuda_sapply()}, further arguments to \code{FUN}. For \code{cuda_mapply()}, vectors like
 \code{X}, which are recycled.}
 
+\item{simplify, SIMPLIFY, USE.NAMES}{As in base R.}
+
 \item{.cluster}{A cluster from \code{parallel::makeCluster()} or \code{mirai::make_cluster()}, or the name
 of a mirai profile. Its workers share the elements, and the result has the same bits as on one
-device of their kind. Workers with no device yet get one as from \code{\link[=cuda_workers]{cuda_workers()}}. One that dies
-is a \code{cuda_unavailable} error that names it.}
+device of their kind. Workers with no device yet get one as from \code{\link[=cuda_workers]{cuda_workers()}}. One that
+dies is a \code{cuda_unavailable} error that names it.}
 
 \item{MoreArgs}{A list of further arguments to \code{FUN}.}
 
@@ -36,7 +46,8 @@ is a \code{cuda_unavailable} error that names it.}
 \value{
 A \link{cuda_array} with what base R would simplify to, names included: a vector if each
 element gives one number, and otherwise a matrix with a column for each. \code{cuda_replicate()}
-stacks matrices. With no elements, or no numbers in each, it is a list, as in R.
+stacks matrices. All elements must give equally many numbers. With none, or with
+\code{simplify = FALSE}, the result is a list of ordinary vectors.
 }
 \description{
 These are \code{\link[=sapply]{sapply()}}, \code{\link[=mapply]{mapply()}} and \code{\link[=replicate]{replicate()}}, with a thread of the GPU for each element.
@@ -54,9 +65,10 @@ threads, which share the work on long vectors.
 \section{apply() and outer()}{
 
 On an array, \code{apply()} translates any function that it has no kernel for. \code{outer()} calls its
-function once on all the pairs, as R's does. If that stops at \code{if}, \code{while}, \code{&&} or \code{:}, or if
-the function comes from \code{\link[=Vectorize]{Vectorize()}}, each pair becomes an element. Where a function cannot be
-translated, or its results differ in length, both run in R on a \link[=cuda_download]{download}, whose
+function once on all the pairs, as R's does. If it then gives a vector to \code{if}, \code{while}, \code{&&} or
+\code{:}, where R would stop or warn, each pair becomes an element instead. So it does for a function
+from \code{\link[=Vectorize]{Vectorize()}}. Where a function cannot be translated,
+or its results differ in length, both run in R on a \link[=cuda_download]{download}, whose
 message gives the reason.
 }
 

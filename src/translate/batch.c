@@ -21,7 +21,8 @@ run_signals *signals_of(device *dev) {
 
 static void allocate_part(SEXP x, int part, element_type type, double length) {
   if (length > (double)MAX_LENGTH)
-    raise_argument(text("An array has at most 2^52 elements, and the results would be %g.", length));
+    raise_argument(
+        text("An array has at most 2^52 elements, and the results would be %g.", length));
   if (Rf_isNull(VECTOR_ELT(x, part)))
     SET_VECTOR_ELT(x, part, value_allocate(run_of(x)->device, type, (int64_t)length));
 }

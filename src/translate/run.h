@@ -7,7 +7,16 @@
 #include "kernels/fields.h"
 
 // The last four are values, or NULL. `RUN_ARGUMENTS` has a value for each pointer of the kernel.
-enum { RUN_STATE, RUN_KERNEL, RUN_ARGUMENTS, RUN_OUT, RUN_NAMES, RUN_REPORT, RUN_SCRATCH, RUN_PARTS };
+enum {
+  RUN_STATE,
+  RUN_KERNEL,
+  RUN_ARGUMENTS,
+  RUN_OUT,
+  RUN_NAMES,
+  RUN_REPORT,
+  RUN_SCRATCH,
+  RUN_PARTS
+};
 
 typedef struct {
   device *device;

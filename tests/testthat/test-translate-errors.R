@@ -56,7 +56,8 @@ test_that("code past the limits of depth and size is refused", {
 test_that("an element fails where R does, in R's words", {
   v <- c(1, NA, 3)
   expect_translated(
-    if (v[i] > 0) 1, if (NaN * i) 1, if (v[0:(i - 1)]) 1, while (v[i] < 0) 1, 1:v[i], numeric(1 - i),
+    if (v[i] > 0) 1, if (NaN * i) 1, if (v[0:(i - 1)]) 1, while (v[i] < 0) 1, 1:v[i],
+    numeric(1 - i), backsolve(diag(c(1, i - 2, 1)), 1:3),
     stopifnot(i < 3), stopifnot("too big" = i < 2), stopifnot(c(3, 2) > i),
     if (i > 1) stop(sprintf("bad %d and %.1f", i, i / 2)), if (i > 2) stop("at ", i > 0, " ", i)
   )
@@ -86,7 +87,7 @@ test_that("results of different lengths, and vectors that are too large, are err
   }
   expect_error(cuda_sapply(c(1, 3e9), growing), "element 2: .*2\\^31", class = "cuda_element_error")
   withr::local_options(cudar.memory_limit = 2^27)
-  expect_error(cuda_sapply(c(1, 1e8), growing), "element 2: .*too much", class = "cuda_element_error")
+  expect_error(cuda_sapply(c(1, 1e8), growing), "2: .*too much", class = "cuda_element_error")
   expect_identical(cuda_sapply(c(1, 1e6), growing)[], c(1, 1))
 })
 

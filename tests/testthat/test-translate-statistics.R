@@ -23,7 +23,8 @@ test_that("sorts, ranks and searches have R's values and names", {
     median(w * i), median(w * i, na.rm = TRUE), median(1:i), median(v[v > 4 * i]), quantile(v * i),
     quantile(v, i / 4, names = FALSE), quantile(w * i), IQR(v^i), mad(v^i), sort(w * i),
     sort(named * i, decreasing = TRUE), order(w * i), order(v %% i, -v),
-    order(v %% i, decreasing = TRUE), rank(v %% i), rank(v * i, ties.method = "min"), which(named > i), which.min(w * i),
+    order(v %% i, decreasing = TRUE), rank(v %% i), rank(v * i, ties.method = "min"),
+    which(named > i), which.min(w * i),
     which.max(named * (i - 2)), match(i, v), v %in% 1:i, unique(v %% i), duplicated(v %% i),
     tabulate(v, i), findInterval(v, c(i, 5)),
     together = 12

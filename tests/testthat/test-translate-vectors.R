@@ -35,7 +35,8 @@ test_that("assignment to a subscript changes what R's does", {
   expect_translated(
     put(v, i, 0L), put(w, i, 0.5), put(1:2, i + 2, 9L), put(v, v > i, 0), put(v, -i, 1:7),
     put(v, c(1, 1), c(i, 7)), put(w, w > i, 1:2), put(named, "z", i), put(named, i + 2, 0),
-    put(0, i, 5), NROW(put(diag(2), 2 * i, 1)), put(v, i, numeric()), put(labelled, labelled > i, NA),
+    put(0, i, 5), NROW(put(diag(2), 2 * i, 1)), put(v, i, numeric()),
+    put(labelled, labelled > i, NA),
     put(labelled, cbind(1:2, i), 0L), put_cells(matrix(0, 2, 3), 1, i, 1),
     put_cells(labelled, , i, c(0.5, 2)), put_cells(m, i, , 1:2), put_cells(labelled, i, 1, 0L),
     {

@@ -86,17 +86,19 @@ public:
     return true;
   }
 
-  template <class T, int Length, class F> static CUDAR_INLINE void fill(few<T, Length> &x, F value) {
+  template <class T, int Length, class F>
+  static CUDAR_INLINE void fill(few<T, Length> &x, F value) {
     for (int k = 0; k < Length; k++)
       x[k] = value(k);
   }
 
-  // For values that are reductions of `inner` elements each. The lanes share those if they are long.
+  // For values that are reductions of `inner` elements each. The lanes share those if they are
+  // long.
   template <class T, class F>
   CUDAR_INLINE bool store_reduced(vector<T> &x, int length, int inner, F value) {
     if (!reserve(x, length))
       return false;
-    bool is_shared = inner < shared_length, is_long = (double)length * inner > 1e8;
+    bool is_shared = inner<shared_length, is_long = (double)length * inner> 1e8;
     meet();
 #pragma unroll 1
     for (unsigned k = is_shared ? lane : 0; k < length; k += is_shared ? lanes : 1) {
@@ -146,7 +148,8 @@ public:
       int is = test(k);
       return is_na(is) ? is : is ? k : -1;
     };
-    found.length = filter(found, n, position, [&](int at) { return keeps_na ? at != -1 : at >= 0; });
+    found.length =
+        filter(found, n, position, [&](int at) { return keeps_na ? at != -1 : at >= 0; });
     return true;
   }
 
@@ -165,7 +168,8 @@ public:
   }
 
   // The compiler may unroll this one.
-  template <class R, int Length, class F> static CUDAR_INLINE R reduce_few(bool skips_missing, F value) {
+  template <class R, int Length, class F>
+  static CUDAR_INLINE R reduce_few(bool skips_missing, F value) {
     R all = R::start();
     for (int k = 0; k < Length; k++)
       if (auto x = value(k); !skips_missing || !is_missing(x))
@@ -202,7 +206,9 @@ private:
   index_t used = 0;
   int place;
 
-  CUDAR_INLINE bool is_halted() const { return work.signals->halted >= work.ticket; }
+  CUDAR_INLINE bool is_halted() const {
+    return work.signals->halted >= work.ticket;
+  }
 
   CUDAR_INLINE bits64 failure_at(int site) const {
     return (bits64)(work.count - place) * FAILURE_SITES + site;

@@ -61,8 +61,8 @@ leaves <- list(
   NUMBER = alist(a, a, b, b, i, i, rate, big, 0L, 1L, 3L, 0.5, -2, TRUE, NA, NA_integer_, Inf),
   TEST = alist(a > 0, b < i, TRUE), TRUTH = alist(i > 2L, i == 1L),
   VECTOR = alist(v, v, w, w, whole, real, flags), STATEMENT = alist(a <- b, b <- a * 2L, w <- v),
-  COUNT = alist(1L, 2, 3L, i %% 3L + 1L, (i + 1) %% 3 + 1), DIVISOR = alist(2L, -3L, 0.5, 4, i - 2L),
-  JUMP = alist(break, next)
+  COUNT = alist(1L, 2, 3L, i %% 3L + 1L, (i + 1) %% 3 + 1),
+  DIVISOR = alist(2L, -3L, 0.5, 4, i - 2L), JUMP = alist(break, next)
 )
 
 grown <- function(code, depth) {

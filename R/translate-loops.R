@@ -1,0 +1,131 @@
+# Loops. Their paths meet as those of R/translate-control.R do, at the top and at the end.
+
+builtin_each(c("break", "next"), role = "syntax", function(name) {
+  function(code, is_wanted) {
+    if (length(tr$frame$loops) == 0) {
+      refuse(sprintf("`%s` is not in a loop.", name), "Use return() to leave a function.")
+    }
+    leave_turn(name)
+    unreachable()
+  }
+})
+
+leave_turn <- function(how) {
+  loop <- tr$frame$loops[[1]]
+  loop[[how]] <- c(loop[[how]], list(path_end()))
+  emit(if (how == "next") "continue;" else "break;")
+}
+
+leave_loop_if <- function(condition) {
+  if (isTRUE(condition)) {
+    leave_turn("break")
+    unreachable()
+  }
+  if (is.character(condition)) {
+    emit("if (%s) {", c_bare(condition))
+    leave_turn("break")
+    emit("}")
+  }
+}
+
+# Translates `turn()` until the forms of the variables at the top of the loop have settled.
+looped <- function(code, header, turn) {
+  frame <- tr$frame
+  before <- mget(c("variables", "returns", "loops"), frame)
+  tr$nesting <- tr$nesting + 1
+  on.exit({
+    frame$loops <- before$loops
+    tr$nesting <- tr$nesting - 1
+  })
+  lines <- length(tr$lines)
+  assigned <- assigned_names(code)
+  forms <- lapply(before$variables[intersect(assigned, names(before$variables))], form_of)
+  repeat {
+    list2env(before, frame)
+    tr$lines <- tr$lines[seq_len(lines)]
+    slots <- Map(function(form, name) slot_local(variable_key(name), form), forms, names(forms))
+    write_slots(slots, before$variables)
+    frame$variables[names(slots)] <- slots
+    loop <- list2env(list(assigned = assigned), parent = emptyenv())
+    frame$loops <- c(loop, before$loops)
+    emit("for (%s) {", header)
+    last <- if_reached(turn())
+    last <- path_end(last)
+    emit("}")
+    again <- c(loop[["next"]], if (!is.null(last)) list(last))
+    widened <- carried_forms(forms, again, code, assigned)
+    if (identical(widened, forms)) {
+      break
+    }
+    forms <- widened
+  }
+  lapply(again, function(path) fill_gap(path$gap, write_slots(slots, path$variables)))
+  meet(loop[["break"]])
+}
+
+write_slots <- function(slots, variables) {
+  Map(function(slot, name) write_slot(slot, variables[[name]]), slots, names(slots))
+}
+
+# A variable that the loop makes lasts beyond its turn only if something could read it then.
+carried_forms <- function(forms, paths, code, assigned) {
+  frame <- tr$frame
+  uses <- function(name, code) sum(all.names(code) == name)
+  is_seen <- function(name) name %in% frame$doubted || uses(name, frame$body) != uses(name, code)
+  for (name in union(names(forms), Filter(is_seen, assigned))) {
+    for (x in Filter(Negate(is.null), lapply(paths, function(path) path$variables[[name]]))) {
+      forms[[name]] <- joined_form(forms[[name]], form_of(x))
+    }
+  }
+  forms
+}
+
+builtin("for", role = "syntax", function(code, is_wanted) {
+  items <- as_vector_local(translate(code[[3]]))
+  changed <- lapply(assigned_names(code), variable_key)
+  is_steady <- items$is_fixed || !is.null(items$key) && !list(items$key[1:2]) %in% changed
+  items <- if (is_steady) items else stored(reshaped(items))
+  turn <- declare_variable("int", "turn")
+  pause <- declare_variable("int", "pause")
+  looped(code, sprintf("%1$s = %2$s = 0;; %1$s++", turn, pause), function() {
+    before_exit <- new_gap()
+    leave_loop_if(term(is_known_as(items$length, 0) | turn >= items$length))
+    after_exit <- new_gap()
+    lines <- length(tr$lines)
+    on.exit({
+      body <- all_lines(tr$lines[-seq_len(lines)])
+      watch_turns(body, turn, pause, items$length, before_exit, after_exit)
+    })
+    set_variable(as.character(code[[2]]), scalar_local(items$type, items$at(turn), items$tag))
+    translate(code[[4]], FALSE)
+  })
+})
+
+look_for_halt <- function() {
+  emit("if (--self.steps < 0 && !self.goes_on()) return;")
+}
+
+# A body of plain arithmetic is not worth a count at each turn. If it is also run just a few times,
+# it has none, so that the compiler can unroll it.
+watch_turns <- function(body, turn, pause, turns, before_exit, after_exit) {
+  long_work <- "^for |\\bself\\b(?!\\.(fail|set|fill|reduce_few|count_steps)\\b)"
+  if (any(grepl(long_work, body, perl = TRUE))) {
+    fill_gap(after_exit, look_for_halt())
+  } else if (is.character(turns) || turns > most_few) {
+    fill_gap(before_exit, emit("if (%s == %s) {", turn, pause))
+    fill_gap(after_exit, c(emit_checked("takes_turns", pause, turns), emit("}")))
+  }
+}
+
+builtin_each(c("while", "repeat"), role = "syntax", function(name) {
+  function(code, is_wanted) {
+    looped(code, ";;", function() {
+      look_for_halt()
+      if (name == "while") {
+        goes_on <- condition_term(translate(code[[2]]))
+        leave_loop_if(term(!goes_on))
+      }
+      translate(code[[length(code)]], FALSE)
+    })
+  }
+})
