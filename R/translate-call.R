@@ -228,7 +228,7 @@ function_result <- function(last) {
 note_statement <- function(code, srcref = NULL) {
   if (!tr$frame$is_library && !is_block(code)) {
     tr$place$srcref <- srcref %||% tr$place$srcref
-    tr$place$code <- code
+    tr$place$code <- tr$place$statement <- code
     emit(c_comment(deparse(code, 100, nlines = 1)))
   }
 }

@@ -18,10 +18,17 @@ place_line <- function(place) {
   }
   lines <- if (!is.null(srcref)) quietly(as.character(srcref))
   lines <- lines %||% deparse(as.function(c(place$formals, list(place$body))), 500)
+  # R prints a call alone on other lines than within a function, so all spaces are left out.
   tight <- function(text) gsub("\\s", "", text, useBytes = TRUE)
-  start <- tight(deparse(place$code, 500, nlines = 1))
-  found <- grep(start, tight(lines), fixed = TRUE, useBytes = TRUE)
-  c(found, 1L)[1] + if (is.null(srcref)) 0L else srcref[[1]] - 1L
+  ends <- cumsum(nchar(tight(lines), "bytes"))
+  text <- paste(tight(lines), collapse = "")
+  found <- 0
+  for (code in list(place$statement, place$code)) {
+    start <- tight(deparse(code, 500, nlines = 1))
+    places <- gregexpr(start, text, fixed = TRUE, useBytes = TRUE)[[1]]
+    found <- c(places[places >= found], found)[1]
+  }
+  sum(ends < found) + if (is.null(srcref)) 1L else srcref[[1]]
 }
 
 place_text <- function(place) {

@@ -28,8 +28,9 @@ leave_loop_if <- function(condition) {
   }
 }
 
-# Translates `turn()` until the forms of the variables at the top of the loop have settled.
-looped <- function(code, header, turn) {
+# Translates `turn(loop)` until the forms of the variables at the top of the loop have settled. It
+# must fill the gap `loop$top` with the C++ loop's first line.
+looped <- function(code, turn) {
   frame <- tr$frame
   before <- mget(c("variables", "returns", "loops"), frame)
   tr$nesting <- tr$nesting + 1
@@ -48,10 +49,10 @@ looped <- function(code, header, turn) {
     frame$variables[names(slots)] <- slots
     loop <- list2env(list(assigned = assigned), parent = emptyenv())
     frame$loops <- c(loop, before$loops)
-    emit("for (%s) {", header)
-    last <- if_reached(turn())
+    loop$top <- new_gap()
+    last <- if_reached(turn(loop))
     last <- path_end(last)
-    emit("}")
+    lapply(rep("}", 1 + isTRUE(loop$has_lots)), emit)
     again <- c(loop[["next"]], if (!is.null(last)) list(last))
     widened <- carried_forms(forms, again, code, assigned)
     if (identical(widened, forms)) {
@@ -85,17 +86,15 @@ builtin("for", role = "syntax", function(code, is_wanted) {
   changed <- lapply(assigned_names(code), variable_key)
   is_steady <- items$is_fixed || !is.null(items$key) && !list(items$key[1:2]) %in% changed
   items <- if (is_steady) items else stored(reshaped(items))
+  if (is_known_as(items$length, 0)) {
+    return(constant_local(NULL))
+  }
   turn <- declare_variable("int", "turn")
-  pause <- declare_variable("int", "pause")
-  looped(code, sprintf("%1$s = %2$s = 0;; %1$s++", turn, pause), function() {
-    before_exit <- new_gap()
-    leave_loop_if(term(is_known_as(items$length, 0) | turn >= items$length))
-    after_exit <- new_gap()
+  looped(code, function(loop) {
+    leave_loop_if(term(turn >= items$length))
+    start <- new_gap()
     lines <- length(tr$lines)
-    on.exit({
-      body <- all_lines(tr$lines[-seq_len(lines)])
-      watch_turns(body, turn, pause, items$length, before_exit, after_exit)
-    })
+    on.exit(count_turns(loop, start, all_lines(tr$lines[-seq_len(lines)]), turn, items$length))
     set_variable(as.character(code[[2]]), scalar_local(items$type, items$at(turn), items$tag))
     translate(code[[4]], FALSE)
   })
@@ -105,21 +104,29 @@ look_for_halt <- function() {
   emit("if (--self.steps < 0 && !self.goes_on()) return;")
 }
 
-# A body of plain arithmetic is not worth a count at each turn. If it is also run just a few times,
-# it has none, so that the compiler can unroll it.
-watch_turns <- function(body, turn, pause, turns, before_exit, after_exit) {
+# A `body` of plain arithmetic is not worth a count at each turn. It runs in lots, by an inner loop
+# that the compiler can unroll. A few such turns are not counted at all.
+count_turns <- function(loop, start, body, turn, turns) {
   long_work <- "^for |\\bself\\b(?!\\.(fail|set|fill|reduce_few|count_steps)\\b)"
-  if (any(grepl(long_work, body, perl = TRUE))) {
-    fill_gap(after_exit, look_for_halt())
-  } else if (is.character(turns) || turns > most_few) {
-    fill_gap(before_exit, emit("if (%s == %s) {", turn, pause))
-    fill_gap(after_exit, c(emit_checked("takes_turns", pause, turns), emit("}")))
-  }
+  is_plain <- !any(grepl(long_work, body, perl = TRUE))
+  is_brief <- is_plain && is_known_up_to(turns, most_few)
+  loop$has_lots <- is_plain && !is_brief && !"break;" %in% body
+  step <- if (loop$has_lots) "" else sprintf(" %s++", turn)
+  fill_gap(loop$top, emit("for (%s = 0;;%s) {", turn, step))
+  fill_gap(start, if (loop$has_lots) {
+    end <- declare_variable("int", "end of lot")
+    emit("%s = %s + min(%s, turns_in_lot);", end, turn, c_bare(term(turns - turn)))
+    emit("if ((self.steps -= %s - %s) < 0 && !self.goes_on()) return;", end, turn)
+    emit("for (; %1$s < %2$s; %1$s++) {", turn, end)
+  } else if (!is_brief) {
+    look_for_halt()
+  })
 }
 
 builtin_each(c("while", "repeat"), role = "syntax", function(name) {
   function(code, is_wanted) {
-    looped(code, ";;", function() {
+    looped(code, function(loop) {
+      fill_gap(loop$top, emit("for (;;) {"))
       look_for_halt()
       if (name == "while") {
         goes_on <- condition_term(translate(code[[2]]))

@@ -41,7 +41,7 @@ write_program <- function(job) {
     inputs = inputs_code(parameters), sites = tr$sites, strings = tr$strings, tags = tr$tags,
     relaxed = tr$relaxed, draws = "rng" %in% words, longest = tr$longest,
     has_vectors = any(c("vector", "reduce", "reduce_part", "store", "reserve", "which") %in% words),
-    has_loops = "goes_on" %in% words || "takes_turns" %in% words, cells = 0
+    has_loops = "goes_on" %in% words, cells = 0
   )))
 }
 

@@ -5,9 +5,6 @@ tidied <- function(lines) {
   is_idle_jump <- startsWith(lines, "goto ") & sub("^goto (.*);$", "\\1:;", lines) == following
   lines <- lines[!is_idle_jump & !(lines == "} else {" & following == "}")]
   lines <- without_unread(lines)
-  if (!any(grepl("takes_turns", lines, fixed = TRUE))) {
-    lines <- sub("^(for \\(\\w+ =) \\w+ =", "\\1", lines)
-  }
   # A loop's exit that moves no variable takes one line.
   exits <- which(lines == "break;")
   exits <- exits[grepl("^if .*\\{$", lines[exits - 1]) & lines[exits + 1] == "}"]
@@ -50,7 +47,7 @@ program_source <- function(lines, words, parameters, type) {
     sprintf("#include <../kernels/%s.h>", headers),
     if ("rng" %in% words) "#include <cudar/random.h>",
     "", "namespace cudar::translated {", "",
-    "__global__ void __launch_bounds__(ELEMENT_THREADS) elements(",
+    "__global__ void __launch_bounds__(ELEMENT_THREADS, resident_blocks) elements(",
     paste0("    ", c(
       sprintf("batch_fields work, %s *out, int *names", c_type(type)),
       paste(declared, names(parameters))

@@ -34,7 +34,7 @@ test_that("what has no translation is refused before any compiler runs, with adv
 
 test_that("a refusal has the expression, and its line in the file or in the function", {
   path <- withr::local_tempfile(pattern = "café model", fileext = ".R")
-  lines <- c("# A model", "helper <- function(x) {", "  y <- x + 1", "  2 * nchar(y)", "}")
+  lines <- c("# A model", "helper <- function(x) {", "  y <- x", "  if (nchar(y) > 1) 2", "}")
   writeBin(charToRaw(paste0(lines, "\r\n", collapse = "")), path)
   for (keeps in c(TRUE, FALSE)) {
     source(path, local = TRUE, keep.source = keeps)
@@ -94,7 +94,7 @@ test_that("results of different lengths, and vectors that are too large, are err
 test_that("strings and names in a function never become code", {
   text <- "\"); __trap(); /* \\\n#error oops ??/"
   f <- eval(bquote(function(int) {
-    `*/ return; \\` <- int + 1
+    `*/ return; \\` <- int + 1 # nolint: object_name_linter.
     self <- if (int > 5) stop(.(text)) else c(`größe` = `*/ return; \\`)
     switch(.(text), self)
   }))

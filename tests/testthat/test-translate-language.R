@@ -24,7 +24,8 @@ test_that("branches and loops do what R's do", {
     },
     {
       total <- 0
-      for (k in seq_len(3000 * i)) total <- total + k %% 7
+      for (k in seq_len(1024 * i)) if (k %% 2) next else total <- total + k %% 7
+      for (k in seq_len(3000)) if (k > 1100 * i) break else total <- total + 1
       total
     },
     c(x <- i, x <- x + 1, x), local(i * 2), identity(invisible(suppressWarnings(force(i))))

@@ -8,8 +8,11 @@
 
 namespace cudar::translated {
 
-// Loops look for Ctrl-C after about so many steps.
-constexpr int steps_between_looks = 1 << 14;
+// On one multiprocessor. Left to itself, the compiler takes too few registers or too many.
+constexpr int resident_blocks = 6;
+
+// Loops look for Ctrl-C after about so many steps. Short ones count them a lot at a time.
+constexpr int steps_between_looks = 1 << 14, turns_in_lot = 1 << 10;
 
 CUDAR_INLINE void raise_to(bits64 &most, bits64 x) {
   if (*(volatile bits64 *)&most < x)
@@ -50,13 +53,6 @@ public:
     if (is_halted())
       raise_to(work.report->failure, (work.count + 1ull) * FAILURE_SITES + SITE_HALTED);
     return is_wanted();
-  }
-
-  // A loop of plain arithmetic counts its turns in lots, up to `pause`.
-  CUDAR_INLINE bool takes_turns(int &pause, int turns) {
-    int lot = min(turns - pause, 1024);
-    pause += lot;
-    return (steps -= lot) >= 0 || goes_on();
   }
 
   CUDAR_INLINE void count_steps(double count) { steps = count < steps ? steps - (int)count : 0; }
