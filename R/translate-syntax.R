@@ -54,6 +54,9 @@ builtin("match.arg", role = "syntax", function(code, is_wanted) {
   constant_local(chosen)
 })
 
+# As do.call() writes its arguments.
+builtin("quote", role = "syntax", function(code, is_wanted) literal_local(code[[2]]))
+
 builtin("(", role = "syntax", function(code, is_wanted) translate(code[[2]], is_wanted))
 
 builtin(c("identity", "force", "invisible"), function(x = constant_local(NULL)) x)

@@ -45,7 +45,7 @@ test_that("R's refusal has our class and the user's call, and the user's own err
   environment(add) <- list2env(list(x = x), parent = globalenv())
   error <- expect_refused(add(), "non-numeric argument")
   expect_identical(as.list(conditionCall(error))[-1], alist(x, "a"))
-  expect_s3_class(catch(apply(x, 1, function(row) stop("mine"))), "simpleError")
+  expect_s3_class(catch(apply(x, 1, function(row) stop(simpleError("mine")))), "simpleError")
 })
 
 test_that("cudar's own functions refuse what has no kernel", {

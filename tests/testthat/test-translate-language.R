@@ -172,7 +172,7 @@ test_that("the help lists the functions that are translated", {
   syntax <- c(
     "{", "(", "<-", "=", "if", "for", "while", "repeat", "break", "next", "return", "switch", "&&",
     "||", "function", "missing", "::", ":::", "stop", "stopifnot", "list", "[", "[[", "$", "[<-",
-    "[[<-", "$<-"
+    "[[<-", "$<-", "quote"
   )
   public <- grep("^[.]", names(builtins), value = TRUE, invert = TRUE)
   expect_setequal(c(unlist(language_topics(), use.names = FALSE), syntax), public)
