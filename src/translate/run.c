@@ -109,8 +109,8 @@ static void start_batch(SEXP x) {
   batch_fields *batch = &self->batch;
   double room = (double)memory_limit(self->device) / 16;
   batch->lanes = lanes_for(self, room);
-  int64_t step = 32 / batch->lanes, bytes = at_least(8 * batch->cells * step, 1);
-  int64_t fitting = at_least((int64_t)room / bytes, 1) * step;
+  int64_t in_warp = 32 / batch->lanes, bytes = at_least(8 * batch->cells * in_warp, 1);
+  int64_t fitting = at_least((int64_t)room / bytes, 1) * in_warp;
   int64_t count = at_most(at_most(self->count - self->done, self->batch_size), fitting);
   batch->first = self->suspect >= 0 ? self->suspect : batch->start + self->done;
   batch->count = self->suspect >= 0 ? 1 : (int)at_most(count, (1 << 30) / batch->lanes);
@@ -161,13 +161,13 @@ static void finish_batch(SEXP x) {
 
 static SEXP failure_to_r(const run *self) {
   const char *names[] = {"site", "element", "details", ""};
-  SEXP failure = PROTECT(Rf_mkNamed(VECSXP, names));
-  SET_VECTOR_ELT(failure, 0, Rf_ScalarReal((double)(self->found.failure % FAILURE_SITES)));
-  SET_VECTOR_ELT(failure, 1, Rf_ScalarReal((double)self->suspect + 1));
-  SEXP details = SET_VECTOR_ELT(failure, 2, Rf_allocVector(REALSXP, FAILURE_DETAILS));
+  SEXP fields = PROTECT(Rf_mkNamed(VECSXP, names));
+  SET_VECTOR_ELT(fields, 0, Rf_ScalarReal((double)(self->found.failure % FAILURE_SITES)));
+  SET_VECTOR_ELT(fields, 1, Rf_ScalarReal((double)self->suspect + 1));
+  SEXP details = SET_VECTOR_ELT(fields, 2, Rf_allocVector(REALSXP, FAILURE_DETAILS));
   memcpy(REAL(details), self->found.details, sizeof self->found.details);
   UNPROTECT(1);
-  return failure;
+  return fields;
 }
 
 static SEXP outcome_to_r(SEXP x) {
