@@ -2,15 +2,14 @@
 
 # These two refuse any other kind of local.
 as_vector_local <- function(x) {
-  x <- as_items(x)
-  if (is.null(x$levels)) x else factor_strings(x)
+  if (!is.null(as_items(x)$levels)) {
+    refuse("This cannot take a factor.", "Use as.integer() for its codes.")
+  }
+  x
 }
 
 as_numbers <- function(x) {
-  if (!is.null(as_items(x)$levels)) {
-    refuse("A factor is where numbers are needed.", "Use as.integer() for its codes.")
-  }
-  if (x$type == "character") {
+  if (as_vector_local(x)$type == "character") {
     refuse("Strings can only be compared, and used as names.", "Give numbers here.")
   }
   x

@@ -135,11 +135,11 @@ operation_local <- function(rows, name, arguments) {
       return(operator_local(row, lapply(arguments, as_numbers)))
     }
     operands <- Map(compared_with_factor, arguments, rev(arguments))
-    return(operator_local(row, lapply(operands, as_vector_local)))
+    return(operator_local(row, lapply(operands, as_labels)))
   }
   given <- function(name) arguments[[name]] %||% constant_local(row$arguments[[name]])
   if (row$rule == "test") {
-    x <- if (name == "is.na") as_vector_local(given("x")) else as_numbers(given("x"))
+    x <- if (name == "is.na") as_codes(given("x")) else as_numbers(given("x"))
     write <- function(code) c_cast("int", c_call(row$device, code))
     return(mapped_local(list(x), x$type, "logical", write))
   }
@@ -220,7 +220,8 @@ conversions <- c(
 builtin_each(names(conversions), function(name) {
   type <- conversions[[name]]
   function(x) {
-    x <- as_numbers(if (x$kind == "list") call_builtin("unlist", x) else as_codes(x))
+    x <- if (x$kind == "list") call_builtin("unlist", x) else x
+    x <- as_numbers(if (type == "logical") x else as_codes(x))
     if (is_known_as(x$tag, type_tag(type))) {
       return(reshaped(x))
     }

@@ -6,7 +6,7 @@ builtin("[", function(x, ..., drop = NULL) {
     drops <- is.null(drop) || fixed_flag(drop, "drop")
     return(frame_part(x, subscripts[[1]], subscripts[[2]], drops))
   }
-  x <- as_items(x)
+  x <- if (is.null(drop)) as_items(x) else as_vector_local(x)
   if (length(check_subscripts(subscripts, 0)) == 2) {
     return(block_of(x, block_positions(x, subscripts[[1]], subscripts[[2]]), flag_term(drop, TRUE)))
   }

@@ -1,9 +1,20 @@
-# A factor is a local of its codes, whose `levels` is the source of their labels. What picks
-# elements keeps that. A subscript and as.integer() take the codes, and all else the labels.
+# A factor is a local of its codes, whose `levels` is the source of their labels. What picks or
+# replaces elements keeps that. A subscript takes the codes, a comparison the labels, and most other
+# functions neither.
 
 factor_local <- function(symbol, hint) {
   codes <- input_local(add_source(call("as.integer", symbol)), hint)
-  c(reshaped(codes), list(levels = add_source(call("levels", symbol))))
+  c(reshaped(codes), list(levels = levels_source(call("levels", symbol))))
+}
+
+# Factors with the same levels share one source, and so can meet.
+levels_source <- function(code) {
+  symbol <- add_source(code)
+  is_same <- function(other) identical(source_value(other), source_value(symbol))
+  shared <- Find(is_same, tr$levels) %||% symbol
+  tr$levels <- unique(c(tr$levels, shared))
+  add_source(call("identical", shared, symbol))
+  shared
 }
 
 # Like as_vector_local(), but a factor stays one.
@@ -20,10 +31,26 @@ as_codes <- function(x) {
   x
 }
 
-factor_strings <- function(x) {
+as_labels <- function(x) {
+  x <- as_items(x)
+  if (is.null(x$levels)) {
+    return(x)
+  }
   levels <- input_elements(x$levels, source_value(x$levels), "levels", may_be_fixed = FALSE)
-  at <- from_subscripts(as_codes(x))
-  shaped_like(gathered_local(levels, at), x)
+  shaped_like(gathered_local(levels, from_subscripts(as_codes(x))), x)
+}
+
+# What `x[...] <- value` puts in `x`.
+as_replacement <- function(value, x) {
+  if (is.null(x$levels)) {
+    return(as_vector_local(value))
+  }
+  is_na <- identical(value$known[[1]], NA)
+  if (is_na || identical(as_items(value)$levels, x$levels)) {
+    return(as_codes(value))
+  }
+  labels <- as_labels(compared_with_factor(value, x))
+  call_builtin("match", labels, input_local(x$levels, "levels"))
 }
 
 # R compares a factor's labels with a number's digits.

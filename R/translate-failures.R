@@ -9,7 +9,7 @@ builtin("stop", role = "syntax", function(code, is_wanted) {
     if (is.call(code) && is.name(code[[1]]) && as.character(code[[1]]) %in% message_functions) {
       return(as.call(c(code[[1]], lapply(code[-1], worded))))
     }
-    x <- as_vector_local(translate(code))
+    x <- as_labels(translate(code))
     if (!is.null(x$known)) {
       return(x$known[[1]])
     }

@@ -38,9 +38,10 @@
 #' * There are no warnings, such as those for overflow, `NaN` and uneven recycling.
 #' * The last bits of sums, of products of matrices and of functions such as `exp()` may differ.
 #'   Where `NA` meets `NaN`, either may result.
-#' * A helper's arguments and defaults are worked out as it starts, so one that fails is an error
-#'   even if the helper would not have read it.
-#' * Values have no attributes but names, `dim` and `dimnames`, and a factor's levels.
+#' * A helper's arguments are all worked out before the call, and most of its defaults as it starts.
+#'   So one that fails is an error, even if the helper would not have read it.
+#' * Values have no attributes but names, `dim` and `dimnames`, and a factor's levels. A factor
+#'   can be indexed, changed, sampled, compared and used as a subscript, but not returned.
 #' * A `for` loop with no turns leaves its variable as it was.
 #' * A longer operand of `&&` or `||` is an error, as it is from R 4.3 on.
 #'

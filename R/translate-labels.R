@@ -124,7 +124,7 @@ in_pieces <- function(pieces, ends) {
 
 with_labels <- function(x, which, value) {
   x <- as_items(x)
-  value <- as_vector_local(value)
+  value <- as_labels(value)
   if (!value$type %in% c("character", "NULL")) {
     refuse("Names must be strings.", "Write them as strings, or set them on the result.")
   }
@@ -187,6 +187,6 @@ builtin_each(paste0(names(label_functions), "<-"), function(name) {
 builtin("setNames", function(object, nm) with_labels(object, "names", nm))
 
 builtin("unname", function(obj) {
-  x <- as_vector_local(obj)
+  x <- as_items(obj)
   reshaped(x, x$rows, x$columns, x$is_matrix)
 })

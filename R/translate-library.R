@@ -55,17 +55,22 @@ library_function(c("seq", "seq.int"), "sized", function(from, to, by, length.out
   } else if (missing(to)) {
     if (length(from) == 1) 1:from else seq_along(from)
   } else {
-    (if (missing(from)) 1 else from):to
+    .checked_end(if (missing(from)) 1 else from):.checked_end(to)
   }
 })
 
+library_function(".checked_end", function(x) {
+  if (length(x) != 1L || !is.finite(x)) stop("'from' and 'to' must each be one finite number")
+  x
+})
+
 library_function(".steps_up_to", function(from = 1, to = 1, by) {
-  if (from == to) {
+  if (.checked_end(from) == .checked_end(to)) {
     return(from)
   }
   if ((to - from) / by < 0) .fail_like(seq(1, 2, by = -1))
   x <- from + (0:trunc((to - from) / by + 1e-10)) * by
-  if (is.integer(x)) x else if (by > 0) pmin(x, to) else pmax(x, to)
+  if (by > 0) pmin(x, to) else pmax(x, to)
 })
 
 library_function(".counted_steps", function(from = 1, to, by = 1, count) {
@@ -78,7 +83,8 @@ library_function(".counted_steps", function(from = 1, to, by = 1, count) {
   }
   if (!missing(by)) .fail_like(seq(1, 2, 1, 2))
   last <- max(length(steps) - 1L, 1L)
-  x <- as.double(ifelse(steps == last, to, from + steps * ((to - from) / last)))
+  stride <- (.checked_end(to) - as.double(.checked_end(from))) / last
+  x <- as.double(ifelse(steps == last, to, from + steps * stride))
   if (is.integer(from) && is.integer(to) && (to - from) %% last == 0L) as.integer(x) else x
 })
 
@@ -153,7 +159,7 @@ library_function("match", "costly", function(x, table, nomatch = NA_integer_) {
 })
 
 library_function(".same_gap", function(x, y) {
-  is.na(x) && is.na(y) && (is.character(x) || is.nan(x) == is.nan(y))
+  is.na(x) && is.na(y) && (is.double(x) && is.nan(x)) == (is.double(y) && is.nan(y))
 })
 library_function("%in%", "costly", function(x, table) match(x, table, 0L) > 0L)
 library_function("duplicated", "costly", function(x) {
@@ -165,7 +171,8 @@ library_function("unique", "costly", function(x) {
   unname(x)[!duplicated(x)]
 })
 
-library_function("tabulate", "sized", function(bin, nbins = max(1L, bin, na.rm = TRUE)) {
+library_function("tabulate", "sized", function(bin,
+                                               nbins = max(1L, as.integer(bin), na.rm = TRUE)) {
   counts <- integer(nbins)
   for (k in as.integer(bin)) {
     if (!is.na(k) && k >= 1L && k <= length(counts)) counts[[k]] <- counts[[k]] + 1L

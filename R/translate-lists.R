@@ -60,7 +60,10 @@ checked_part <- function(x, name) {
 }
 
 part_name <- function(index) {
-  which <- fixed_value(as_vector_local(index), "The part of a list that an element has made")
+  if (is.null(as_vector_local(index)$known) && is.null(index$host)) {
+    refuse("A loop cannot go over the parts of a list that an element has made.", "Use a matrix.")
+  }
+  which <- fixed_value(index, "The part")
   if (!is_string(which) && !(is.numeric(which) && length(which) == 1 && isTRUE(which >= 1))) {
     refuse("This is no part of the list.", "Give one name or one number.")
   }
@@ -90,7 +93,7 @@ with_part <- function(x, index, value) {
   }
   is_removal <- identical(value$type, "NULL")
   if (x$is_frame && !is_removal) {
-    value <- as_column(as_items(value), frame_rows(x))
+    value <- as_column(as_items(call_builtin("unname", value)), frame_rows(x))
   }
   x$parts[[which]] <- if (!is_removal) value
   x

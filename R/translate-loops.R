@@ -82,7 +82,7 @@ carried_forms <- function(forms, paths, code, assigned) {
 }
 
 builtin("for", role = "syntax", function(code, is_wanted) {
-  items <- as_vector_local(translate(code[[3]]))
+  items <- as_labels(translate(code[[3]]))
   changed <- lapply(assigned_names(code), variable_key)
   is_steady <- items$is_fixed || !is.null(items$key) && !list(items$key[1:2]) %in% changed
   items <- if (is_steady) items else stored(reshaped(items))

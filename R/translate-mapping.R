@@ -6,29 +6,36 @@ builtin("match.fun", role = "calling", function(FUN) as_function_local(FUN))
 
 library_function("sapply", "calling", function(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE) {
   if (!isTRUE(simplify)) .refuse("An element cannot hold the list.", "Leave out `simplify`.")
-  .simplified(X, .outer_names(X, USE.NAMES), TRUE, match.fun(FUN), ...)
+  .simplified(X, .outer_names(X, USE.NAMES), "sapply", match.fun(FUN), ...)
 })
 
 library_function(".outer_names", function(X, USE.NAMES) {
   if (!is.null(names(X))) names(X) else if (USE.NAMES && is.character(X)) as.vector(X)
 })
 
-# Results of one number lend it their names only if `.joins`.
-library_function(".simplified", "calling", function(.X, .outer, .joins, .f, ...) {
+# `.as` is the function whose rules for names and matrices apply.
+library_function(".simplified", "calling", function(.X, .outer, .as, .f, ...) {
   if (length(.X) == 0L) .fail_at_limit("In an element, there must be something to apply it to.")
+  joins <- .as == "sapply" || .as == "replicate"
   results <- own_names <- NULL
+  are_named_alike <- TRUE
   for (k in seq_along(.X)) {
     result <- .f(.X[[k]], ...)
     if (k == 1L) first <- result
     if (length(result) != length(first)) .fail_at_limit("In an element, results must be alike.")
     results[(k - 1L) * length(first) + seq_along(first)] <- unname(result)
-    if (.joins && .has_own_names(result) && length(result) == 1L) own_names[k] <- names(result)
+    if (joins && .has_own_names(result) && length(result) == 1L) own_names[k] <- names(result)
+    if (.as == "apply" && .has_own_names(result) && length(result) > 1L) {
+      are_named_alike <- are_named_alike && isTRUE(all(names(result) == names(first)))
+    }
   }
-  if (length(first) != 1L) {
-    return(matrix(results, length(first), length(.X), dimnames = list(names(first), .outer)))
+  if (length(first) == 1L) {
+    if (joins && !.has_own_names(first)) own_names <- names(rep(first, length(.X)))
+    return(setNames(results, .joined_names(.outer, own_names)))
   }
-  if (.joins && !.has_own_names(first)) own_names <- names(rep(first, length(.X)))
-  setNames(results, .joined_names(.outer, own_names))
+  if (.as == "replicate" && is.matrix(first)) .fail_at_limit("An element cannot stack matrices.")
+  if (!are_named_alike) first <- unname(first)
+  matrix(results, length(first), length(.X), dimnames = list(names(first), .outer))
 })
 
 # Whether they may differ from one call to the next.
@@ -47,7 +54,8 @@ builtin(".joined_names", function(outer, inner) {
 })
 
 library_function("vapply", "calling", function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
-  results <- .simplified(X, if (USE.NAMES) .outer_names(X, TRUE), FALSE, match.fun(FUN), ...)
+  if (is.matrix(FUN.VALUE)) .fail_at_limit("An element cannot stack matrices.")
+  results <- .simplified(X, if (USE.NAMES) .outer_names(X, TRUE), "vapply", match.fun(FUN), ...)
   breadth <- function(x) is.numeric(x) + is.double(x)
   is_too_wide <- breadth(results) > breadth(FUN.VALUE)
   if (is_too_wide || length(results) != length(X) * length(FUN.VALUE)) {
@@ -63,19 +71,23 @@ library_function("vapply", "calling", function(X, FUN, FUN.VALUE, ..., USE.NAMES
 builtin("replicate", role = "syntax", function(code, is_wanted) {
   given <- code_arguments(code, alist(n = , expr = ))
   once <- inner_function(alist(... = ), given$expr)
-  call_builtin("sapply", call_builtin("seq_len", translate(given$n)), once)
+  turns <- call_builtin("seq_len", translate(given$n))
+  call_builtin(".simplified", turns, constant_local(NULL), constant_local("replicate"), once)
 })
 
 library_function("apply", "calling", function(X, MARGIN, FUN, ...) {
+  if (.is_frame(X)) .refuse("apply() needs a matrix here.", "Make one with cbind().")
   if (!is.matrix(X)) .fail_like(apply(1, 1, sum))
   if (length(MARGIN) != 1L || MARGIN != 1 && MARGIN != 2) {
     .fail_at_limit("In an element, `MARGIN` must be 1 or 2.")
   }
   f <- match.fun(FUN)
+  on_row <- function(i) f(setNames(X[i, ], colnames(X)), ...)
+  on_column <- function(j) f(setNames(X[, j], rownames(X)), ...)
   if (MARGIN == 1) {
-    .simplified(seq_len(nrow(X)), rownames(X), FALSE, function(i) f(X[i, ], ...))
+    .simplified(seq_len(nrow(X)), rownames(X), "apply", on_row)
   } else {
-    .simplified(seq_len(ncol(X)), colnames(X), FALSE, function(j) f(X[, j], ...))
+    .simplified(seq_len(ncol(X)), colnames(X), "apply", on_column)
   }
 })
 
@@ -83,7 +95,8 @@ library_function(c("outer", "%o%"), "calling", function(X, Y, FUN = "*", ...) {
   if (is.matrix(X) || is.matrix(Y)) .fail_at_limit("In an element, outer() takes only vectors.")
   firsts <- rep(as.vector(X), length(Y))
   seconds <- rep(as.vector(Y), each = length(X))
-  values <- if (missing(FUN)) as.double(firsts) * seconds else match.fun(FUN)(firsts, seconds, ...)
+  is_product <- is.character(FUN) && FUN == "*"
+  values <- if (is_product) as.double(firsts) * seconds else match.fun(FUN)(firsts, seconds, ...)
   dim(values) <- c(length(X), length(Y))
   dimnames(values) <- list(names(X), names(Y))
   values

@@ -16,7 +16,7 @@ builtin("is.matrix", function(x) term_local(x$is_matrix %||% FALSE, "logical"))
 
 builtin(".is_frame", function(x) constant_local(is_frame_local(x)))
 
-builtin("as.vector", function(x) reshaped(as_vector_local(x)))
+builtin("as.vector", function(x) reshaped(as_labels(x)))
 
 builtin("as.matrix", function(x) {
   x <- as_vector_local(x)

@@ -47,8 +47,9 @@ write_program <- function(job) {
 
 # Gives what the host needs to know of the result.
 write_result <- function(x, keeps_rows) {
-  if (x$kind != "vector" || x$type == "character") {
-    what <- switch(x$kind, vector = "a string", list = "a list", "not numbers")
+  if (x$kind != "vector" || x$type == "character" || !is.null(x$levels)) {
+    of_vector <- if (is.null(x$levels)) "a string" else "a factor"
+    what <- switch(x$kind, vector = of_vector, list = "a list", "not numbers")
     refuse(sprintf("The result is %s.", what), "Return numbers, as in c(mean = m, sd = s).")
   }
   emit(c_comment("The result"))

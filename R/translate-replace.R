@@ -47,8 +47,8 @@ builtin("[<-", role = "in place", function(x, subscripts, value, key) {
   if (is_list_local(x)) {
     refuse("`[` cannot change a list or a data frame here.", "Change one part, as in d$x[i] <- v.")
   }
-  x <- as_vector_local(x)
-  value <- as_vector_local(value)
+  x <- as_items(x)
+  value <- as_replacement(value, x)
   if (length(check_subscripts(subscripts, 0)) == 2) {
     at <- block_positions(x, subscripts[[1]], subscripts[[2]], TRUE)$cells
     check_values(at, value)
@@ -106,8 +106,8 @@ builtin("[[<-", role = "in place", function(x, subscripts, value, key) {
   if (identical(x$type, "NULL")) {
     refuse("`[[` would turn NULL into a list.", "Use `[`.")
   }
-  x <- with_new_names(as_vector_local(x), subscripts[[1]])
-  value <- as_vector_local(value)
+  x <- with_new_names(as_items(x), subscripts[[1]])
+  value <- as_replacement(value, x)
   fail_like(term(value$length == 0), `[[<-`(1:2, 1, integer()))
   fail_like(term(value$length > 1), `[[<-`(1:2, 1, 1:2))
   replaced(x, one_position(x, subscripts, TRUE), value, key, may_grow = length(subscripts) == 1)
@@ -119,6 +119,7 @@ replaced <- function(x, at, value, key, may_grow = FALSE) {
   type <- widest_type(list(x, value))
   widened <- new_local(type, x$length, elements_as(x, type), widest_tag(list(x, value)))
   widened$variable <- if (c_type(type) == c_type(x$type)) x$variable
+  widened$levels <- x$levels
   widened <- shaped_like(widened, x)
   form <- form_of(widened)
   if (grows) {

@@ -188,6 +188,8 @@ library_function(".below_diagonal", function(x) row(x) - col(x))
 
 library_function("scale", function(x, center = TRUE, scale = TRUE) {
   z <- as.matrix(x)
+  if (!is.logical(center) && length(center) != ncol(z)) .fail_like(scale(1, 1:2))
+  if (!is.logical(scale) && length(scale) != ncol(z)) .fail_like(scale(1, FALSE, 1:2))
   if (!isFALSE(center)) z <- sweep(z, 2, if (isTRUE(center)) colMeans(z, na.rm = TRUE) else center)
   if (isFALSE(scale)) {
     return(z)
@@ -236,9 +238,10 @@ library_function(".weighted_sample", "random", function(n, size, replace, prob) 
 
 library_function("rmultinom", "random", function(n, size, prob) {
   if (!all(is.finite(prob)) || any(prob < 0) || !any(prob > 0)) .fail_like(rmultinom(1, 1, NA))
-  counts <- matrix(0L, length(prob), n, dimnames = list(names(prob), NULL))
+  if (!isTRUE(size >= 0)) .fail_like(rmultinom(1, -1, 1))
+  counts <- matrix(0L, length(prob), n[[1]], dimnames = list(names(prob), NULL))
   shares <- prob / rev(cumsum(rev(prob)))
-  for (j in seq_len(n)) {
+  for (j in seq_len(ncol(counts))) {
     left <- as.integer(size)
     for (k in seq_along(prob)) {
       if (left > 0L) left <- left - (counts[[k, j]] <- rbinom(1, left, min(shares[[k]], 1)))

@@ -2,13 +2,18 @@
 
 builtin("c", function(...) {
   pieces <- lapply(list(...), function(x) {
-    x <- as_vector_local(x)
+    x <- as_items(x)
     if (is_single(x)) reused(x) else x
   })
+  levels <- unique(lapply(pieces, `[[`, "levels"))
+  if (length(levels) > 1) {
+    refuse("A factor can be joined only to one with the same levels.", "Use as.integer().")
+  }
   tags <- names(pieces) %||% character(length(pieces))
   lengths <- unname(lapply(pieces, `[[`, "length"))
   result <- joined_local(pieces, lengths, lapply(pieces, elements_as, widest_type(pieces)))
   result$labels$names <- joined_labels(unname(Map(tagged_labels, pieces, tags)), lengths)
+  result$levels <- if (length(levels) > 0) levels[[1]]
   result
 })
 
@@ -131,7 +136,7 @@ builtin(c("rep", "rep.int"), role = "sized", function(x, times = NULL, length.ou
 })
 
 builtin("rep_len", role = "sized", function(x, length.out) {
-  repeated_local(reshaped(as_vector_local(x)), 1, count_term(length.out, rep_len(1, -1)))
+  repeated_local(reshaped(as_items(x)), 1, count_term(length.out, rep_len(1, -1)))
 })
 
 builtin("rev", function(x) {

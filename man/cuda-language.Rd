@@ -62,9 +62,10 @@ These have their common arguments. Any other is refused, with a list of those th
 \item There are no warnings, such as those for overflow, \code{NaN} and uneven recycling.
 \item The last bits of sums, of products of matrices and of functions such as \code{exp()} may differ.
 Where \code{NA} meets \code{NaN}, either may result.
-\item A helper's arguments and defaults are worked out as it starts, so one that fails is an error
-even if the helper would not have read it.
-\item Values have no attributes but names, \code{dim} and \code{dimnames}, and a factor's levels.
+\item A helper's arguments are all worked out before the call, and most of its defaults as it starts.
+So one that fails is an error, even if the helper would not have read it.
+\item Values have no attributes but names, \code{dim} and \code{dimnames}, and a factor's levels. A factor
+can be indexed, changed, sampled, compared and used as a subscript, but not returned.
 \item A \code{for} loop with no turns leaves its variable as it was.
 \item A longer operand of \code{&&} or \code{||} is an error, as it is from R 4.3 on.
 }

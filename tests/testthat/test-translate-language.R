@@ -134,8 +134,11 @@ test_that("functions that call others give R's names and types", {
     sapply(1:2, function(k) if (k == 1) c(p = i, q = 1) else c(r = i, s = 2)),
     vapply(1:2, function(k) k * i, 1), vapply(1:2, function(k) c(k, i), c(p = 1, q = 1)),
     apply(matrix(1:6, 2) * i, 2, function(x) c(z = x[1])), sweep(diag(2), 2, c(i, 5)),
-    together = 5
+    apply(rbind(c(x = i, y = 2), c(3, 1)), 1, sort), apply(cbind(x = 1:2 * i), 1, `[`, "x"),
+    together = 6
   )
+  stacked <- function(i) sum(replicate(2, diag(2) * i))
+  expect_error(cuda_sapply(1, stacked), "cannot stack", class = "cuda_element_error")
   wrong <- function(i) vapply(1:2, function(k) k / i, 1L)
   expect_error(cuda_sapply(1, wrong), "FUN.VALUE", class = "cuda_element_error")
   draws <- cuda_replicate(2, sapply(c(1, 1), "runif"))[]

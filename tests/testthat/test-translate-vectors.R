@@ -68,6 +68,7 @@ test_that("vectors and matrices are made as in R, with their names", {
     c(a = i, b = c(1, i), named), c(z = v[1:i]), c(z = named[1:i]), c(TRUE, i), c(i > 1, NULL),
     rep(1:2, i), rep(named, each = i), rep(1:2, c(i, 2)), rep(1:3, length.out = i + 2),
     rep_len(v, i), i:1, seq_len(i - 2), seq(i, 10, by = 2), seq(i, 10L, by = 2L),
+    seq(1L, 10, by = i), outer(50000L, 50000L + i, "*"),
     seq(0, i, length.out = 5), seq(i), numeric(i), logical(i), vector("integer", i),
     matrix(1:6, i), matrix(1:6, ncol = i, byrow = TRUE), cbind(1, v = v * i), cbind(labelled, i),
     rbind(named, i), diag(i), diag(c(i, 2)), diag(m * i), outer(1:i, named),
@@ -81,6 +82,17 @@ test_that("vectors and matrices are made as in R, with their names", {
     anyDuplicated(v[1:(i + 2)]), c(na.omit(w * i)), c(scale(m * i)),
     together = 15
   )
+})
+
+test_that("a factor stays one as it is picked from and changed", {
+  group <- factor(c("b", "a", "c"), levels = c("c", "b", "a"))
+  put <- function(value) replace(group, 1, value)
+  expect_translated(
+    v[put(group[i])], v[put(c("a", "c", "z")[i])], v[c(group[i], group[1])], v[unname(group[i])],
+    v[if (i > 1) group[i] else group[1]], tabulate(group[-i]), group[i] %in% c("a", NA)
+  )
+  expect_untranslatable(function(i) group[i], "result is a factor")
+  expect_untranslatable(function(i) cbind(group[i], 1), "cannot take a factor")
 })
 
 test_that("lists, data frames, factors and strings can be read", {
