@@ -42,7 +42,6 @@
 #'   So one that fails is an error, even if the helper would not have read it.
 #' * Values have no attributes but names, `dim` and `dimnames`, and a factor's levels. A factor
 #'   can be indexed, changed, sampled, compared and used as a subscript, but not returned.
-#' * A `for` loop with no turns leaves its variable as it was.
 #' * A longer operand of `&&` or `||` is an error, as it is from R 4.3 on.
 #'
 #' @section Limits:

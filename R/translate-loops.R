@@ -86,6 +86,7 @@ builtin("for", role = "syntax", function(code, is_wanted) {
   changed <- lapply(assigned_names(code), variable_key)
   is_steady <- items$is_fixed || !is.null(items$key) && !list(items$key[1:2]) %in% changed
   items <- if (is_steady) items else stored(reshaped(items))
+  clear_loop_variable(as.character(code[[2]]))
   if (is_known_as(items$length, 0)) {
     return(constant_local(NULL))
   }
@@ -99,6 +100,16 @@ builtin("for", role = "syntax", function(code, is_wanted) {
     translate(code[[4]], FALSE)
   })
 })
+
+# After a loop with no turns it is NULL. That would make a vector of a number, so it has no value
+# instead, until an element turns out to read it then.
+clear_loop_variable <- function(name) {
+  set_variable(name, constant_local(NULL))
+  if (!assumption_key("set", name) %in% tr$relaxed) {
+    tr$frame$variables[[name]] <- NULL
+    tr$frame$cleared <- union(tr$frame$cleared, name)
+  }
+}
 
 look_for_halt <- function() {
   emit("if (--self.steps < 0 && !self.goes_on()) return;")

@@ -6,7 +6,7 @@
 #' The function is ordinary R: it may branch, loop, draw, and fit a small model. [cuda-language]
 #' lists what it can use, and [cuda_explain()] shows the kernel that it becomes.
 #'
-#' The first call compiles, which takes about half a second. Later calls read the function's free
+#' The first call compiles, which takes up to about a second. Later calls read the function's free
 #' variables again, and reuse the kernel unless a type or a helper has changed. A call waits for
 #' its elements. It shows a progress bar after two seconds, and Ctrl-C ends even an endless loop.
 #'

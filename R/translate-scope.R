@@ -88,7 +88,7 @@ read_variable <- function(name, frame = tr$frame, may_be_empty = FALSE) {
   repeat {
     force_default(name, frame)
     x <- frame$variables[[name]]
-    if (!is.null(x) || is_assigned_later(name, frame)) {
+    if (!is.null(x) || is_unset(name, frame)) {
       x <- checked_as_set(name, x, frame)
       return(if (x$kind == "empty") missing_argument(name, may_be_empty) else checked_part(x, name))
     }
@@ -128,9 +128,10 @@ is_missing_argument <- function(name, home) {
   identical(unname(found), list(quote(expr = )))
 }
 
-# Whether an earlier turn of a loop may have set it.
-is_assigned_later <- function(name, frame) {
-  any(vapply(frame$loops, function(loop) name %in% loop$assigned, NA))
+# Whether it is the frame's own though it has no value, as when a loop's earlier turn may set it.
+is_unset <- function(name, frame) {
+  name %in% frame$cleared ||
+    any(vapply(frame$loops, function(loop) name %in% loop$assigned, NA))
 }
 
 # Where a variable has no value, R would look outside. So it may have to start with that value.

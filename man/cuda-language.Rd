@@ -66,7 +66,6 @@ Where \code{NA} meets \code{NaN}, either may result.
 So one that fails is an error, even if the helper would not have read it.
 \item Values have no attributes but names, \code{dim} and \code{dimnames}, and a factor's levels. A factor
 can be indexed, changed, sampled, compared and used as a subscript, but not returned.
-\item A \code{for} loop with no turns leaves its variable as it was.
 \item A longer operand of \code{&&} or \code{||} is an error, as it is from R 4.3 on.
 }
 }

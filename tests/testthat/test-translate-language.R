@@ -77,6 +77,11 @@ test_that("a variable with no value yet is looked for outside, as in R", {
       outside
     },
     {
+      k <- 7
+      for (k in seq_len(i - 1)) next
+      k
+    },
+    {
       if (i > 1) outside <- 1
       outside
     }
