@@ -78,7 +78,15 @@ operation_writer <- function(device, type) {
   }
 }
 
+# R takes NULL for an empty vector only beside a binary operator.
+fail_if_null <- function(x, example) {
+  fail_if(if (is_single(x)) FALSE else term(x$tag == 0), list(example = example))
+}
+
 operator_local <- function(row, operands) {
+  if (length(operands) == 1) {
+    fail_if_null(operands[[1]], call(row$name, NULL))
+  }
   type <- switch(row$rule,
     quotient = "double",
     logic = "logical",
@@ -104,9 +112,10 @@ operator_local <- function(row, operands) {
 
 # Which functions keep an integer depends on the version of R.
 math_local <- function(row, device, operands) {
+  lapply(operands, fail_if_null, quote(abs(NULL)))
   x <- operands[[1]]
   gives <- function(value) type_tag(typeof(suppressWarnings(r_function(row$name)(value))))
-  tag <- if (row$rule %in% c("real", "precise") && x$type != "NULL") {
+  tag <- if (row$rule %in% c("real", "precise")) {
     term(if (x$tag == 1) gives(TRUE) else if (x$tag == 2) gives(1L) else 3)
   }
   type <- if (is_known_as(tag %||% 3, 2)) "integer" else "double"

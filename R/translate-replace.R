@@ -51,6 +51,9 @@ builtin("[<-", role = "in place", function(x, subscripts, value, key) {
   value <- as_replacement(value, x)
   if (length(check_subscripts(subscripts, 0)) == 2) {
     at <- block_positions(x, subscripts[[1]], subscripts[[2]], TRUE)$cells
+    if (!is_single(value)) {
+      fail_like(term(at$length > 0 & value$tag == 0), `[<-`(diag(2), 1, 1, NULL))
+    }
     check_values(at, value)
     if (!is_single(value)) {
       is_uneven <- term(at$length > 0 & term_remainder(at$length, max(value$length, 1)) != 0)

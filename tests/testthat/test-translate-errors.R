@@ -58,7 +58,8 @@ test_that("an element fails where R does, in R's words", {
   expect_translated(
     if (v[i] > 0) 1, if (NaN * i) 1, if (v[0:(i - 1)]) 1, while (v[i] < 0) 1, 1:v[i],
     numeric(1 - i), backsolve(diag(c(1, i - 2, 1)), 1:3),
-    stopifnot(i < 3), stopifnot("too big" = i < 2), stopifnot(c(3, 2) > i),
+    abs(if (i < 3) i), -(if (i < 3) i), stopifnot(i < 3),
+    stopifnot("too big" = i < 2), stopifnot(c(3, 2) > i),
     if (i > 1) stop(sprintf("bad %d and %.1f", i, i / 2)), if (i > 2) stop("at ", i > 0, " ", i)
   )
 })

@@ -38,6 +38,7 @@ test_that("assignment to a subscript changes what R's does", {
     put(0, i, 5), NROW(put(diag(2), 2 * i, 1)), put(v, i, numeric()),
     put(labelled, labelled > i, NA),
     put(labelled, cbind(1:2, i), 0L), put_cells(matrix(0, 2, 3), 1, i, 1),
+    put_cells(m, 1, 1, if (i < 3) i),
     put_cells(labelled, , i, c(0.5, 2)), put_cells(m, i, , 1:2), put_cells(labelled, i, 1, 0L),
     {
       x <- v * i
