@@ -155,6 +155,12 @@ function_named <- function(value, expression, frame) {
   if (is.null(found)) value else get0(found, frame, mode = "function", ifnotfound = value)
 }
 
+# The name of R's function, if `f` is an S4 generic for it or one of our masks.
+stands_in_for <- function(f) {
+  name <- if (isS4(f) && is(f, "standardGeneric")) as.vector(f@generic)
+  name %||% environment(f)$.verb %||% environment(f)$.in_front_of
+}
+
 # For roxygen.
 dispatch_directives <- function() {
   generic_name <- function(name) {

@@ -85,13 +85,17 @@ kernel_source <- function(consumer, programs, notes = "") {
   )
 }
 
-# C calls this. A contracted a * b + c would have other bits than a stored a * b gives.
+# The state for kernel_on(). A contracted a * b + c would have other bits than R's, or than a stored
+# a * b gives.
+generated_kernel <- function(source) {
+  module <- new_module(source, NULL, NULL, options = "--fmad=false")
+  list2env(list(module = module), parent = emptyenv())
+}
+
+# C calls this.
 compile_programs <- function(consumer, programs, device) {
   the$fused_kernels <- fused_kernel_count() + 1
-  interlude({
-    module <- new_module(kernel_source(consumer, programs), NULL, NULL, options = "--fmad=false")
-    kernel_on(list2env(list(module = module), parent = emptyenv()), device)
-  })
+  interlude(kernel_on(generated_kernel(kernel_source(consumer, programs)), device))
 }
 
 fused_kernel_count <- function() {

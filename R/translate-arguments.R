@@ -16,10 +16,10 @@ as_numbers <- function(x) {
 }
 
 # Code for an argument that must be one number.
-one_number <- function(x, type = "double") {
+one_number <- function(x) {
   x <- as_numbers(x)
   fail_at_limit(term(x$length != 1), "An argument that must be one number has another length.")
-  elements_as(x, type)(0)
+  elements_as(x, "double")(0)
 }
 
 known_number <- function(x) {

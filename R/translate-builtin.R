@@ -25,9 +25,7 @@ call_builtin <- function(.name, ...) {
 
 # The name under which the table has a function: R's own, cudar's mask, or an S4 generic for it.
 builtin_name <- function(f, called = NULL) {
-  home <- if (!is.primitive(f)) environment(f)
-  name <- if (isS4(f) && is(f, "standardGeneric")) as.vector(f@generic)
-  name <- name %||% home$.verb %||% home$.in_front_of
+  name <- stands_in_for(f)
   if (!is.null(name)) {
     return(if (name %in% names(builtins)) name)
   }

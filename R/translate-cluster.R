@@ -65,7 +65,7 @@ take_share <- function(workers, devices, plan, arguments, seed) {
       deal_own_device(workers, devices)
     }
     own <- workers[own_row(workers), ]
-    plan$kernel <- elements_kernel(plan$source)
+    plan$kernel <- generated_kernel(plan$source)
     run <- if (own$count > 0) new_run(plan, arguments, seed, own$start, own$count)
     the$share <- list(run = run, start = own$start, count = own$count)
     NULL

@@ -60,7 +60,6 @@
 NULL
 
 language_topics <- function() {
-  words <- function(...) strsplit(paste(...), " ", fixed = TRUE)[[1]]
   named <- function(rules) unique(names(operations_with(rules)))
   list(
     Arithmetic = c(

@@ -37,7 +37,7 @@ product_operands <- function(x, y) {
 }
 
 builtin("%*%", role = "costly", function(x, y) {
-  given <- list(as_numbers(x), as_numbers(y))
+  lapply(list(x, y), as_numbers)
   fail_like(term(x$tag == 0 | y$tag == 0), NULL %*% 1)
   operands <- product_operands(x, y)
   rows <- operands[[1]]$rows
@@ -70,10 +70,6 @@ builtin_each(c("rowSums", "colSums", "rowMeans", "colMeans"), role = "costly", f
     reshaped(result, labels = list(names = x$labels[[if (by_row) "rows" else "columns"]]))
   }
 })
-
-working_copy_of <- function(x) {
-  working_vector(x$length, elements_as(x, "double"))
-}
 
 # One lane does the work, and Ctrl-C cannot stop it.
 most_order <- 256

@@ -52,7 +52,7 @@ builtin("sort", role = "costly", function(x, decreasing = NULL, na.last = NULL) 
 
 # The values of this rank, from 1, and of the next. Both are NA if any is, or if there are none.
 builtin(".ranked", function(x, rank) {
-  work <- working_vector(x$length, elements_as(x, "double"))
+  work <- working_copy_of(x)
   pair <- declare_variable("ordering::neighbours", "ranked")
   emit("%s = %s;", pair, c_call("ordering::select", "self", work, term(whole_term(rank) - 1)))
   at <- function(k) term(if (k == 0) paste0(pair, ".value") else paste0(pair, ".next"))

@@ -13,12 +13,6 @@ new_run <- function(plan, arguments, seed, start, count) {
   .Call(C_run_new, plan, arguments, seed, start, count, the$lanes)
 }
 
-# A contracted a * b + c would have other bits than R's.
-elements_kernel <- function(source) {
-  module <- new_module(source, NULL, NULL, options = "--fmad=false")
-  list2env(list(module = module), parent = emptyenv())
-}
-
 # `advance()` works for a turn. It gives the outcome, or else the number of elements that are done.
 with_progress <- function(count, advance) {
   state <- advance()
@@ -49,7 +43,7 @@ run_job <- function(job, count, cluster = NULL) {
     }
     plan <- mget(plan_fields, program)
     outcome <- if (is.null(cluster)) {
-      plan$kernel <- program$kernel <- program$kernel %||% elements_kernel(program$source)
+      plan$kernel <- program$kernel <- program$kernel %||% generated_kernel(program$source)
       run_here(plan, bound$arguments, seed, count)
     } else {
       run_on_workers(cluster, plan, bound$arguments, seed, count)

@@ -181,8 +181,8 @@ write_elements <- function(slot, x) {
 }
 
 # A copy that nothing else changes.
-stored <- function(x, key = new_key(), form = form_of(x)) {
-  slot <- slot_local(key, form)
+stored <- function(x, key = new_key()) {
+  slot <- slot_local(key, form_of(x))
   write_slot(slot, x)
   if (slot$kind == "vector") {
     slot$host <- x$host
@@ -211,6 +211,10 @@ working_vector <- function(length, at = NULL, type = "double") {
     emit_checked("store", name, length, c_lambda(at))
   }
   name
+}
+
+working_copy_of <- function(x) {
+  working_vector(x$length, elements_as(x, "double"))
 }
 
 working_local <- function(name, length, type = "double") {

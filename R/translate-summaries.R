@@ -147,7 +147,7 @@ builtin_each(names(running_reducers), role = "costly", function(name) {
   function(x) {
     x <- as_numbers(x)
     tag <- if (name == "cumprod") 3 else held(term(if (x$tag == 0) 3 else max(x$tag, 2)))
-    work <- working_vector(x$length, elements_as(x, "double"))
+    work <- working_copy_of(x)
     reducer <- running_reducers[[name]]
     cumulate <- sprintf("ordering::cumulate<struct %s>", reducer[[1]])
     emit_call(cumulate, "self", work, reducer[[2]], tag)

@@ -227,9 +227,7 @@ segment_functions <- list(
 
 # The entry for `f`, which may be R's function, our mask of it, or another package's generic.
 segment_function_name <- function(f, otherwise = no_kernel("There is no kernel for this `FUN`.")) {
-  name <- if (isS4(f) && is(f, "standardGeneric")) as.vector(f@generic)
-  name <- name %||% environment(f)$.verb %||% environment(f)$.in_front_of
-  name <- name %||% original_name(f)
+  name <- stands_in_for(f) %||% original_name(f)
   if (isTRUE(name %in% names(segment_functions))) name else otherwise
 }
 

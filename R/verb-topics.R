@@ -2,7 +2,6 @@
 
 verb_topics <- function() {
   names_in <- function(rules) unique(names(operations_with(rules)))
-  words <- function(...) unlist(strsplit(c(...), " ", fixed = TRUE))
   list(
     "Elementwise" = c(names_in(c(operator_rules, math_rules, "test")), "ifelse", "pmin", "pmax"),
     "[Special functions][cuda-special]" = c(names_in("special"), "factorial", "lfactorial"),
@@ -35,6 +34,10 @@ verb_topics <- function() {
     "[Many variables][cuda-multivariate]" = words("cov cor cov.wt cov2cor mahalanobis prcomp dist"),
     "[Fits][cuda-fits]" = words("lm.fit lm.wfit .lm.fit glm.fit kmeans")
   )
+}
+
+words <- function(...) {
+  unlist(strsplit(c(...), " ", fixed = TRUE))
 }
 
 # Names as the help shows them.

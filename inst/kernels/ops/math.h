@@ -21,7 +21,7 @@ CUDAR_FUNCTION(abs, x > 0 ? x : 0 - x)
 CUDAR_FUNCTION(sign, (x > 0) - (x < 0))
 CUDAR_FUNCTION(ceiling, ::ceil(x))
 CUDAR_FUNCTION(tanpi, ::cospi(x) == 0 ? not_a_number() : ::sinpi(x) / ::cospi(x))
-// A check would cost these a tenth of their time, and they keep a double's NA by themselves.
+// These keep a double's NA by themselves, and so need no check.
 CUDAR_INLINE double sqrt(double x) { return ::sqrt(x); }
 CUDAR_INLINE double log(double x) { return ::log(x); }
 // clang-format on

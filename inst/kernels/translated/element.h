@@ -94,7 +94,8 @@ public:
   CUDAR_INLINE bool store_reduced(vector<T> &x, int length, int inner, F value) {
     if (!reserve(x, length))
       return false;
-    bool is_shared = inner<shared_length, is_long = (double)length * inner> 1e8;
+    bool is_shared = inner < shared_length;
+    bool is_long = (double)length * inner > 1e8;
     meet();
 #pragma unroll 1
     for (unsigned k = is_shared ? lane : 0; k < length; k += is_shared ? lanes : 1) {
