@@ -7,10 +7,12 @@ worker_caller <- function(cluster, name = "cluster") {
   if (!has_nodes) {
     check_profile(profile, name)
   }
+  ask <- if (has_nodes) ask_nodes else ask_daemons
   known <- list()
   function(f, ...) {
     call <- list(in_base(signed_answer), f, list(...))
-    answers <- if (has_nodes) ask_nodes(profile, call, known) else ask_daemons(profile, call)
+    # An answer left unread would be taken for that of the next call.
+    answers <- uninterrupted(ask(profile, call))
     is_signed <- vapply(answers, inherits, NA, "cudar_answer")
     signers <- lapply(answers[is_signed], `[[`, "worker")
     lost <- setdiff(known, signers)
@@ -50,39 +52,17 @@ signed_answer <- function(f, arguments) {
 
 # clusterCall() stops at the first dead node. It does not say which, and leaves the answers of the
 # later ones unread, for the user's next call to take as its own. So this uses its two halves.
-ask_nodes <- function(cluster, call, workers) {
+ask_nodes <- function(cluster, call) {
   send <- utils::getFromNamespace("sendCall", "parallel")
   receive <- utils::getFromNamespace("recvResult", "parallel")
-  answers <- vector("list", length(cluster))
-  waiting <- integer()
-  collect <- function() {
-    for (k in waiting) {
-      answers[k] <<- list(tryCatch(receive(cluster[[k]]), error = conditionMessage))
-      waiting <<- waiting[-1]
-    }
-  }
-  # After Ctrl-C too.
-  on.exit({
-    waiting <- Filter(function(k) has_answered(cluster[[k]], workers[k][[1]]), waiting)
-    collect()
-  })
-  for (k in seq_along(cluster)) {
-    failure <- tryCatch(error = conditionMessage, {
-      send(cluster[[k]], call[[1]], call[-1])
+  failures <- lapply(cluster, function(node) {
+    tryCatch(error = conditionMessage, {
+      send(node, call[[1]], call[-1])
       NULL
     })
-    answers[k] <- list(failure)
-    waiting <- c(waiting, if (is.null(failure)) k)
-  }
-  collect()
-  answers
-}
-
-# The emulator runs a kernel to its end, so a worker that is busy for long gets a Ctrl-C of its own.
-has_answered <- function(node, worker) {
-  is_ready <- function() !inherits(node$con, "sockconn") || socketSelect(list(node$con), FALSE, 2)
-  is_near <- identical(worker$host, Sys.info()[["nodename"]])
-  is_ready() || is_near && tools::pskill(worker$pid, tools::SIGINT) && is_ready()
+  })
+  answer <- function(node, failure) failure %||% tryCatch(receive(node), error = conditionMessage)
+  unname(Map(answer, cluster, failures))
 }
 
 ask_daemons <- function(profile, call) {

@@ -47,8 +47,8 @@ warn_fit <- function(format, ...) {
 # A function to call at each step of a fit, with words for its state. The bar ends with the caller.
 fit_progress <- function(name, frame = parent.frame()) {
   format <- "{cli::pb_spin} {cli::pb_name}{cli::pb_status} | {cli::pb_elapsed}"
-  bar <- cli::cli_progress_bar(name, format = format, .envir = frame)
-  function(format, ...) cli::cli_progress_update(status = sprintf(format, ...), id = bar)
+  advance_bar <- progress_bar(name, format = format, frame = frame)
+  function(format, ...) advance_bar(status = sprintf(format, ...))
 }
 
 # The device of a fit's data, and the type of its long results.

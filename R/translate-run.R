@@ -17,10 +17,10 @@ new_run <- function(plan, arguments, seed, start, count) {
 with_progress <- function(count, advance) {
   state <- advance()
   if (!is.list(state)) {
-    cli::cli_progress_bar("Elements", total = count, auto_terminate = FALSE)
+    advance_bar <- progress_bar("Elements", total = count, auto_terminate = FALSE)
   }
   while (!is.list(state)) {
-    cli::cli_progress_update(set = state)
+    advance_bar(set = state)
     state <- advance()
   }
   state

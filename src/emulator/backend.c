@@ -58,4 +58,8 @@ static const char *open_library(api_tables *tables, library_id library) {
   }
 }
 
-backend emulator_backend = {.open = open_library, .explain = explain, .guards_memory = true};
+backend emulator_backend = {.open = open_library,
+                            .explain = explain,
+                            .defer = emulator_defer,
+                            .resume = emulator_resume,
+                            .guards_memory = true};

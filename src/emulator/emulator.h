@@ -1,5 +1,5 @@
 // The emulator: a second filling of the tables, which runs on the CPU. Work is done by the time
-// each call returns, so its streams and events only keep the books.
+// each call returns, unless it is deferred, so its streams and events only keep the books.
 #pragma once
 
 #include "api/tables.h"
@@ -40,11 +40,14 @@ typedef struct {
   void **parameters;
   size_t shared_bytes;
   unsigned grid[3], block[3];
-  bool cooperative;
+  bool cooperative, is_deferred;
 } emulated_launch;
 
 // Runs every thread. R may jump out of it, as out of emulator_poll().
 CUresult emulator_run(emulated_launch launch);
+// The back end's `defer` and `resume`.
+void emulator_defer(CUfunction function);
+int emulator_resume(void **parameters);
 // Lets R act on an interrupt or a time limit. R's handlers can run any code and then return, so it
 // fails if the work in hand has been disturbed.
 CUresult emulator_poll(void);

@@ -1,4 +1,5 @@
 // Runs a grid one block at a time, and says what went wrong.
+#include "api/backend.h"
 #include "core/r.h"
 #include "emulator/scheduler.h"
 #include "emulator/trap.h"
@@ -11,6 +12,8 @@
 static emulated_launch launch;
 static const allocation *shared;
 static unsigned long disturbances;
+// How a deferred launch goes on, or NULL if there is none.
+static trap (*go_on)(void);
 
 static struct {
   CUresult status;
@@ -50,6 +53,10 @@ ON_FIBER static void run_grid(void) {
       }
 }
 
+static trap start_grid(void) {
+  return trap_run(run_grid);
+}
+
 static CUresult blame_thread(CUresult status, const char *what) {
   const unsigned *block = launch.runtime->block, *index = launch.runtime->thread;
   return emulator_fail(status, "In %s(), thread (%u, %u, %u) of block (%u, %u, %u) %s.",
@@ -78,6 +85,7 @@ static CUresult report(trap outcome) {
 
 void emulator_disturb(void) {
   disturbances++;
+  go_on = NULL;
 }
 
 CUresult emulator_poll(void) {
@@ -105,13 +113,25 @@ CUresult emulator_run(emulated_launch what) {
   memcpy(runtime->grid_dim, launch.grid, sizeof launch.grid);
   memcpy(runtime->block_dim, launch.block, sizeof launch.block);
   scheduler_prepare(&launch);
+  if (launch.is_deferred) {
+    go_on = start_grid;
+    return CUDA_SUCCESS;
+  }
 
   // A paused kernel holds nothing that needs cleaning up, so R is free to jump away.
-  trap outcome = trap_run(run_grid);
+  trap outcome = start_grid();
   for (; outcome == TRAP_PAUSED; outcome = trap_resume()) {
     CUresult status = emulator_poll();
     if (status != CUDA_SUCCESS)
       return status;
   }
   return report(outcome);
+}
+
+int emulator_resume(void **parameters) {
+  if (!go_on || parameters != launch.parameters)
+    return STATUS_LOST;
+  trap outcome = go_on();
+  go_on = outcome == TRAP_PAUSED ? trap_resume : NULL;
+  return go_on ? CUDA_ERROR_NOT_READY : report(outcome);
 }

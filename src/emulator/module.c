@@ -12,6 +12,7 @@ struct CUfunc_st {
   const emulator_kernel *kernel;
   emulator_runtime *runtime;
   int shared_limit;
+  bool is_deferred;
 };
 
 struct CUmod_st {
@@ -62,7 +63,7 @@ static CUresult load(CUmodule *module, const void *image, unsigned option_count,
   CUfunction next = (*module)->functions;
   for (const emulator_unit *unit = units; unit; unit = unit->next)
     for (const emulator_kernel *each = unit->kernels; each->name; each++)
-      *next++ = (struct CUfunc_st){each, runtime, DEFAULT_SHARED_BYTES};
+      *next++ = (struct CUfunc_st){each, runtime, DEFAULT_SHARED_BYTES, false};
   return CUDA_SUCCESS;
 }
 
@@ -147,6 +148,10 @@ static CUresult resident_blocks(int *blocks, CUfunction function, int block, siz
   return CUDA_SUCCESS;
 }
 
+void emulator_defer(CUfunction function) {
+  function->is_deferred = true;
+}
+
 static CUresult start(CUfunction function, emulated_launch what, CUstream stream) {
   const unsigned *grid = what.grid, *block = what.block;
   double threads = (double)block[0] * block[1] * block[2];
@@ -158,6 +163,7 @@ static CUresult start(CUfunction function, emulated_launch what, CUstream stream
     return CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
   what.kernel = function->kernel;
   what.runtime = function->runtime;
+  what.is_deferred = function->is_deferred;
   return stream->graph ? graph_add_launch(stream->graph, what) : emulator_run(what);
 }
 

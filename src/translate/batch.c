@@ -1,4 +1,5 @@
 // One launch of a translated function.
+#include "api/system.h"
 #include "array/consume.h"
 #include "code/geometry.h"
 #include "translate/run.h"
@@ -43,8 +44,10 @@ void batch_launch(SEXP x) {
   SET_VECTOR_ELT(x, RUN_REPORT, value_zeros(self->device, TYPE_RAW, sizeof(element_report)));
 
   const kernel *function = handle_get(VECTOR_ELT(x, RUN_KERNEL), &kernel_kind);
-  uint64_t *words = (uint64_t *)R_alloc((size_t)function->count, sizeof *words);
-  void **parameters = (void **)R_alloc((size_t)function->count, sizeof *parameters);
+  R_xlen_t bytes = function->count * (R_xlen_t)(sizeof(void *) + sizeof(uint64_t));
+  void **parameters =
+      (void **)RAW(SET_VECTOR_ELT(x, RUN_PARAMETERS, Rf_allocVector(RAWSXP, bytes)));
+  uint64_t *words = (uint64_t *)(parameters + function->count);
   for (int i = 0; i < function->count; i++)
     parameters[i] = i == 0 ? (void *)batch : &words[i];
   for (int i = OWN_PARAMETERS; i < function->count; i++) {
@@ -65,7 +68,25 @@ void batch_launch(SEXP x) {
   bool are_few = threads < 4 * (int64_t)ELEMENT_THREADS * self->device->multiprocessors;
   int64_t block = are_few ? 32 : ELEMENT_THREADS;
   geometry layout = {{divide_up(threads, block), 1, 1}, {block, 1, 1}, 0};
+  if (self->device->backend->defer)
+    self->device->backend->defer(function->id);
   geometry_launch(&layout, function, self->device->stream, parameters);
+}
+
+bool batch_wait_for(SEXP x, double seconds) {
+  device *dev = run_of(x)->device;
+  if (!dev->backend->resume)
+    return stream_wait_for(dev->stream, seconds);
+  double end = system_seconds() + seconds;
+  do {
+    int status = dev->backend->resume((void **)RAW(VECTOR_ELT(x, RUN_PARAMETERS)));
+    if (status == STATUS_LOST)
+      batch_launch(x);
+    else if (query_is_done(dev, "cuLaunchKernel", status))
+      return true;
+    R_CheckUserInterrupt();
+  } while (system_seconds() < end);
+  return false;
 }
 
 element_report batch_finish(SEXP x) {

@@ -198,7 +198,7 @@ SEXP r_run_advance(SEXP x, SEXP seconds) {
       return Rf_ScalarReal((double)self->done);
     if (!self->is_running)
       start_batch(x);
-    if (!stream_wait_for(self->device->stream, end - system_seconds()))
+    if (!batch_wait_for(x, end - system_seconds()))
       return Rf_ScalarReal((double)(self->done + signals_of(self->device)->reached));
     finish_batch(x);
   }

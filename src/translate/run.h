@@ -7,10 +7,12 @@
 #include "kernels/fields.h"
 
 // The last four are values, or NULL. `RUN_ARGUMENTS` has a value for each pointer of the kernel.
+// `RUN_PARAMETERS` has the bytes of the last launch's.
 enum {
   RUN_STATE,
   RUN_KERNEL,
   RUN_ARGUMENTS,
+  RUN_PARAMETERS,
   RUN_OUT,
   RUN_NAMES,
   RUN_REPORT,
@@ -42,6 +44,8 @@ static inline run *run_of(SEXP x) {
 
 // The batch's own fields must be set. It gives the launch its memory.
 void batch_launch(SEXP x);
+// Whether the batch is done within about so long.
+bool batch_wait_for(SEXP x, double seconds);
 // For a batch that is done.
 element_report batch_finish(SEXP x);
 // The device's one set of signals.

@@ -18,6 +18,12 @@ test_that("workers give the bits and the errors of one device, and one that dies
   expect_identical(on_cluster(c(2, 2, 2, 2.5))[], sapply(c(2, 2, 2, 2.5), f))
   expect_error(on_cluster(c(1, -1, -2, 1)), "element 2: below -1", class = "cuda_element_error")
   expect_error(on_cluster(c(1, 1, 2, -1)), "element 3: its result", class = "cuda_element_error")
+  # The second worker's loop has to be stopped.
+  endless <- function(i) if (i == 1) stop("first") else repeat i <- i + 0L
+  expect_error(
+    cuda_sapply(1:2, endless, .cluster = cluster), "element 1: first",
+    class = "cuda_element_error"
+  )
 
   tools::pskill(workers$pid[1], tools::SIGKILL)
   expect_error(on_cluster(1:2), "number 1 of the cluster", class = "cuda_unavailable")
@@ -25,10 +31,10 @@ test_that("workers give the bits and the errors of one device, and one that dies
   expect_identical(parallel::clusterCall(cluster[2], Sys.getpid)[[1]], workers$pid[2])
 })
 
-test_that("Ctrl-C ends an endless loop in a worker", {
+expect_loop_ended <- function(new_cluster) {
   skip_without_interrupts()
   run <- in_new_r({
-    cluster <- parallel::makeCluster(1)
+    cluster <- .(substitute(new_cluster))
     waits <- function(x) {
       while (x > 0) x <- x + 0
       x
@@ -38,7 +44,11 @@ test_that("Ctrl-C ends an endless loop in a worker", {
     outcome <- tryCatch(cuda_sapply(1, waits, .cluster = cluster), interrupt = function(i) "ended")
     list(outcome, cuda_sapply(-1, waits, .cluster = cluster)[])
   })
-  expect_identical(run$value, list("ended", -1))
+  testthat::expect_identical(run$value, list("ended", -1))
+}
+
+test_that("Ctrl-C ends an endless loop in a worker", {
+  expect_loop_ended(parallel::makeCluster(1))
 })
 
 test_that("workers with no device are given one", {
@@ -62,4 +72,5 @@ test_that("mirai's clusters and daemons share elements too", {
   pids <- unlist(on_workers(Sys.getpid))
   dies <- in_base(function(pid) if (Sys.getpid() == pid) tools::pskill(pid, tools::SIGKILL))
   expect_error(on_workers(dies, pids[2]), paste("process", pids[2]), class = "cuda_unavailable")
+  expect_loop_ended(mirai::make_cluster(1))
 })
