@@ -7,12 +7,12 @@ worker_caller <- function(cluster, name = "cluster") {
   if (!has_nodes) {
     check_profile(profile, name)
   }
-  ask <- if (has_nodes) ask_nodes else ask_daemons
   known <- list()
   function(f, ...) {
-    call <- list(in_base(signed_answer), f, list(...))
-    # An answer left unread would be taken for that of the next call.
-    answers <- uninterrupted(ask(profile, call))
+    # Without byte code, a short call is one write. TCP holds a second one back for 40 ms, and a
+    # terminal's Ctrl-C kills a worker that has read half a call.
+    call <- list(in_base(signed_answer), utils::removeSource(f), list(...))
+    answers <- if (has_nodes) ask_nodes(profile, call) else ask_daemons(profile, call)
     is_signed <- vapply(answers, inherits, NA, "cudar_answer")
     signers <- lapply(answers[is_signed], `[[`, "worker")
     lost <- setdiff(known, signers)
@@ -53,21 +53,50 @@ signed_answer <- function(f, arguments) {
 # clusterCall() stops at the first dead node. It does not say which, and leaves the answers of the
 # later ones unread, for the user's next call to take as its own. So this uses its two halves.
 ask_nodes <- function(cluster, call) {
-  send <- utils::getFromNamespace("sendCall", "parallel")
-  receive <- utils::getFromNamespace("recvResult", "parallel")
-  failures <- lapply(cluster, function(node) {
-    tryCatch(error = conditionMessage, {
-      send(node, call[[1]], call[-1])
-      NULL
+  # An error is the node's failure only if the node no longer answers. It may be R's time limit.
+  attempt <- function(node, code) {
+    tryCatch(uninterrupted(code), error = function(e) {
+      if (catches_up(node)) stop(e) else conditionMessage(e)
     })
-  })
-  answer <- function(node, failure) failure %||% tryCatch(receive(node), error = conditionMessage)
-  unname(Map(answer, cluster, failures))
+  }
+  answer <- function(node) {
+    if (inherits(node$con, "sockconn")) {
+      socketSelect(list(node$con))
+    }
+    attempt(node, receive_answer(node))
+  }
+  on.exit(uninterrupted(lapply(cluster, catches_up)))
+  failures <- lapply(cluster, function(node) attempt(node, send_call(node, call[[1]], call[-1])))
+  answers <- Map(function(node, failure) failure %||% answer(node), cluster, failures)
+  on.exit()
+  unname(answers)
+}
+
+send_call <- function(node, f, arguments) {
+  utils::getFromNamespace("sendCall", "parallel")(node, f, arguments)
+  NULL
+}
+
+receive_answer <- function(node) {
+  utils::getFromNamespace("recvResult", "parallel")(node)
+}
+
+# Drops a node's unread answers. They cannot be counted, since a terminal's Ctrl-C reaches the
+# workers too, and may make one lose a call.
+catches_up <- function(node) {
+  token <- list(cudar_token = Sys.time())
+  isTRUE(quietly({
+    send_call(node, identity, list(token))
+    repeat if (identical(receive_answer(node), token)) break
+    TRUE
+  }))
 }
 
 ask_daemons <- function(profile, call) {
   call <- as.call(call)
-  if (has_daemons(profile)) mirai::collect_mirai(mirai::everywhere(call, .compute = profile))
+  if (has_daemons(profile)) {
+    mirai::collect_mirai(uninterrupted(mirai::everywhere(call, .compute = profile)))
+  }
 }
 
 stop_lost_workers <- function(workers, numbers, failures) {

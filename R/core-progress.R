@@ -3,18 +3,17 @@
 # Puts a Ctrl-C off until `code` is done. A second one acts at once. suspendInterrupts() would not
 # do, since R lifts it while it waits on a socket.
 uninterrupted <- function(code) {
-  put_off <- NULL
+  is_put_off <- FALSE
   value <- withCallingHandlers(code, interrupt = function(condition) {
-    if (is.null(put_off)) {
-      put_off <<- condition
+    if (!is_put_off) {
+      is_put_off <<- TRUE
       tryInvokeRestart("resume")
     }
   })
-  if (!is.null(put_off)) {
-    withRestarts(resume = function() NULL, {
-      signalCondition(put_off)
-      invokeRestart("abort")
-    })
+  if (is_put_off) {
+    # Only a real one gets R's own handling. R notices it in the sleep.
+    tools::pskill(Sys.getpid(), tools::SIGINT)
+    Sys.sleep(0.001)
   }
   value
 }

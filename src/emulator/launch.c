@@ -133,5 +133,5 @@ int emulator_resume(void **parameters) {
     return STATUS_LOST;
   trap outcome = go_on();
   go_on = outcome == TRAP_PAUSED ? trap_resume : NULL;
-  return go_on ? CUDA_ERROR_NOT_READY : report(outcome);
+  return (int)(go_on ? CUDA_ERROR_NOT_READY : report(outcome));
 }

@@ -80,10 +80,13 @@ bool batch_wait_for(SEXP x, double seconds) {
   double end = system_seconds() + seconds;
   do {
     int status = dev->backend->resume((void **)RAW(VECTOR_ELT(x, RUN_PARAMETERS)));
-    if (status == STATUS_LOST)
+    if (status == STATUS_LOST) {
+      // It gets as long again, or else one that is disturbed at each turn would never end.
+      end += system_seconds() - run_of(x)->began;
       batch_launch(x);
-    else if (query_is_done(dev, "cuLaunchKernel", status))
+    } else if (query_is_done(dev, "cuLaunchKernel", status)) {
       return true;
+    }
     R_CheckUserInterrupt();
   } while (system_seconds() < end);
   return false;

@@ -18,6 +18,8 @@
 #define FEW_ELEMENTS_WITH_LOOPS 32
 #define LONG_VECTOR 1024
 
+static uint64_t tickets;
+
 static double plan_number(SEXP plan, const char *name) {
   return Rf_asReal(list_get(plan, name));
 }
@@ -58,7 +60,6 @@ static void take_arguments(SEXP x, SEXP arguments) {
 
 // `plan` is described in R/translate-run.R. The elements are `count` from `start`, which is from 0.
 SEXP r_run_new(SEXP plan, SEXP arguments, SEXP seed, SEXP start, SEXP count, SEXP lanes) {
-  static uint64_t tickets;
   device *dev = device_of_arguments(arguments);
   device_enter(dev);
   refuse_in_capture("run a function's elements");
@@ -151,7 +152,10 @@ static void finish_batch(SEXP x) {
     batch->rows = batch->rows == ANY_ROWS ? ANY_ROWS : report.rows;
     SET_VECTOR_ELT(x, RUN_OUT, R_NilValue);
     SET_VECTOR_ELT(x, RUN_NAMES, R_NilValue);
-  } else if (batch->count > 1 && site != SITE_HALTED) {
+  } else if (site == SITE_HALTED) {
+    // A handler began a later run, and halting that halts all before it.
+    batch->ticket = ++tickets;
+  } else if (batch->count > 1) {
     // The details are sure to be an element's own only if it has run alone.
     self->suspect = index;
   } else {

@@ -25,6 +25,17 @@ test_that("Ctrl-C is put off until a step is done, and a second one is not", {
   expect_identical(run$value, list(list("done", 0), list("ended", 1), list("ended", 1), "resumed"))
 })
 
+test_that("a Ctrl-C that was put off, and that nothing catches, gets R's own handling", {
+  skip_without_interrupts()
+  expect_error(
+    in_new_r({
+      options(error = quote(quit(status = 7)))
+      cudar:::uninterrupted(c(tools::pskill(Sys.getpid(), tools::SIGINT), Sys.sleep(0.05)))
+    }),
+    "status 7"
+  )
+})
+
 test_that("Ctrl-C while a bar is first drawn is an interrupt, and the bar is closed", {
   skip_without_interrupts()
   run <- in_new_r({
@@ -35,27 +46,11 @@ test_that("Ctrl-C while a bar is first drawn is an interrupt, and the bar is clo
       Sys.sleep(0.05)
     }
     work <- function() {
-      update <- cudar:::progress_bar("Work", total = 2)
+      advance_bar <- cudar:::progress_bar("Work", total = 2)
       advance_bar(force = TRUE)
     }
     outcome <- tryCatch(withCallingHandlers(work(), message = press), interrupt = class)
     list(outcome[1], cli::cli_progress_num())
   })
   expect_identical(run$value, list("interrupt", 0L))
-})
-
-test_that("Ctrl-C leaves no worker's answer unread", {
-  skip_without_interrupts()
-  run <- in_new_r({
-    cluster <- parallel::makeCluster(1)
-    presses <- function(pid) {
-      tools::pskill(pid, tools::SIGINT)
-      Sys.sleep(0.2)
-      numeric(1e6)
-    }
-    on_workers <- cudar:::worker_caller(cluster)
-    outcome <- tryCatch(on_workers(cudar:::in_base(presses), Sys.getpid()), interrupt = class)
-    list(outcome[1], parallel::clusterCall(cluster, sqrt, 4))
-  })
-  expect_identical(run$value, list("interrupt", list(2)))
 })

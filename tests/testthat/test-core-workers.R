@@ -91,3 +91,23 @@ test_that("a cluster that has stopped is unavailable", {
   parallel::stopCluster(cluster)
   expect_error(cuda_workers(cluster, "emulator"), "A worker failed", class = "cuda_unavailable")
 })
+
+test_that("Ctrl-C leaves a cluster in step, whether or not the worker still answers the call", {
+  skip_without_interrupts()
+  run <- in_new_r({
+    cluster <- parallel::makeCluster(1)
+    presses <- cudar:::in_base(function(pid, loses_call) {
+      tools::pskill(pid, tools::SIGINT)
+      Sys.sleep(0.2)
+      # The worker's loop drops a call that an interrupt ends.
+      if (loses_call) signalCondition(structure(list(), class = c("interrupt", "condition")))
+      numeric(1e6)
+    })
+    lapply(c(FALSE, TRUE), function(loses_call) {
+      call <- list(presses, Sys.getpid(), loses_call)
+      outcome <- tryCatch(cudar:::ask_nodes(cluster, call), interrupt = function(i) "ended")
+      list(outcome, parallel::clusterCall(cluster, sqrt, 4))
+    })
+  })
+  expect_identical(run$value, rep(list(list("ended", list(2))), 2))
+})

@@ -51,6 +51,24 @@ test_that("Ctrl-C ends an endless loop in a worker", {
   expect_loop_ended(parallel::makeCluster(1))
 })
 
+test_that("a time limit ends an endless loop in a worker, and is no failure of the worker", {
+  withr::local_options(cli.progress_show_after = Inf)
+  cluster <- local_cluster(1)
+  cuda_workers(cluster, cuda_device())
+  waits <- function(x) {
+    while (x > 0) x <- x + 0
+    x
+  }
+  limited <- function() {
+    on.exit(setTimeLimit())
+    setTimeLimit(elapsed = 1, transient = TRUE)
+    cuda_sapply(1, waits, .cluster = cluster)
+  }
+  expect_identical(cuda_sapply(0, waits, .cluster = cluster)[], 0)
+  expect_error(limited(), "^reached elapsed time limit")
+  expect_identical(parallel::clusterCall(cluster, sqrt, 4), list(2))
+})
+
 test_that("workers with no device are given one", {
   withr::local_envvar(CUDAR_DEVICE = NA, R_LIBS = paste(.libPaths(), collapse = ":"))
   cluster <- parallel::makeCluster(1)

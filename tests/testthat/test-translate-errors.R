@@ -133,27 +133,3 @@ test_that("a long run shows its progress", {
   expect_identical(outcome, list("outcome"))
   expect_match(shown, "10/40", all = FALSE)
 })
-
-test_that("a long element returns to R in turns, and outlasts other work on the emulator", {
-  local_emulator()
-  halves <- function(n) {
-    total <- 0
-    for (k in seq_len(n)) total <- total + 0.5
-    total
-  }
-  started <- function(n) {
-    bound <- prepared_job(elements_job(halves, list(as_elements(n, "X")), list(), FALSE))
-    plan <- c(mget(plan_fields, bound$program), kernel = generated_kernel(bound$program$source))
-    run <- new_run(plan, bound$arguments, NULL, 0, 1)
-    expect_identical(.Call(C_run_advance, run, 0.02), 0)
-    run
-  }
-  finished <- function(run) .Call(C_run_advance, run, Inf)$out[]
-  expect_identical(cuda_sapply(2, halves)[], 1)
-  first <- started(4e8)
-  second <- started(5e8)
-  expect_identical(finished(first), 2e8)
-  expect_identical(sum(cuda_array(1:4) * 2), 20)
-  expect_identical(finished(second), 2.5e8)
-  expect_identical(finished(started(4e8)), 2e8)
-})
