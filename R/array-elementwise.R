@@ -124,7 +124,11 @@ operations_with <- function(rules, operands = NULL) {
   stats::setNames(rows, vapply(rows, `[[`, "", "name"))
 }
 
+operation_names <- function(rules) {
+  unique(names(operations_with(rules)))
+}
+
 # For the help.
 operation_list <- function(rules) {
-  code_list(unique(names(operations_with(rules))))
+  code_list(operation_names(rules))
 }

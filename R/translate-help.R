@@ -60,13 +60,12 @@
 NULL
 
 language_topics <- function() {
-  named <- function(rules) unique(names(operations_with(rules)))
   list(
     Arithmetic = c(
-      named(setdiff(names(type_rules), "distribution")),
+      operation_names(setdiff(names(type_rules), "distribution")),
       words("factorial lfactorial pmin pmax ifelse xor isTRUE isFALSE anyNA")
     ),
-    Distributions = named("distribution"),
+    Distributions = operation_names("distribution"),
     Draws = c(masked_samplers, "rmultinom", "sample", "sample.int"),
     Vectors = words(
       "c : seq seq.int seq_len seq_along numeric double integer logical vector rep rep.int rep_len",

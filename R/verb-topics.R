@@ -1,11 +1,12 @@
 # What stays on the device, by topic, for the help. A test holds it against the methods and masks.
 
 verb_topics <- function() {
-  names_in <- function(rules) unique(names(operations_with(rules)))
   list(
-    "Elementwise" = c(names_in(c(operator_rules, math_rules, "test")), "ifelse", "pmin", "pmax"),
-    "[Special functions][cuda-special]" = c(names_in("special"), "factorial", "lfactorial"),
-    "[Distributions][cuda-distributions]" = names_in("distribution"),
+    "Elementwise" = c(
+      operation_names(c(operator_rules, math_rules, "test")), "ifelse", "pmin", "pmax"
+    ),
+    "[Special functions][cuda-special]" = c(operation_names("special"), "factorial", "lfactorial"),
+    "[Distributions][cuda-distributions]" = operation_names("distribution"),
     "[Draws][cuda-draws], with an array parameter" = c(masked_samplers, "sample", "sample.int"),
     "To an ordinary R value" = words(
       "sum prod min max range any all mean weighted.mean var sd median mad quantile IQR which.min",

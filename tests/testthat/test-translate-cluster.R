@@ -31,14 +31,16 @@ test_that("workers give the bits and the errors of one device, and one that dies
   expect_identical(parallel::clusterCall(cluster[2], Sys.getpid)[[1]], workers$pid[2])
 })
 
+waits <- function(x) {
+  while (x > 0) x <- x + 0
+  x
+}
+
 expect_loop_ended <- function(new_cluster) {
   skip_without_interrupts()
   run <- in_new_r({
     cluster <- .(substitute(new_cluster))
-    waits <- function(x) {
-      while (x > 0) x <- x + 0
-      x
-    }
+    waits <- .(waits)
     cuda_sapply(0, waits, .cluster = cluster)
     system(sprintf("sleep 1 && kill -INT %d", Sys.getpid()), wait = FALSE)
     outcome <- tryCatch(cuda_sapply(1, waits, .cluster = cluster), interrupt = function(i) "ended")
@@ -55,10 +57,6 @@ test_that("a time limit ends an endless loop in a worker, and is no failure of t
   withr::local_options(cli.progress_show_after = Inf)
   cluster <- local_cluster(1)
   cuda_workers(cluster, cuda_device())
-  waits <- function(x) {
-    while (x > 0) x <- x + 0
-    x
-  }
   limited <- function() {
     on.exit(setTimeLimit())
     setTimeLimit(elapsed = 1, transient = TRUE)
