@@ -14,6 +14,9 @@ max_unrolled_steps <- 48
 expression_source <- function(program, name, notes = "") {
   kind <- step_kinds[program$kind]
   type <- device_types[program$type]
+  for (k in which(program$op == "bundled")) {
+    type[k] <- sprintf("bundle<%s>", toString(type[program$operands[[k]]]))
+  }
   number <- seq_along(kind)
   operands <- vapply(program$operands, function(from) paste0("v", from, collapse = ", "), "")
   # Loads at the kernel's own position come first, all together.
@@ -92,10 +95,24 @@ generated_kernel <- function(source) {
   list2env(list(module = module), parent = emptyenv())
 }
 
-# C calls this.
-compile_programs <- function(consumer, programs, device) {
-  the$fused_kernels <- fused_kernel_count() + 1
-  interlude(kernel_on(generated_kernel(kernel_source(consumer, programs)), device))
+# C calls this, with a consumer and a list of programs for each kernel. Several compile side by side.
+compile_programs <- function(consumers, programs, device) {
+  the$fused_kernels <- fused_kernel_count() + length(consumers)
+  interlude({
+    states <- lapply(unname(Map(kernel_source, consumers, programs)), generated_kernel)
+    compiler <- device_compiler(device)
+    threads <- .Call(C_transfer_threads)
+    lapply(split(states, (seq_along(states) - 1) %/% threads), compile_together, compiler)
+    lapply(states, kernel_on, device)
+  })
+}
+
+compile_together <- function(states, compiler) {
+  modules <- lapply(states, `[[`, "module")
+  images <- lapply(modules, function(x) started_compile(x$source, compiler, length(states) > 1))
+  for (k in seq_along(modules)) {
+    modules[[k]]$image <- images[[k]]()
+  }
 }
 
 fused_kernel_count <- function() {

@@ -66,13 +66,26 @@ subscript_span <- function(i, extent) {
   if (is_array(i) && known_bound(i) > 0 && known_bound(i) <= extent) {
     return(c(1, extent, FALSE))
   }
-  span <- if (is_array(i)) extremes(i) else c(min(i), max(i))
+  span <- if (is_array(i)) extremes(i) else replayed(span_of, i)
+  # Whatever indices a replay has, they are then safe.
+  if (is_varying(span) && assumed(is_within, span, extent, .is_barrier = TRUE)) {
+    if (is_array(i) && is.integer(i)) bounded(i, extent)
+    return(c(1, extent, FALSE))
+  }
   if (all(is.finite(span))) {
     # A loop's indices are then checked only once.
     if (is_array(i) && is.integer(i) && span[1] >= 1) bounded(i, span[2])
     return(c(trunc(span), FALSE))
   }
   c(trunc(suppressWarnings(range(i, finite = TRUE))), TRUE)
+}
+
+span_of <- function(i) {
+  c(min(i), max(i))
+}
+
+is_within <- function(span, extent) {
+  isTRUE(span[1] >= 1 && span[2] <= extent)
 }
 
 numeric_subscript <- function(i, extent, device, beyond) {
@@ -91,10 +104,10 @@ numeric_subscript <- function(i, extent, device, beyond) {
   }
   extent <- if (beyond == "grow") max(extent, span[2]) else extent
   has_na <- span[3] || span[2] > extent
-  if (!has_na && is_range(i, span)) {
+  if (!has_na && !is_varying(i) && is_range(i, span)) {
     return(range_subscript(span[1] - 1, length(i), extent, device))
   }
-  new_subscript(subscript_positions(i, extent, device), extent, has_na, is_unique = FALSE)
+  new_subscript(subscript_positions(i, extent, device), extent, has_na, length(i) == 1)
 }
 
 # Negative for what is NA or outside the extent.

@@ -53,13 +53,16 @@ checksum <- function(bytes) {
   cli::hash_raw_sha256(bytes)
 }
 
+cache_path <- function(key) {
+  file.path(cache_folder(), paste0(checksum(serialize(key, NULL, version = 2)), ".cudar"))
+}
+
 # `key` is any R object, or NULL for a value that must not be cached.
 cached <- function(key, value) {
   if (is.null(key)) {
     return(value)
   }
-  name <- checksum(serialize(key, NULL, version = 2))
-  path <- file.path(cache_folder(), paste0(name, ".cudar"))
+  path <- cache_path(key)
   found <- quietly(cache_read(path))
   if (!is.null(found)) {
     return(found)

@@ -38,12 +38,18 @@ cuda_compile <- function(code = NULL, file = NULL, arch = NULL, options = NULL,
   compile_source(source, compiler)
 }
 
-# A compiler is list(key, system_folders, run). The key is all about it that affects a result.
+# A compiler is list(key, system_folders, run), and perhaps `start`, which works in the background.
+# The key is all about it that affects a result.
 device_compiler <- function(device, output = NULL) {
   if (is.character(device)) emulator_builder(output) else nvrtc_for_device(device, output)
 }
 
 compile_source <- function(source, compiler) {
+  started_compile(source, compiler, at_once = FALSE)()
+}
+
+# Gives a function that gives the image.
+started_compile <- function(source, compiler, at_once = TRUE) {
   folders <- c(
     option_values(source$options, "-I"), package_path("include"), compiler$system_folders,
     package_path("include", "standard")
@@ -54,10 +60,10 @@ compile_source <- function(source, compiler) {
   names(headers) <- if (length(headers) > 0) {
     sub(normalizePath(package_path()), "", names(headers), fixed = TRUE)
   }
-  cached(
-    if (!is.null(headers)) list(version, compiler$key, source, headers),
-    compiler$run(source, folders)
-  )
+  key <- if (!is.null(headers)) list(version, compiler$key, source, headers)
+  starts <- at_once && !is.null(compiler$start) && !file.exists(cache_path(key))
+  finish <- if (starts) compiler$start(source, folders) else function() compiler$run(source, folders)
+  function() cached(key, finish())
 }
 
 stop_compile <- function(log, status = "NVRTC_ERROR_COMPILATION", routine = NULL, hint = NULL) {

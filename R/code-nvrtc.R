@@ -6,7 +6,8 @@ nvrtc <- function(arch, output) {
   list(
     key = list(library, file.size(library$path), arch, output),
     system_folders = toolkit_headers(library$path),
-    run = function(source, folders) nvrtc_compile(source, folders, arch, output)
+    run = function(source, folders) nvrtc_compile(source, folders, arch, output),
+    start = function(source, folders) nvrtc_start(source, folders, arch, output)
   )
 }
 
@@ -39,11 +40,18 @@ toolkit_headers <- function(library_path) {
   unique(normalizePath(folders[is_cuda & !file.exists(file.path(folders, "stdio.h"))]))
 }
 
-nvrtc_run <- function(source, options, expressions, output) {
+nvrtc_program <- function(source, options, expressions, at_once = FALSE) {
   # It comes first, or it would get the blame for a brace that the source leaves open.
   probe <- "template <class Type> __device__ char cudar_signature;"
   code <- paste0(probe, "\n#line 1\n", source$code, "\n")
-  result <- .Call(C_nvrtc_compile, code, source_label(source), options, expressions, output)
+  .Call(C_nvrtc_program, code, source_label(source), options, expressions, at_once)
+}
+
+nvrtc_run <- function(source, options, expressions, output,
+                      program = nvrtc_program(source, options, expressions)) {
+  force(program)
+  on.exit(.Call(C_handle_close, program))
+  result <- .Call(C_nvrtc_result, program, expressions, output)
   result$log <- as_log(result$log)
   result
 }
@@ -52,17 +60,35 @@ signature_expressions <- function(names) {
   sprintf("&cudar_signature<decltype(&%s)>", names)
 }
 
-nvrtc_compile <- function(source, folders, arch, output) {
+nvrtc_options <- function(source, folders) {
   options <- c(source$options[!startsWith(source$options, "-I")], sprintf("-I%s", folders))
   # The probe for signatures needs C++14, which compiles older code too.
-  options <- sub("^--?std[= ]c\\+\\+(03|11)$", "-std=c++14", options)
+  sub("^--?std[= ]c\\+\\+(03|11)$", "-std=c++14", options)
+}
+
+nvrtc_main_program <- function(source, folders, arch, output, at_once = FALSE) {
   target <- switch(output,
     cubin = paste0("-arch=sm_", arch),
     ptx = paste0("-arch=compute_", arch),
     ltoir = c(paste0("-arch=compute_", arch), "-dlto", "-rdc=true")
   )
-  expressions <- c(source$names, signature_expressions(source$names))
-  result <- nvrtc_run(source, c(options, target), expressions, output)
+  nvrtc_program(source, c(nvrtc_options(source, folders), target), name_expressions(source), at_once)
+}
+
+name_expressions <- function(source) {
+  c(source$names, signature_expressions(source$names))
+}
+
+# Compiles on another thread. Gives a function that waits for the image.
+nvrtc_start <- function(source, folders, arch, output) {
+  program <- nvrtc_main_program(source, folders, arch, output, at_once = TRUE)
+  function() nvrtc_compile(source, folders, arch, output, program)
+}
+
+nvrtc_compile <- function(source, folders, arch, output,
+                          program = nvrtc_main_program(source, folders, arch, output)) {
+  options <- nvrtc_options(source, folders)
+  result <- nvrtc_run(source, NULL, name_expressions(source), output, program)
   if (result$status != 0) {
     hint <- if (grepl("\ufeff", result$log, fixed = TRUE)) {
       "NVRTC cannot read a header that starts with a byte-order mark. Save it without one."

@@ -16,18 +16,25 @@ count_of_draws <- function(n) {
 # An infinite parameter gives NA, which an integer can hold.
 largest_finite <- function(parameter) {
   common_type(parameter)
-  max(ifelse(is.finite(parameter), parameter, 0), 0)
+  replayed(finite_maximum, parameter)
+}
+
+finite_maximum <- function(x) {
+  max(ifelse(is.finite(x), x, 0), 0)
 }
 
 count_type <- function(largest, most = .Machine$integer.max) {
-  if (largest > most) "double" else "integer"
+  if (assumed(`>`, largest, most)) "double" else "integer"
 }
 
 # A count of failures that a draw passes with a chance below 2^-53.
 most_failures <- function(size, prob) {
   common_type(prob)
-  size <- largest_finite(size)
-  (largest_finite(1 / prob) - 1) * (size + 10 * sqrt(size) + 37)
+  replayed(failure_bound, largest_finite(size), largest_finite(replayed(`/`, 1, prob)))
+}
+
+failure_bound <- function(size, trials) {
+  (trials - 1) * (size + 10 * sqrt(size) + 37)
 }
 
 count_samplers <- c("rbinom", "rpois", "rgeom", "rnbinom", "rnbinom_mu")
@@ -62,6 +69,10 @@ are_valid <- function(sampler, parameters, n) {
       parameters[[i]] <- if (sampler == "runif") c(-1, 1)[i] * .Machine$double.xmax else 1
     }
   }
+  assumed(follow_rules, sampler, parameters, n)
+}
+
+follow_rules <- function(sampler, parameters, n) {
   lengths <- lengths(parameters)
   if (n > 0 && max(lengths) > 1) {
     parameters <- lapply(parameters, rep_len, min(n, recycling_period(lengths)))

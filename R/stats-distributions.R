@@ -52,7 +52,7 @@ gamma_scale <- function(rate, scale, has_rate, has_scale) {
     return(scale)
   }
   common_type(rate)
-  1 / if (is_array(rate)) convert(rate, "double") else rate
+  replayed(`/`, 1, if (is_array(rate)) convert(rate, "double") else rate)
 }
 
 # A function has a row for each way to give its parameters, such as by `rate` or by `scale`. The

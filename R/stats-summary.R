@@ -1,7 +1,7 @@
 # Statistics of a whole array, which give ordinary R values.
 
 array_method("anyNA", function(x, recursive = FALSE) {
-  total(is.na(x))[1] > 0
+  replayed(`>`, answer_at(total(is.na(x)), 1), 0)
 })
 
 array_method("mean", function(x, trim = 0, na.rm = FALSE, ...) {
@@ -11,8 +11,15 @@ array_method("mean", function(x, trim = 0, na.rm = FALSE, ...) {
   }
   found <- total(x, check_flag(na.rm))
   # The sum may have overflowed where the mean does not.
-  if (is.infinite(found[2])) total(convert(x, "double") / found[3], na.rm)[1] else found[2]
+  if (assumed(has_infinite_mean, found)) {
+    return(answer_at(total(convert(x, "double") / answer_at(found, 3), na.rm), 1))
+  }
+  answer_at(found, 2)
 })
+
+has_infinite_mean <- function(found) {
+  is.infinite(found[2])
+}
 
 trimmed_mean <- function(x, trim, na.rm) {
   if (!check_flag(na.rm) && anyNA(x)) {
@@ -30,10 +37,15 @@ variance <- function(x, na.rm) {
   common_type(x)
   x <- convert(flat(x), "double")
   found <- total(x, check_flag(na.rm))
-  if (found[3] < 2 || !na.rm && is.na(found[2]) && anyNA(x)) {
-    return(NA_real_)
+  if (!assumed(has_variance, found)) {
+    return(if (found[3] < 2 || !na.rm && is.na(found[2]) && anyNA(x)) NA_real_ else NaN)
   }
-  if (is.finite(found[2])) total((x - found[2])^2, na.rm)[1] / (found[3] - 1) else NaN
+  squares <- answer_at(total((x - answer_at(found, 2))^2, na.rm), 1)
+  replayed(`/`, squares, replayed(`-`, answer_at(found, 3), 1))
+}
+
+has_variance <- function(found) {
+  found[3] >= 2 && is.finite(found[2])
 }
 
 #' @importFrom stats median quantile
@@ -48,7 +60,7 @@ array_mask("var", arrays = c("x", "y"), function(x, y = NULL, na.rm = FALSE, use
   cov(x, y, if (!missing(use)) use else if (check_flag(na.rm)) "na.or.complete" else "everything")
 })
 
-array_mask("sd", function(x, na.rm = FALSE) sqrt(variance(x, na.rm)))
+array_mask("sd", function(x, na.rm = FALSE) replayed(sqrt, variance(x, na.rm)))
 
 first_greatest <- function(x) {
   found <- .Call(C_reduce, x, "reduce<first_greatest>", TRUE)[1]

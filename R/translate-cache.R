@@ -17,11 +17,11 @@ inputs_code <- function(parameters) {
 }
 
 # list(program, arguments, strings), or NULL if the program does not fit.
-bound_program <- function(program, job) {
+bound_program <- function(program, job, scope = topenv()) {
   strings <- new.env(parent = emptyenv())
   strings$text <- program$strings
   strings$tags <- program$tags
-  arguments <- eval(program$inputs, list(.given = job$given, .strings = strings), topenv())
+  arguments <- eval(program$inputs, list(.given = job$given, .strings = strings), scope)
   if (!is.null(arguments)) list(program = program, arguments = arguments, strings = strings)
 }
 

@@ -26,7 +26,9 @@
 #' cuda_explain(exp(-x / 2) + 1)
 #' @export
 cuda_explain <- function(x, ...) {
-  lines <- if (is.function(x)) {
+  lines <- if (inherits(x, "cuda_jit") && is.function(x)) {
+    explained_jit(x, ...)
+  } else if (is.function(x)) {
     function_source(x, list(...))
   } else if (is_array(x) && ...length() == 0) {
     pending_source(x)

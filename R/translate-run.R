@@ -34,7 +34,10 @@ run_here <- function(plan, arguments, seed, count) {
 
 # Gives what job_result() does.
 run_job <- function(job, count, cluster = NULL) {
-  bound <- prepared_job(job)
+  if (!is.null(cluster) && is_recording()) {
+    give_up("sends work to a cluster")
+  }
+  bound <- recorded_job(job, prepared_job(job))
   seed <- NULL
   repeat {
     program <- bound$program
@@ -44,19 +47,19 @@ run_job <- function(job, count, cluster = NULL) {
     plan <- mget(plan_fields, program)
     outcome <- if (is.null(cluster)) {
       plan$kernel <- program$kernel <- program$kernel %||% generated_kernel(program$source)
-      run_here(plan, bound$arguments, seed, count)
+      recorded_run(plan, bound$arguments, seed, count)
     } else {
       run_on_workers(cluster, plan, bound$arguments, seed, count)
     }
     if (is.null(outcome$failure)) {
-      list2env(outcome[c("width", "rows", "cells")], program)
+      list2env(outcome[intersect(c("width", "rows", "cells"), names(outcome))], program)
       return(job_result(outcome, program, bound$strings))
     }
     site <- failure_site(outcome, program)
     if (is.null(site$assumption)) {
       stop_element(site, outcome$failure, bound$strings)
     }
-    bound <- translated_job(job, c(program$relaxed, site$assumption), program)
+    bound <- recorded_job(job, translated_job(job, c(program$relaxed, site$assumption), program))
   }
 }
 

@@ -141,7 +141,7 @@ checked_function <- function(f, code, frame) {
   if (!is.function(found)) {
     stop_argument("`FUN` must be a function or the name of one, not %s.", describe(found))
   }
-  found
+  if (inherits(found, "cuda_jit")) environment(found)$.state$f else found
 }
 
 # Each element gets its own part of each of `varying`, and all of `shared`.

@@ -9,7 +9,7 @@ closure_local <- function(f, name, scope = NULL, parent = NULL, is_library = FAL
 }
 
 host_function <- function(symbol, name) {
-  f <- source_value(symbol)
+  f <- unwatched(source_value(symbol))
   known <- builtin_name(f, name)
   if (!is.null(known)) {
     return(builtins[[known]])

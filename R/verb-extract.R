@@ -74,11 +74,16 @@ picks_one <- function(i) {
   if (length(i) != 1 || type_of(i) == "logical") {
     return(FALSE)
   }
-  is_array(i) || is.character(i) || typeof(i) %in% c("double", "integer") && !isTRUE(unclass(i) < 1)
+  is_array(i) || is.character(i) || typeof(i) %in% c("double", "integer") && !assumed(picks_none, i)
+}
+
+picks_none <- function(i) {
+  isTRUE(unclass(i) < 1)
 }
 
 is_plain_index <- function(i, extent) {
-  is.numeric(i) && !is.object(i) && length(i) == 1 && !is.na(i) && i >= 1 && i <= extent
+  is_number <- is.numeric(i) && !is.object(i) && length(i) == 1 && !is_varying(i)
+  is_number && !is.na(i) && i >= 1 && i <= extent
 }
 
 extracting_ranges <- bquote(
@@ -105,12 +110,16 @@ array_method("[", quick = extracting_ranges, function(x, ..., drop = TRUE) {
   if (drop && is_one && length(result) == 1) cuda_collect(result) else result
 })
 
+any_missing <- function(...) {
+  anyNA(list(...))
+}
+
 # Raises unless the subscripts name one element. With `may_grow`, it need not exist yet.
 check_one_element <- function(x, may_grow, ...) {
   if (...length() == 0 || any(lengths(list(...)) != 1)) {
     stop_argument("`[[` takes one number or name for each subscript.")
   }
-  if (!all(vapply(list(...), picks_one, NA)) || anyNA(list(...))) {
+  if (!all(vapply(list(...), picks_one, NA)) || assumed(any_missing, ...)) {
     no_kernel("On the device, `[[` takes positive numbers and names.")
   }
   if (...length() == 1 && !may_grow) {

@@ -7,7 +7,7 @@ total <- function(x, na.rm = FALSE) {
 
 # The least and the greatest, which are Inf and -Inf if there are none.
 extremes <- function(x, na.rm = FALSE) {
-  .Call(C_reduce, x, "reduce<extremes>", na.rm)[1:2]
+  answer_at(.Call(C_reduce, x, "reduce<extremes>", na.rm), 1:2)
 }
 
 is_whole_type <- function(type) {
@@ -18,7 +18,7 @@ is_whole_type <- function(type) {
 summary_stand_in <- function(x, generic, na.rm, finite) {
   is_whole <- is_whole_type(common_type(x))
   if (generic == "prod") {
-    return(.Call(C_reduce, x, "reduce<product>", na.rm)[1])
+    return(answer_at(.Call(C_reduce, x, "reduce<product>", na.rm), 1))
   }
   if (generic == "sum") {
     return(.Call(C_reduce_sum, x, na.rm))
@@ -26,11 +26,27 @@ summary_stand_in <- function(x, generic, na.rm, finite) {
   if (generic == "any" || generic == "all") {
     # As 0, 1 and 2 for FALSE, NA and TRUE.
     ranks <- fused("logic::choose", "integer", x, 2L, 0L, 1L, as = c("logical", NA, NA, NA))
-    return(if (length(x) > 0) c(FALSE, NA, TRUE)[extremes(ranks) + 1])
+    return(if (length(x) > 0) replayed(as_truths, extremes(ranks)))
   }
   found <- extremes(if (finite) ifelse(is.finite(x), x, NA) else x, na.rm || finite)
+  replayed(as_extremes, found, is_whole)
+}
+
+as_truths <- function(ranks) {
+  c(FALSE, NA, TRUE)[ranks + 1]
+}
+
+as_extremes <- function(found, is_whole) {
   found <- if (isTRUE(found[1] > found[2])) numeric() else found
   if (is_whole) as.integer(found) else found
+}
+
+# The one extreme of reals, which needs no more work on the host.
+lone_extreme <- function(parts, generic, na.rm) {
+  x <- if (length(parts) == 1 && !na.rm && generic %in% c("min", "max")) parts[[1]]
+  if (is_array(x) && length(x) > 0 && !is_whole_type(common_type(x))) {
+    answer_at(.Call(C_reduce, x, "reduce<extremes>", FALSE), if (generic == "min") 1 else 2)
+  }
 }
 
 summarize <- function(..., na.rm = FALSE, .Generic) { # nolint: object_name_linter.
@@ -39,10 +55,15 @@ summarize <- function(..., na.rm = FALSE, .Generic) { # nolint: object_name_lint
   if (any(vapply(parts, is.character, NA))) {
     no_kernel("Strings are compared on the host.")
   }
+  lone <- lone_extreme(parts, .Generic, na.rm)
+  if (!is.null(lone)) {
+    return(lone)
+  }
   finite <- .Generic == "range" && isTRUE(parts[["finite"]])
   are_arrays <- vapply(parts, is_array, NA)
   parts[are_arrays] <- lapply(parts[are_arrays], summary_stand_in, .Generic, na.rm, finite)
-  with_argument_errors(do.call(.Generic, c(parts, na.rm = na.rm), quote = TRUE, envir = baseenv()))
+  given <- c(baseenv()[[.Generic]], parts, na.rm = na.rm)
+  with_argument_errors(do.call(replayed, given, quote = TRUE))
 }
 
 array_method("Summary", summarize)

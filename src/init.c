@@ -9,6 +9,8 @@
 #include "linalg/labels.h"
 #include "primitive/entries.h"
 #include "random/entries.h"
+#include "trace/entries.h"
+#include "trace/numbers.h"
 #include "translate/entries.h"
 #include "verb/entries.h"
 
@@ -27,6 +29,7 @@ static const R_CallMethodDef entries[] = {
   LINALG_ENTRIES(REGISTER)
   RANDOM_ENTRIES(REGISTER)
   TRANSLATE_ENTRIES(REGISTER)
+  TRACE_ENTRIES(REGISTER)
   {NULL, NULL, 0}
 };
 static const R_ExternalMethodDef external_entries[] = {
@@ -45,4 +48,5 @@ void R_init_cudar(DllInfo *dll) {
   shell_register(dll);
   shape_register(dll);
   labels_register(dll);
+  numbers_register(dll);
 }

@@ -24,11 +24,13 @@ template <class T> CUDAR_INLINE T sum_before(T count) {
   return sum - count;
 }
 
-// True in the last of `blocks` blocks to get here, which then sees what the others wrote.
+// True in the last of `blocks` blocks to get here, which then sees what the others wrote. The count
+// is then zero again.
 CUDAR_INLINE bool is_last_block(unsigned *finished, unsigned blocks) {
   __threadfence();
   __syncthreads();
-  bool is_last = __syncthreads_or(threadIdx.x == 0 && atomicAdd(finished, 1) == blocks - 1);
+  bool is_last =
+      __syncthreads_or(threadIdx.x == 0 && atomicInc(finished, blocks - 1) == blocks - 1);
   __threadfence();
   return is_last;
 }

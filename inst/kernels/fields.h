@@ -1,6 +1,13 @@
 // The fields of each consumer. The host reads this as C to fill them, and a kernel as C++.
 #pragma once
 
+// A recording searches the fields for addresses, so they have no padding, which could hold
+// anything.
+#ifndef __cplusplus
+#pragma GCC diagnostic push
+#pragma GCC diagnostic warning "-Wpadded"
+#endif
+
 #ifdef __cplusplus
 #define ON_DEVICE(type) type *
 namespace cudar {
@@ -33,6 +40,9 @@ enum {
   LOCAL_GROUPS = 2048,
   SMALL_ORDER = 32,
   MAX_PLACEMENTS = 16,
+  // The stores or the reductions that can share a kernel.
+  MAX_STORES = 8,
+  MAX_REDUCTIONS = 4,
 
   MAX_OPERANDS = 8,
   MAX_STEPS = 128,
@@ -42,7 +52,7 @@ enum {
 // In the host's memory, where a kernel's answers arrive with no copy.
 typedef struct {
   double answers[ANSWER_COUNT];
-  volatile int is_filled;
+  volatile index_t is_filled;
 } answer_slot;
 
 // `count` segments of `length` elements that lie `apart`. So a matrix's columns are 1 apart, and
@@ -57,6 +67,11 @@ typedef struct {
   ON_DEVICE(void) out;
   index_t length;
 } store_fields;
+
+typedef struct {
+  ON_DEVICE(void) outs[MAX_STORES];
+  index_t length;
+} stores_fields;
 
 // Elements that go to a block of a matrix: `rows` neighbours, and then on by `pitch`.
 typedef struct {
@@ -74,7 +89,7 @@ typedef struct {
 typedef struct {
   ON_DEVICE(void) out;
   index_t rows, columns;
-  int row_bits;
+  int row_bits, unused;
 } transpose_fields;
 
 typedef struct {
@@ -83,20 +98,27 @@ typedef struct {
   index_t length, bins;
 } tabulate_fields;
 
+// Where the reducers of a bundle answer, and what their blocks share.
 typedef struct {
+  ON_DEVICE(void) outs[MAX_REDUCTIONS];
+  // Which answer a margin takes from each.
+  int answers[MAX_REDUCTIONS];
+  // Counts of finished blocks, which are zero before and after.
+  ON_DEVICE(unsigned) finished;
+  ON_DEVICE(void) partials;
+} reduction_fields;
+
+// Its `outs` are answer slots.
+typedef struct {
+  reduction_fields to;
   index_t length;
-  // A count of finished blocks, then each block's reducer.
-  ON_DEVICE(unsigned long long) scratch;
-  ON_DEVICE(answer_slot) result;
-  int skips_missing;
+  int skips_missing, unused;
 } reduce_fields;
 
 typedef struct {
-  ON_DEVICE(double) out;
+  reduction_fields to;
   segments parts;
-  // A count of finished blocks for each block along x, then the partial results.
-  ON_DEVICE(unsigned long long) scratch;
-  int skips_missing, answer, lane_bits, columns_per_block;
+  int skips_missing, lane_bits, columns_per_block, unused;
 } margin_fields;
 
 typedef struct {
@@ -110,7 +132,7 @@ typedef struct {
   ON_DEVICE(void) tiles;
   ON_DEVICE(void) runs;
   ON_DEVICE(void) stages;
-  int answer;
+  int answer, unused;
 } scan_fields;
 
 typedef struct {
@@ -135,7 +157,7 @@ typedef struct {
   index_t rows, columns, groups, chunk;
   // How many sets of totals a block keeps for itself, which may be none.
   int copies;
-  int guard_bits, skips_missing;
+  int guard_bits, skips_missing, unused;
 } group_fields;
 
 typedef struct {
@@ -157,7 +179,7 @@ typedef struct {
   ON_DEVICE(struct sort_summary) summary;
   ON_DEVICE(unsigned long long) digit_counts;
   ON_DEVICE(unsigned long long) posts;
-  int blocks_per_segment, digit, pass;
+  int blocks_per_segment, digit, pass, unused;
 } sort_fields;
 
 struct sort_summary {
@@ -178,6 +200,10 @@ typedef struct {
   double tolerance;
   int order, sides;
 } small_matrix_fields;
+
+#ifndef __cplusplus
+#pragma GCC diagnostic pop
+#endif
 
 typedef struct {
   unsigned char operation, result, operands[MAX_OPERANDS];

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "block.h"
+#include "bundle.h"
 
 namespace cudar {
 
@@ -159,7 +160,8 @@ struct first_greatest {
 
 // Merges a power of two of threads, `apart` from each other, into their lane 0.
 template <class R> CUDAR_INLINE void merge_lanes(R &own, int lane, int lanes, int apart) {
-  static_assert(sizeof(R) <= REDUCER_BYTES, "The host sets aside too little for this reducer.");
+  static_assert(sizeof(R) <= members<R> * REDUCER_BYTES,
+                "The host sets aside too little for this reducer.");
   __shared__ R shared[threads];
 #pragma unroll 1
   for (int half = lanes / 2; half > 0; half /= 2) {

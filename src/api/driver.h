@@ -15,6 +15,7 @@ typedef struct CUmod_st *CUmodule;
 typedef struct CUfunc_st *CUfunction;
 typedef struct CUlinkState_st *CUlinkState;
 typedef struct CUgraph_st *CUgraph;
+typedef struct CUgraphNode_st *CUgraphNode;
 typedef struct CUgraphExec_st *CUgraphExec;
 typedef size_t (*CUoccupancyB2DSize)(int block);
 
@@ -26,6 +27,14 @@ typedef size_t (*CUoccupancyB2DSize)(int block);
 
 #ifndef CUDAR_NVIDIA_HEADERS
 enum { DRIVER_FLAGS(ENUM_MEMBER) };
+
+typedef struct {
+  CUfunction func;
+  unsigned gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes;
+  void **kernelParams, **extra;
+  struct CUkern_st *kern;
+  CUcontext ctx;
+} CUDA_KERNEL_NODE_PARAMS;
 #endif
 
 // clang-format off
@@ -60,6 +69,13 @@ enum { DRIVER_FLAGS(ENUM_MEMBER) };
   X(cuStreamDestroy, _v2, (CUstream stream)) \
   X(cuStreamBeginCapture, _v2, (CUstream stream, unsigned mode)) \
   X(cuStreamEndCapture, , (CUstream stream, CUgraph *graph)) \
+  X(cuGraphCreate, , (CUgraph *graph, unsigned flags)) \
+  X(cuGraphAddKernelNode, _v2, (CUgraphNode *node, CUgraph graph, const CUgraphNode *after, \
+                                size_t count, const CUDA_KERNEL_NODE_PARAMS *launch)) \
+  X(cuGraphAddChildGraphNode, , (CUgraphNode *node, CUgraph graph, const CUgraphNode *after, \
+                                 size_t count, CUgraph child)) \
+  X(cuGraphExecKernelNodeSetParams, _v2, (CUgraphExec ready, CUgraphNode node, \
+                                          const CUDA_KERNEL_NODE_PARAMS *launch)) \
   X(cuGraphInstantiateWithFlags, , (CUgraphExec *ready, CUgraph graph, unsigned long long flags)) \
   X(cuGraphLaunch, , (CUgraphExec ready, CUstream stream)) \
   X(cuGraphExecDestroy, , (CUgraphExec ready)) \

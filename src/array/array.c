@@ -2,6 +2,7 @@
 
 #include "array/entries.h"
 #include "array/mirror.h"
+#include "array/recording.h"
 #include "array/saved.h"
 #include "array/vector.h"
 #include "core/enum.h"
@@ -195,6 +196,8 @@ static void move_snapshot(SEXP holder) {
 
 void array_prepare_write(SEXP x) {
   SEXP holder = own_holder(x), held = checked_value(x, holder);
+  if (is_recording)
+    record_write(x, holder, false);
   if (value_of(held)->kind == VALUE_VIEW) {
     holder_set(holder, value_copy(held));
   } else {
@@ -258,6 +261,8 @@ SEXP r_array_upgraded(SEXP x) {
 
 SEXP r_array_free(SEXP x) {
   SEXP holder = own_holder(x), held = holder_value(holder);
+  if (is_recording)
+    record_write(x, holder, true);
   if (value_is_writable(held))
     value_release(held);
   holder_set(holder, value_freed(value_of(held)->type, value_of(held)->length));

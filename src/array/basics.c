@@ -3,6 +3,7 @@
 #include "array/entries.h"
 #include "array/vector.h"
 #include "core/enum.h"
+#include "core/recording.h"
 
 // Another class stays behind, with the attributes that only it understands.
 SEXP r_array_upload(SEXP x, SEXP type, SEXP where) {
@@ -96,6 +97,7 @@ SEXP r_array_device(SEXP x, SEXP place) {
 
 // NULL for an empty array.
 static stream *last_stream(SEXP x) {
+  stop_any_recording("waits for the device");
   const buffer *memory = handle_get(value_buffer(array_value(x)), &buffer_kind);
   device_enter(memory->base.device);
   return memory->stream;

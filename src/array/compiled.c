@@ -59,15 +59,25 @@ static void start_table(void) {
     R_ReleaseObject(previous);
 }
 
-static SEXP compile(const request *wanted) {
+static SEXP programs_to_r(const request *wanted) {
   SEXP list = PROTECT(Rf_allocVector(VECSXP, wanted->count));
   for (int i = 0; i < wanted->count; i++)
     SET_VECTOR_ELT(list, i, program_to_r(&wanted->programs[i]));
-  SEXP name = PROTECT(Rf_ScalarString(PRINTNAME(wanted->consumer)));
-  SEXP where = PROTECT(device_to_r(wanted->device));
-  SEXP function = package_eval(Rf_lang4(Rf_install("compile_programs"), name, list, where));
+  UNPROTECT(1);
+  return list;
+}
+
+// A list of the kernels' handles.
+static SEXP compile(const request *const *wanted, int count) {
+  SEXP names = PROTECT(Rf_allocVector(STRSXP, count)), all = PROTECT(Rf_allocVector(VECSXP, count));
+  for (int k = 0; k < count; k++) {
+    SET_STRING_ELT(names, k, PRINTNAME(wanted[k]->consumer));
+    SET_VECTOR_ELT(all, k, programs_to_r(wanted[k]));
+  }
+  SEXP where = PROTECT(device_to_r(wanted[0]->device));
+  SEXP functions = package_eval(Rf_lang4(Rf_install("compile_programs"), names, all, where));
   UNPROTECT(3);
-  return function;
+  return functions;
 }
 
 const kernel *compiled_find(const request *wanted) {
@@ -79,18 +89,25 @@ const kernel *compiled_find(const request *wanted) {
   return entry == R_NilValue ? NULL : handle_get(CDR(entry), &kernel_kind);
 }
 
+void compiled_together(const request *const *wanted, int count) {
+  SEXP functions = PROTECT(compile(wanted, count));
+  for (int k = 0; k < count; k++) {
+    if (compiled_find(wanted[k]))
+      continue;
+    key made;
+    make_key(&made, wanted[k]);
+    SEXP bytes = Rf_allocVector(RAWSXP, (R_xlen_t)made.count * 8);
+    memcpy(RAW(bytes), made.words, made.count * 8);
+    SEXP entry = Rf_cons(bytes, VECTOR_ELT(functions, k));
+    SET_VECTOR_ELT(table, find_slot(&made), entry);
+    filled++;
+  }
+  UNPROTECT(1);
+}
+
 const kernel *compiled_kernel(const request *wanted) {
-  const kernel *found = compiled_find(wanted);
-  if (found)
-    return found;
-  SEXP function = PROTECT(compile(wanted));
-  key made;
-  make_key(&made, wanted);
-  SEXP bytes = PROTECT(Rf_allocVector(RAWSXP, (R_xlen_t)made.count * 8));
-  memcpy(RAW(bytes), made.words, made.count * 8);
-  SEXP entry = Rf_cons(bytes, function);
-  SET_VECTOR_ELT(table, find_slot(&made), entry);
-  filled++;
-  UNPROTECT(2);
-  return handle_get(function, &kernel_kind);
+  const kernel *found = NULL;
+  while (!(found = compiled_find(wanted)))
+    compiled_together(&wanted, 1);
+  return found;
 }

@@ -18,5 +18,7 @@ typedef struct {
 uint64_t request_hash(const request *self);
 // NULL if it has not been compiled.
 const kernel *compiled_find(const request *wanted);
+// Has R compile these side by side. They are for one device.
+void compiled_together(const request *const *wanted, int count);
 // R compiles it if need be.
 const kernel *compiled_kernel(const request *wanted);

@@ -2,7 +2,7 @@
 
 #include "array/interpreter.h"
 #include "array/novelty.h"
-#include "code/geometry.h"
+#include "array/recording.h"
 
 #include <string.h>
 
@@ -59,6 +59,12 @@ static void build_programs(const consumption *job, request *wanted) {
   }
 }
 
+geometry consumption_geometry(const consumption *job) {
+  return (geometry){{job->blocks, at_least(job->blocks_along_y, 1), 1},
+                    {job->threads ? job->threads : BLOCK_THREADS, 1, 1},
+                    0};
+}
+
 static void launch(const consumption *job, request *wanted, const kernel *function) {
   void *parameters[MAX_EXPRESSIONS + 1] = {(void *)job->fields};
   for (int i = 0; i < wanted->count; i++) {
@@ -66,9 +72,7 @@ static void launch(const consumption *job, request *wanted, const kernel *functi
     count_uses(&wanted->programs[i]);
     parameters[i + 1] = wanted->programs[i].words;
   }
-  geometry layout = {{job->blocks, at_least(job->blocks_along_y, 1), 1},
-                     {job->threads ? job->threads : BLOCK_THREADS, 1, 1},
-                     0};
+  geometry layout = consumption_geometry(job);
   device_enter(wanted->device);
   geometry_launch(&layout, function, wanted->device->stream, parameters);
 }
@@ -98,6 +102,10 @@ static bool interpret_first(consumption job, request *wanted, int which) {
 void consume(device *dev, consumption job) {
   if (job.blocks == 0)
     return;
+  if (is_recording) {
+    record_consumption(dev, &job);
+    return;
+  }
   device_enter(dev);
   request wanted;
   wanted.device = dev;

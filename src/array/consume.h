@@ -2,11 +2,13 @@
 #pragma once
 
 #include "array/compiled.h"
+#include "code/geometry.h"
 
 typedef struct {
   // A struct in inst/kernels/consumers, and its fields from inst/kernels/fields.h.
   const char *consumer;
   const void *fields;
+  size_t field_bytes;
   // Values that the caller protects, and then NULL.
   SEXP expressions[MAX_EXPRESSIONS];
   // With no blocks nothing runs. The other two have defaults.
@@ -15,6 +17,9 @@ typedef struct {
   bool stores;
 } consumption;
 
+#define FIELDS(fields) &(fields), sizeof(fields)
+
+geometry consumption_geometry(const consumption *job);
 // Queues the kernel on the device's current stream.
 void consume(device *dev, consumption job);
 

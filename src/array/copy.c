@@ -3,6 +3,7 @@
 #include "array/entries.h"
 #include "code/capture.h"
 #include "core/queue.h"
+#include "core/recording.h"
 #include "core/transfer.h"
 
 // An event belongs to one device, but a stream of any device can wait for it.
@@ -17,6 +18,8 @@ static void device_follow(device *follower, device *leader) {
 static void copy_value(SEXP from, SEXP to) {
   device *source = value_device(from), *target = value_device(to);
   size_t bytes = value_bytes(from);
+  if (source != target)
+    stop_any_recording("uses two devices");
   if (source->backend != target->backend) {
     SEXP saved = PROTECT(value_save(from));
     CUdeviceptr address = value_address(to);
@@ -26,7 +29,7 @@ static void copy_value(SEXP from, SEXP to) {
     return;
   }
   CUdeviceptr first = value_address(from), address = value_address(to);
-  if (bytes == 0 || first == address)
+  if (bytes == 0 || (source == target && first == address))
     return;
   if (source == target) {
     queue_copy(target->stream, address, first, bytes);
@@ -57,7 +60,7 @@ static void copy_from_host(SEXP from, SEXP to) {
   const value *held = value_of(array_value(to));
   device *dev = value_device(array_value(to));
   element_type type = held->type;
-  if (element_type_of(from) == type) {
+  if (element_type_of(from) == type && !is_recording) {
     refuse_in_capture("upload a vector");
     const void *data = vector_data(from);
     CUdeviceptr address = array_write(to);
@@ -89,6 +92,7 @@ SEXP r_copy_into(SEXP from, SEXP to) {
 // The first elements of the same memory as another type. A write to either changes both, so the
 // result must not reach code that expects a value.
 SEXP r_copy_alias(SEXP x, SEXP type, SEXP length) {
+  stop_any_recording("takes an array's memory as another type");
   element_type element = as_parameter_type(type);
   int64_t most = (int64_t)(value_bytes(array_value(x)) / element_size(element));
   int64_t count = Rf_isNull(length) ? most : as_whole(length, "nels", 0, most);

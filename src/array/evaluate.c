@@ -10,7 +10,8 @@ static void store_transposed(SEXP x, int64_t rows, CUdeviceptr out) {
   transpose_fields fields = {out, rows, columns, TRANSPOSE_TILE_BITS - column_bits};
   int64_t tiles = divide_up(rows, 1 << fields.row_bits) * divide_up(columns, 1 << column_bits);
   SEXP source = PROTECT(CAR(value_contents(x)));
-  consume(value_device(x), (consumption){"transpose", &fields, {source}, tiles, .stores = true});
+  consume(value_device(x),
+          (consumption){"transpose", FIELDS(fields), {source}, tiles, .stores = true});
   UNPROTECT(1);
 }
 
@@ -20,5 +21,5 @@ void evaluate_into(SEXP x, SEXP memory) {
   if (rows && element_size(value_of(x)->type) <= 8)
     store_transposed(x, rows, fields.out);
   else
-    consume(value_device(x), (consumption){"store", &fields, {x}, blocks, .stores = true});
+    consume(value_device(x), (consumption){"store", FIELDS(fields), {x}, blocks, .stores = true});
 }

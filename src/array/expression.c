@@ -3,6 +3,7 @@
 #include "array/array.h"
 #include "array/evaluate.h"
 #include "array/program.h"
+#include "array/recording.h"
 
 // An operand that is repeated this often in a result of this length is computed first.
 #define MANY_REPEATS 8
@@ -81,8 +82,12 @@ static SEXP node_new(node what, element_type type, int64_t length, device *dev, 
     return value_allocate(dev, type, 0);
   PROTECT(operands);
   backend_start(dev->backend);
-  collect_early(dev);
-  store_repeated(operands, length);
+  // A recording chooses for itself what to store.
+  if (!is_recording) {
+    collect_early(dev);
+    store_repeated(operands, length);
+  }
+  what.recording = recording_number;
   what.base = (value){
       .kind = VALUE_PENDING, .type = type, .length = length, .device = dev, .fill = evaluate_into};
   SEXP x = PROTECT(value_new(what.base, sizeof what, operands));
@@ -121,15 +126,14 @@ SEXP expression_converted(SEXP x, element_type type) {
   return result;
 }
 
-// R's NULL unless `x` is one number that a kernel's argument of this type can hold.
-static SEXP constant(SEXP x, element_type type, int64_t length, device *dev) {
+SEXP expression_constant(SEXP x, element_type type, device *dev) {
   node what = {.kind = NODE_CONSTANT};
   element_type host_type = element_type_of(x);
   type = type == TYPE_NONE ? host_type : type;
   if (host_type == TYPE_NONE || XLENGTH(x) != 1 || element_size(type) > sizeof what.bits ||
       elements_convert(&what.bits, type, vector_data(x), host_type, 1) >= 0)
     return R_NilValue;
-  return node_new(what, type, length, dev, R_NilValue);
+  return node_new(what, type, 1, dev, R_NilValue);
 }
 
 SEXP expression_operand(SEXP x, element_type type, device *dev) {
@@ -139,7 +143,8 @@ SEXP expression_operand(SEXP x, element_type type, device *dev) {
     device_check_same(dev, value_device(snapshot));
     return expression_converted(snapshot, type);
   }
-  SEXP single = constant(x, type, 1, dev);
+  SEXP single = is_recording ? record_operand(x, type, dev) : NULL;
+  single = single ? single : expression_constant(x, type, dev);
   return single != R_NilValue
              ? single
              : expression_converted(value_upload(dev, x, TYPE_NONE, "an operand"), type);

@@ -5,6 +5,8 @@
 
 // An array or an R vector as a value of this type on this device. TYPE_NONE keeps its type.
 SEXP expression_operand(SEXP x, element_type type, device *dev);
+// R's NULL unless `x` is one number that a kernel's argument of this type can hold.
+SEXP expression_constant(SEXP x, element_type type, device *dev);
 // `function` is a device function's symbol, and `operands` a pairlist.
 SEXP expression_call(SEXP function, element_type type, int64_t length, device *dev, SEXP operands);
 // A new node with the elements of `x`, recycled.

@@ -4,6 +4,7 @@
 #include "array/fetch.h"
 #include "array/sweeper.h"
 #include "core/host.h"
+#include "core/recording.h"
 
 #include <string.h>
 
@@ -138,14 +139,16 @@ static bool fetch_unchanged(SEXP to, SEXP vector, int64_t first) {
 }
 
 // A graph's launches have not run yet, so even a copy that is here could be out of date.
-static void refuse_reading_in_capture(const mirror *self) {
+static void admit_reading(const mirror *self) {
+  if (is_recording && !self->is_written)
+    record_glance();
   if (capture_is_open && !self->is_written)
     refuse_in_capture("download or compute with an array");
 }
 
 static mirror *whole_mirror(SEXP vector) {
   mirror *self = mirror_for(vector);
-  refuse_reading_in_capture(self);
+  admit_reading(self);
   self->was_read = true;
   if (self->is_current)
     return self;
@@ -181,7 +184,7 @@ const void *mirror_find(SEXP vector, int64_t first, int64_t count) {
   mirror *self = mirror_of(vector);
   if (!self)
     return NULL;
-  refuse_reading_in_capture(self);
+  admit_reading(self);
   if (self->is_current) {
     self->was_read = true;
     return self->whole + (size_t)first * self->element_bytes;

@@ -48,6 +48,12 @@ typedef struct {
   double held_bytes;
   // How many kernels have computed it.
   int uses;
+  // The number of the recording that made it. A constant may stand for one of its variables.
+  unsigned recording;
+  struct variable *variable;
+  // Its term in a recording, while that is at this epoch.
+  unsigned epoch;
+  SEXP term;
 } node;
 
 // NULL unless the value is pending.

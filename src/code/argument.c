@@ -1,6 +1,7 @@
 #include "code/argument.h"
 
 #include "code/arrays.h"
+#include "core/recording.h"
 
 #include <string.h>
 
@@ -76,21 +77,30 @@ static element_type host_type_of(const argument *self) {
   return self->is_array ? TYPE_NONE : element_type_of(self->given);
 }
 
-static void convert_scalar(SEXP x, int i, argument *self, element_type type) {
-  SEXP given = self->given;
-  element_type from = host_type_of(self);
+const char *number_to_parameter(SEXP given, element_type type, uint64_t bytes[2]) {
+  element_type from = element_type_of(given);
   // All 64 bits of a seed, as cuda_seed() gives them.
   if (from == TYPE_RAW && type == TYPE_UINT64 && XLENGTH(given) == sizeof(uint64_t)) {
-    memcpy(self->bytes, RAW(given), sizeof(uint64_t));
-    return;
+    memcpy(bytes, RAW(given), sizeof(uint64_t));
+    return NULL;
   }
   if (from == TYPE_NONE || XLENGTH(given) != 1)
-    refuse(x, i, given, "It takes one number.");
-  if (elements_convert(self->bytes, type, vector_data(given), from, 1) >= 0)
-    refuse(x, i, given, "The type cannot hold that value.");
-  if ((type == TYPE_INTEGER && memcmp(self->bytes, &NA_INTEGER, sizeof(int)) == 0) ||
-      (type == TYPE_INT64 && self->bytes[0] == (uint64_t)INT64_MIN))
-    refuse(x, i, given, "A C integer has no NA.");
+    return "It takes one number.";
+  if (elements_convert(bytes, type, vector_data(given), from, 1) >= 0)
+    return "The type cannot hold that value.";
+  bool is_na = (type == TYPE_INTEGER && memcmp(bytes, &NA_INTEGER, sizeof(int)) == 0) ||
+               (type == TYPE_INT64 && bytes[0] == (uint64_t)INT64_MIN);
+  return is_na ? "A C integer has no NA." : NULL;
+}
+
+static void convert_scalar(SEXP x, int i, argument *self, element_type type) {
+  SEXP number = self->is_array ? R_NilValue : self->given;
+  const char *problem =
+      number_to_parameter(is_recording ? record_sample(number) : number, type, self->bytes);
+  if (problem)
+    refuse(x, i, self->given, problem);
+  self->is_number = true;
+  self->number_type = type;
 }
 
 static void convert_bytes(SEXP x, int i, argument *self, size_t size) {

@@ -13,10 +13,15 @@ typedef struct {
   bool is_array;
   bool is_output;
   bool is_struct;
+  // Whether it is one number, and the type that it was given.
+  bool is_number;
+  element_type number_type;
   // The parameter itself, unless it is a struct.
   uint64_t bytes[2];
 } argument;
 
+// Converts one number for a parameter. Gives NULL, or else what is wrong.
+const char *number_to_parameter(SEXP given, element_type type, uint64_t bytes[2]);
 // Puts the arguments in the parameters' order, by name and then by position.
 void arguments_match(SEXP kernel_handle, argument *arguments, int count, int wanted);
 // Converts scalars and uploads vectors. Returns what to protect while the arguments are in use.

@@ -2,6 +2,7 @@
 
 #include "code/arrays.h"
 #include "code/entries.h"
+#include "core/recording.h"
 
 #include <string.h>
 
@@ -113,6 +114,7 @@ void capture_graph(SEXP x) {
 
 SEXP r_capture_begin(void) {
   refuse_in_capture("start another graph");
+  stop_any_recording("captures a graph");
   SEXP x = PROTECT(handle_new(&graph_kind, sizeof(graph), NULL));
   last_step = Rf_list1(R_NilValue);
   R_SetExternalPtrProtected(x, last_step);

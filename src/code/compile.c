@@ -5,6 +5,8 @@
 #include "core/status.h"
 
 #include <locale.h>
+#include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,11 +15,26 @@
 typedef struct {
   handle base;
   nvrtcProgram id;
+  // A thread needs copies, which last as long as it does.
+  char **options;
+  int option_count, status;
+  pthread_t thread;
+  bool has_thread, has_run;
 } program;
+
+static void join(program *self) {
+  if (self->has_thread)
+    pthread_join(self->thread, NULL);
+  self->has_thread = false;
+}
 
 static void release_program(handle *base, bool usable) {
   (void)usable;
   program *self = (program *)base;
+  join(self);
+  for (int i = 0; i < self->option_count; i++)
+    R_Free(self->options[i]);
+  R_Free(self->options);
   if (self->id)
     TRY(&nvidia_backend, nvrtc, nvrtcDestroyProgram, (&self->id));
 }
@@ -67,21 +84,49 @@ static SEXP fetch_symbols(nvrtcProgram id, const char **expressions, int count) 
   return symbols;
 }
 
-// A failed compilation is a result, with its status and log: R words the message.
-SEXP r_nvrtc_compile(SEXP code, SEXP name, SEXP options, SEXP expressions, SEXP output) {
+static void *compile(void *data) {
+  program *self = data;
+  // The NVRTC of CUDA 12.4 leaves this thread in the C locale, which setlocale() does not show.
+  locale_t locale = uselocale((locale_t)0);
+  self->status = TRY(&nvidia_backend, nvrtc, nvrtcCompileProgram,
+                     (self->id, self->option_count, (const char *const *)self->options));
+  uselocale(locale);
+  self->has_run = true;
+  return NULL;
+}
+
+// With `at_once`, a thread starts on it. Otherwise, or if none can, r_nvrtc_result() compiles it.
+SEXP r_nvrtc_program(SEXP code, SEXP name, SEXP options, SEXP expressions, SEXP at_once) {
   SEXP x = PROTECT(handle_new(&program_kind, sizeof(program), NULL));
   program *self = handle_get(x, &program_kind);
   NVRTC(nvrtcCreateProgram,
         (&self->id, as_string(code, "code"), as_strings(name)[0], 0, NULL, NULL));
-  const char **wanted = as_strings(expressions);
+  const char **wanted = as_strings(expressions), **given = as_strings(options);
   for (int i = 0; i < LENGTH(expressions); i++)
     NVRTC(nvrtcAddNameExpression, (self->id, wanted[i]));
-  // The NVRTC of CUDA 12.4 leaves this thread in the C locale, which setlocale() does not show.
-  locale_t locale = uselocale((locale_t)0);
-  int status = TRY(&nvidia_backend, nvrtc, nvrtcCompileProgram,
-                   (self->id, LENGTH(options), as_strings(options)));
-  uselocale(locale);
+  self->options = R_Calloc((size_t)LENGTH(options) + 1, char *);
+  for (int i = 0; i < LENGTH(options); i = ++self->option_count) {
+    size_t bytes = strlen(given[i]) + 1;
+    self->options[i] = memcpy(R_Calloc(bytes, char), given[i], bytes);
+  }
+  if (Rf_asLogical(at_once)) {
+    sigset_t all, previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    self->has_thread = pthread_create(&self->thread, NULL, compile, self) == 0;
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+  }
+  UNPROTECT(1);
+  return x;
+}
 
+// A failed compilation is a result, with its status and log: R words the message.
+SEXP r_nvrtc_result(SEXP x, SEXP expressions, SEXP output) {
+  program *self = handle_get(x, &program_kind);
+  join(self);
+  if (!self->has_run)
+    compile(self);
+  int status = self->status;
   const char *names[] = {"status", "log", "ptx", "binary", "symbols", ""};
   SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
   SET_VECTOR_ELT(result, 0, Rf_ScalarInteger(status));
@@ -91,10 +136,9 @@ SEXP r_nvrtc_compile(SEXP code, SEXP name, SEXP options, SEXP expressions, SEXP 
     if (strcmp(format, "ltoir") != 0)
       SET_VECTOR_ELT(result, 2, fetch_text(self->id, true));
     SET_VECTOR_ELT(result, 3, fetch_binary(self->id, format));
-    SET_VECTOR_ELT(result, 4, fetch_symbols(self->id, wanted, LENGTH(expressions)));
+    SET_VECTOR_ELT(result, 4, fetch_symbols(self->id, as_strings(expressions), LENGTH(expressions)));
   }
-  handle_close(x);
-  UNPROTECT(2);
+  UNPROTECT(1);
   return result;
 }
 

@@ -7,7 +7,8 @@
   X(capture_begin, 0) \
   X(capture_end, 0) \
   X(capture_is_open, 0) \
-  X(nvrtc_compile, 5) \
+  X(nvrtc_program, 5) \
+  X(nvrtc_result, 3) \
   X(nvrtc_architectures, 0) \
   X(demangle, 1) \
   X(kernel_occupancy, 3) \

@@ -6,6 +6,7 @@
 #include "core/entries.h"
 #include "core/enum.h"
 #include "core/queue.h"
+#include "core/recording.h"
 
 #include <string.h>
 
@@ -81,10 +82,10 @@ static void instantiate(graph *self, const bound_step *steps, int count) {
   device *dev = self->base.device;
   DRIVER(dev, cuStreamBeginCapture, (dev->stream->id, CU_STREAM_CAPTURE_MODE_RELAXED));
   int status = CUDA_SUCCESS;
-  const char *routine = NULL;
+  const char *name = NULL;
   for (int i = 0; i < count && status == CUDA_SUCCESS; i++) {
     status = try_step(&steps[i], dev->stream);
-    routine = steps[i].action.plan.function ? "cuLaunchKernel" : "cuMemcpyDtoDAsync";
+    name = steps[i].action.plan.function ? "cuLaunchKernel" : "cuMemcpyDtoDAsync";
   }
   CUgraph captured = NULL;
   int ended = TRY_DRIVER(dev, cuStreamEndCapture, (dev->stream->id, &captured));
@@ -93,7 +94,7 @@ static void instantiate(graph *self, const bound_step *steps, int count) {
     made = TRY_DRIVER(dev, cuGraphInstantiateWithFlags, (&self->id, captured, 0));
   if (captured)
     TRY_DRIVER(dev, cuGraphDestroy, (captured));
-  status_check(dev->backend, LIBRARY_DRIVER, routine, status);
+  status_check(dev->backend, LIBRARY_DRIVER, name, status);
   status_check(dev->backend, LIBRARY_DRIVER, "cuStreamEndCapture", ended);
   status_check(dev->backend, LIBRARY_DRIVER, "cuGraphInstantiateWithFlags", made);
 }
@@ -126,6 +127,7 @@ static void enqueue(const void *data) {
 
 SEXP r_graph_launch(SEXP x, SEXP on) {
   const graph *self = handle_get(x, &graph_kind);
+  stop_any_recording("launches a cuda_graph");
   if (capture_is_open) {
     capture_graph(x);
     return enum_success();

@@ -4,6 +4,7 @@
 #include "code/arrays.h"
 #include "code/capture.h"
 #include "code/output.h"
+#include "code/recording.h"
 #include "core/enum.h"
 #include "core/shape.h"
 
@@ -152,6 +153,8 @@ SEXP external_launch(SEXP call, SEXP op, SEXP given, SEXP frame) {
     return external_launch(call, op, given, frame);
   }
 
+  if (on != R_NilValue || function->prints)
+    stop_any_recording(function->prints ? "launches a kernel that prints" : "uses a stream");
   device_enter(dev);
   arguments_match(x, arguments, count, function->count);
   SEXP together = options[OPTION_COOPERATIVE];
@@ -165,7 +168,9 @@ SEXP external_launch(SEXP call, SEXP op, SEXP given, SEXP frame) {
     arguments_prepare(arguments, count);
     stream *queue = on == R_NilValue ? dev->stream : handle_get(on, &stream_kind);
     arguments_bind(function, arguments, queue, parameters);
-    if (function->prints)
+    if (is_recording)
+      record_launch(x, &plan, arguments, parameters);
+    else if (function->prints)
       output_pass_on(queue, enqueue, &(bound_launch){&plan, queue, parameters});
     else
       plan_launch(&plan, queue, parameters);

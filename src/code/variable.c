@@ -5,6 +5,7 @@
 #include "code/entries.h"
 #include "core/enum.h"
 #include "core/queue.h"
+#include "core/recording.h"
 
 typedef struct {
   module *owner;
@@ -45,6 +46,7 @@ SEXP r_variable_length(SEXP x, SEXP symbol, SEXP type) {
 // With `bits`, 64-bit integers come as an integer64.
 SEXP r_variable_read(SEXP x, SEXP symbol, SEXP type, SEXP bits) {
   refuse_in_capture("read a variable");
+  stop_any_recording("reads a module's variable");
   variable self = find_variable(x, symbol, type);
   device *dev = self.owner->base.device;
   SEXP copy = PROTECT(value_allocate(dev, self.type, self.length));
@@ -57,6 +59,7 @@ SEXP r_variable_read(SEXP x, SEXP symbol, SEXP type, SEXP bits) {
 }
 
 SEXP r_variable_write(SEXP x, SEXP symbol, SEXP type, SEXP from) {
+  stop_any_recording("sets a module's variable");
   variable self = find_variable(x, symbol, type);
   device *dev = self.owner->base.device;
   check_fills(from, self.type, self.length, "`value`", "the variable");

@@ -3,6 +3,7 @@
 #include "core/entries.h"
 #include "core/enum.h"
 #include "core/memory.h"
+#include "core/recording.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -58,6 +59,10 @@ device *device_current(void) {
     const char *name = getenv("CUDAR_DEVICE");
     current = name && *name ? device_named(name, "CUDAR_DEVICE") : gpu_at(0);
   }
+  return current;
+}
+
+device *device_chosen(void) {
   return current;
 }
 
@@ -131,7 +136,10 @@ SEXP r_device_resolve(SEXP x) {
 // Returns the earlier choice. NULL, either way, means that none has been made.
 SEXP r_device_choose(SEXP x) {
   const device *previous = current;
-  current = Rf_isNull(x) ? NULL : as_device(x);
+  device *chosen = Rf_isNull(x) ? NULL : as_device(x);
+  if (chosen != previous)
+    stop_any_recording("chooses another device");
+  current = chosen;
   return previous ? device_to_r(previous) : R_NilValue;
 }
 

@@ -27,6 +27,8 @@ struct device {
 };
 
 device *device_current(void);
+// NULL if none has been chosen or used yet.
+device *device_chosen(void);
 // From a number, "emulator", or NULL for the current device.
 device *as_device(SEXP x);
 SEXP device_to_r(const device *self);

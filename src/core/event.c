@@ -1,5 +1,6 @@
 #include "core/entries.h"
 #include "core/enum.h"
+#include "core/recording.h"
 #include "core/stream.h"
 
 typedef struct {
@@ -41,6 +42,7 @@ SEXP r_event_new(void) {
 
 SEXP r_event_record(SEXP x, SEXP on) {
   refuse_in_capture("record an event");
+  stop_any_recording("records an event");
   event *self = enter_event(x);
   DRIVER(self->base.device, cuEventRecord, (self->id, stream_for(self, on)->id));
   self->recorded = true;

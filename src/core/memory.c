@@ -2,6 +2,7 @@
 
 #include "core/entries.h"
 #include "core/enum.h"
+#include "core/recording.h"
 
 #include <string.h>
 
@@ -11,6 +12,8 @@ static size_t stuck_bytes[MAX_DEVICES];
 
 static void release_buffer(handle *base, bool usable) {
   buffer *self = (buffer *)base;
+  if (self->variable && self->recording == recording_number)
+    record_release(self);
   if (!self->block)
     return;
   pool_give(self->block, self->stream, usable);
@@ -80,8 +83,11 @@ SEXP buffer_try_new(device *dev, size_t bytes) {
     return R_NilValue;
   SEXP x = PROTECT(handle_new(&buffer_kind, sizeof(buffer), dev));
   buffer *self = handle_get(x, &buffer_kind);
-  pool_block *found = bytes ? block_within(dev, bytes, limit) : NULL;
-  if (found) {
+  pool_block *found = bytes && !is_recording ? block_within(dev, bytes, limit) : NULL;
+  if (is_recording) {
+    self->bytes = bytes;
+    record_buffer(self);
+  } else if (found) {
     self->block = found;
     self->address = found->address;
     self->bytes = bytes;
@@ -90,7 +96,7 @@ SEXP buffer_try_new(device *dev, size_t bytes) {
     used_bytes[dev->index] += bytes;
   }
   UNPROTECT(1);
-  return found || !bytes ? x : R_NilValue;
+  return self->bytes == bytes ? x : R_NilValue;
 }
 
 // What arrays could still get: the driver's free memory and this much spare, within the limit.
@@ -119,7 +125,8 @@ static _Noreturn void raise_out_of_memory(device *dev, size_t bytes, size_t spar
 }
 
 SEXP buffer_if_possible(device *dev, size_t bytes) {
-  collect_on_pressure(dev, bytes);
+  if (!is_recording)
+    collect_on_pressure(dev, bytes);
   SEXP x = buffer_try_new(dev, bytes);
   // The cheapest remedies come first.
   for (int attempt = 0; attempt < 4 && Rf_isNull(x); attempt++) {
@@ -145,7 +152,21 @@ SEXP buffer_new(device *dev, size_t bytes) {
   return x;
 }
 
+void buffer_realize(buffer *self) {
+  SEXP x = buffer_new(self->base.device, self->bytes);
+  buffer *donor = handle_get(x, &buffer_kind);
+  self->block = donor->block;
+  self->address = donor->address;
+  self->stream = donor->stream;
+  donor->block = NULL;
+  handle_close(x);
+}
+
 CUdeviceptr buffer_use(buffer *self, stream *queue) {
+  if (is_recording)
+    return record_address(self);
+  if (self->bytes && !self->block)
+    raise_handle("This array was lost when cuda_jit() was stopped while it recorded.");
   if (self->stream && self->stream != queue) {
     stream *previous = self->stream;
     stream_follow(queue, previous);

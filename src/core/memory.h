@@ -14,6 +14,9 @@ typedef struct {
   stream *stream;
   // Whether a user's kernel or a graph has had the address, and may have kept it.
   bool is_exposed;
+  // What it is to the recording of this number.
+  unsigned recording;
+  struct variable *variable;
 } buffer;
 
 extern const handle_kind buffer_kind;
@@ -24,6 +27,8 @@ SEXP buffer_new(device *dev, size_t bytes);
 SEXP buffer_if_possible(device *dev, size_t bytes);
 // R's NULL if the memory is not free now.
 SEXP buffer_try_new(device *dev, size_t bytes);
+// Gives memory to a buffer that was made while recording.
+void buffer_realize(buffer *self);
 // The address, for work that is about to be queued on `stream`.
 CUdeviceptr buffer_use(buffer *self, stream *queue);
 // The same for a user's kernel or a graph.

@@ -4,8 +4,8 @@
 
 #include "core/stream.h"
 
-// Comes right before `routine` puts work on the stream.
-void queue_admit(const stream *queue, const char *routine);
+// Comes right before the routine of this name puts work on the stream.
+void queue_admit(const stream *queue, const char *name);
 
 #define QUEUE(queue, name, arguments) \
   (queue_admit(queue, #name), DRIVER((queue)->base.device, name, arguments))

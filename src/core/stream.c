@@ -3,6 +3,7 @@
 #include "api/system.h"
 #include "core/entries.h"
 #include "core/enum.h"
+#include "core/recording.h"
 
 #include <limits.h>
 
@@ -143,6 +144,7 @@ void streams_wait(device *dev) {
 }
 
 static stream *enter_stream(SEXP x) {
+  stop_any_recording("uses a stream");
   stream *self = handle_get(x, &stream_kind);
   device_enter(self->base.device);
   return self;
@@ -199,6 +201,7 @@ SEXP r_stream_follow(SEXP x, SEXP other) {
 
 // With NULL, these two cover every stream of the current device.
 SEXP r_stream_is_done(SEXP x) {
+  stop_any_recording("asks whether work is done");
   if (!Rf_isNull(x))
     return Rf_ScalarLogical(stream_is_done(enter_stream(x)));
   device_enter(device_current());
@@ -206,6 +209,7 @@ SEXP r_stream_is_done(SEXP x) {
 }
 
 SEXP r_stream_wait(SEXP x) {
+  stop_any_recording("waits for the device");
   if (Rf_isNull(x)) {
     device_enter(device_current());
     streams_wait(device_current());

@@ -3,6 +3,7 @@
 #include "core/entries.h"
 #include "core/host.h"
 #include "core/queue.h"
+#include "core/recording.h"
 #include "core/transfer.h"
 
 #include <string.h>
@@ -63,13 +64,17 @@ SEXP value_upload(device *dev, SEXP vector, element_type type, const char *what)
                         "not %s.",
                         what, text_describe(vector)));
   type = type == TYPE_NONE ? host_type : type;
+  // An array may be the source, and is read while any recording can still see that.
+  const void *data = vector_data(is_recording ? record_sample(vector) : vector);
+  bool was_recording = record_suspend();
   SEXP x = PROTECT(value_allocate(dev, type, XLENGTH(vector)));
-  const void *data = vector_data(vector);
   CUdeviceptr address = value_address(x);
   int64_t lost =
       transfer_up((transfer){dev->stream, address, type, host_type, XLENGTH(vector)}, data);
+  record_resume(was_recording);
   if (lost >= 0)
     raise_lossy(vector, lost, type, what);
+  x = was_recording ? record_upload(x, vector) : x;
   UNPROTECT(1);
   return x;
 }
@@ -79,15 +84,26 @@ SEXP value_freed(element_type type, int64_t length) {
   return value_new(what, sizeof what, R_NilValue);
 }
 
+// The transfer lacks its stream and its address.
+static int64_t read_stored(SEXP x, size_t offset, transfer what, void *to) {
+  value_buffer(x);
+  if (is_recording)
+    record_look();
+  bool was_recording = record_suspend();
+  what.address = value_address(x) + offset;
+  what.stream = value_device(x)->stream;
+  int64_t lost = transfer_down(what, to);
+  record_resume(was_recording);
+  return lost;
+}
+
 void value_read(SEXP x, int64_t first, int64_t count, element_type host_type, void *to) {
   x = PROTECT(value_source(x));
   const value *self = value_of(x);
   size_t offset = (size_t)first * element_size(self->type);
   int64_t lost = -1;
   if (self->kind != VALUE_RESTORED) {
-    CUdeviceptr address = value_address(x) + offset;
-    lost =
-        transfer_down((transfer){self->device->stream, address, self->type, host_type, count}, to);
+    lost = read_stored(x, offset, (transfer){NULL, 0, self->type, host_type, count}, to);
   } else if (count > 0) {
     lost = elements_convert(to, host_type, RAW(value_contents(x)) + offset, self->type, count);
   }
@@ -107,6 +123,8 @@ SEXP r_longest_download(void) {
 
 SEXP value_download(SEXP x, element_type host_type, int64_t first, int64_t count) {
   longest_download = count > longest_download ? count : longest_download;
+  if (is_recording && value_of(x)->type <= TYPE_LOGICAL)
+    return record_download(x, host_type, first, count);
   PROTECT(x);
   SEXP vector = PROTECT(host_vector(host_type, count));
   value_read(x, first, count, host_type, vector_writable_data(vector));
@@ -141,9 +159,7 @@ SEXP value_save(SEXP x) {
     return value_contents(x);
   int64_t count = (int64_t)value_bytes(x);
   SEXP bytes = PROTECT(host_vector(TYPE_RAW, count));
-  CUdeviceptr address = value_address(x);
-  transfer_down((transfer){value_device(x)->stream, address, TYPE_RAW, TYPE_RAW, count},
-                RAW(bytes));
+  read_stored(x, 0, (transfer){NULL, 0, TYPE_RAW, TYPE_RAW, count}, RAW(bytes));
   UNPROTECT(1);
   return bytes;
 }
@@ -156,11 +172,13 @@ SEXP value_restore(element_type type, SEXP bytes) {
 
 static SEXP upload_restored(SEXP x) {
   const value *self = value_of(x);
+  bool was_recording = record_suspend();
   SEXP result = PROTECT(value_allocate(value_device(x), self->type, self->length));
   CUdeviceptr address = value_address(result);
   transfer_up(
       (transfer){self->device->stream, address, TYPE_RAW, TYPE_RAW, (int64_t)value_bytes(x)},
       RAW(value_contents(x)));
+  record_resume(was_recording);
   UNPROTECT(1);
   return value_contents(result);
 }

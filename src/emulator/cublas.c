@@ -6,6 +6,7 @@
 #define DIAGONAL(diagonal) ((diagonal) == CUBLAS_DIAG_UNIT ? "U" : "N")
 
 static char the_handle;
+static CUstream the_stream;
 
 static cublasStatus_t create(cublasHandle_t *handle) {
   if (!has_room_for_handle())
@@ -20,6 +21,13 @@ static cublasStatus_t end(cublasHandle_t handle) {
 }
 
 static cublasStatus_t set_stream(cublasHandle_t handle, CUstream stream) {
+  the_stream = stream;
+  return end(handle);
+}
+
+static cublasStatus_t set_workspace(cublasHandle_t handle, void *workspace, size_t bytes) {
+  require_on_device(workspace, bytes);
+  require((uintptr_t)workspace % 256 == 0, "a workspace is aligned to 256 bytes");
   return end(handle);
 }
 
@@ -30,15 +38,45 @@ static const double *turned(cudaDataType type, cublasOperation_t op, const void 
                            : operand_in(type, x, columns, rows, stride);
 }
 
+// A product, as a graph keeps it. With no `b`, it is one triangle of `a` times its transpose.
+typedef struct {
+  cudaDataType type;
+  cublasHandle_t handle;
+  cublasOperation_t op_a, op_b;
+  int64_t m, n, k, lda, ldb, ldc;
+  double scale, kept;
+  const void *a, *b;
+  void *c;
+  cublasFillMode_t triangle;
+} product;
+
+static int multiply_now(const void *data) {
+  product p = *(const product *)data;
+  const double *left = turned(p.type, p.op_a, p.a, p.m, p.k, p.lda);
+  const double *right = p.b ? turned(p.type, p.op_b, p.b, p.k, p.n, p.ldb) : NULL;
+  double *out = operand_out(p.type, p.c, p.m, p.n, p.ldc);
+  require(p.c != p.a && p.c != p.b, "the product does not overwrite a factor");
+  if (call_is_valid() && p.b)
+    FORTRAN(dgemm, OP(p.op_a), OP(p.op_b), INT(p.m), INT(p.n), INT(p.k), &p.scale, left, INT(p.lda),
+            right, INT(p.ldb), &p.kept, out, INT(p.ldc) FCONE FCONE);
+  else if (call_is_valid())
+    FORTRAN(dsyrk, TRIANGLE(p.triangle), OP(p.op_a), INT(p.n), INT(p.k), &p.scale, left, INT(p.lda),
+            &p.kept, out, INT(p.ldc) FCONE FCONE);
+  return (int)end(p.handle);
+}
+
+static cublasStatus_t multiply(product what, const void *alpha, const void *beta) {
+  what.scale = operand_scalar(what.type, alpha);
+  what.kept = operand_scalar(what.type, beta);
+  if (!the_stream->graph)
+    return (cublasStatus_t)multiply_now(&what);
+  bool is_added = graph_add_call(the_stream->graph, multiply_now, &what, sizeof what) == 0;
+  return is_added ? end(what.handle) : CUBLAS_STATUS_ALLOC_FAILED;
+}
+
 static cublasStatus_t gemm TYPED(GEMM_PARAMETERS(void)) {
-  double scale = operand_scalar(type, alpha), kept = operand_scalar(type, beta);
-  const double *left = turned(type, op_a, a, m, k, lda), *right = turned(type, op_b, b, k, n, ldb);
-  double *out = operand_out(type, c, m, n, ldc);
-  require(c != a && c != b, "the product does not overwrite a factor");
-  if (call_is_valid())
-    FORTRAN(dgemm, OP(op_a), OP(op_b), INT(m), INT(n), INT(k), &scale, left, INT(lda), right,
-            INT(ldb), &kept, out, INT(ldc) FCONE FCONE);
-  return end(handle);
+  product what = {type, handle, op_a, op_b, m, n, k, lda, ldb, ldc, .a = a, .b = b, .c = c};
+  return multiply(what, alpha, beta);
 }
 
 static cublasStatus_t gemm_batch TYPED(GEMM_BATCH_PARAMETERS(void)) {
@@ -59,13 +97,8 @@ static cublasStatus_t gemv TYPED(GEMV_PARAMETERS(void)) {
 }
 
 static cublasStatus_t syrk TYPED(SYRK_PARAMETERS(void)) {
-  double scale = operand_scalar(type, alpha), kept = operand_scalar(type, beta);
-  const double *factor = turned(type, op, a, n, k, lda);
-  double *out = operand_out(type, c, n, n, ldc);
-  if (call_is_valid())
-    FORTRAN(dsyrk, TRIANGLE(triangle), OP(op), INT(n), INT(k), &scale, factor, INT(lda), &kept, out,
-            INT(ldc) FCONE FCONE);
-  return end(handle);
+  product what = {type, handle, op, op, n, n, k, lda, 0, ldc, .a = a, .c = c, .triangle = triangle};
+  return multiply(what, alpha, beta);
 }
 
 static cublasStatus_t trsm TYPED(TRSM_PARAMETERS(void)) {
@@ -147,6 +180,7 @@ ROUTINES(DEFINE, S, float)
 void emulator_fill_cublas(cublas_table *table) {
   table->cublasCreate = create;
   table->cublasSetStream = set_stream;
+  table->cublasSetWorkspace = set_workspace;
   ROUTINES(FILL, D, double)
   ROUTINES(FILL, S, float)
 }

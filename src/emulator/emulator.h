@@ -55,4 +55,8 @@ CUresult emulator_poll(void);
 void emulator_disturb(void);
 
 CUresult graph_add_launch(CUgraph graph, emulated_launch launch);
-CUresult graph_add_copy(CUgraph graph, void *to, const void *from, size_t bytes);
+// The graph keeps a copy of the data.
+CUresult graph_add_call(CUgraph graph, int (*call)(const void *data), const void *data,
+                        size_t bytes);
+// Fills in the function's part of a launch, and checks the rest.
+CUresult launch_complete(emulated_launch *what, CUfunction function);

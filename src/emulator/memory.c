@@ -108,9 +108,30 @@ static CUresult allocate_on_host(void **address, size_t bytes, unsigned flags) {
   return *address ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
 
-static CUresult fill(CUdeviceptr to, unsigned char byte, size_t count, CUstream stream) {
-  memset((void *)to, byte, count);
+// With no `from`, every byte is `byte`.
+typedef struct {
+  void *to;
+  const void *from;
+  size_t bytes;
+  unsigned char byte;
+} filling;
+
+static int fill_now(const void *data) {
+  const filling *self = data;
+  if (self->from)
+    memcpy(self->to, self->from, self->bytes);
+  else
+    memset(self->to, self->byte, self->bytes);
   return CUDA_SUCCESS;
+}
+
+static CUresult fill_on(CUstream stream, filling what) {
+  return stream->graph ? graph_add_call(stream->graph, fill_now, &what, sizeof what)
+                       : (CUresult)fill_now(&what);
+}
+
+static CUresult fill(CUdeviceptr to, unsigned char byte, size_t count, CUstream stream) {
+  return fill_on(stream, (filling){(void *)to, NULL, count, byte});
 }
 
 static CUresult copy_up(CUdeviceptr to, const void *from, size_t bytes, CUstream stream) {
@@ -123,9 +144,7 @@ static CUresult copy_down(void *to, CUdeviceptr from, size_t bytes, CUstream str
 }
 
 static CUresult copy_across(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
-  if (stream->graph)
-    return graph_add_copy(stream->graph, (void *)to, (void *)from, bytes);
-  return copy_up(to, (void *)from, bytes, stream);
+  return fill_on(stream, (filling){(void *)to, (void *)from, bytes, 0});
 }
 
 void emulator_fill_memory(driver_table *table) {

@@ -152,18 +152,25 @@ void emulator_defer(CUfunction function) {
   function->is_deferred = true;
 }
 
-static CUresult start(CUfunction function, emulated_launch what, CUstream stream) {
-  const unsigned *grid = what.grid, *block = what.block;
+CUresult launch_complete(emulated_launch *what, CUfunction function) {
+  const unsigned *grid = what->grid, *block = what->block;
   double threads = (double)block[0] * block[1] * block[2];
   if (threads < 1 || threads > function->kernel->max_threads || block[2] > MAX_BLOCK_DEPTH ||
       !grid[0] || !grid[1] || !grid[2] || grid[1] > MAX_GRID_HEIGHT || grid[2] > MAX_GRID_HEIGHT ||
-      what.shared_bytes > (size_t)function->shared_limit)
+      what->shared_bytes > (size_t)function->shared_limit)
     return CUDA_ERROR_INVALID_VALUE;
-  if (what.cooperative && (grid[0] | grid[1] | grid[2]) > 1)
+  if (what->cooperative && (grid[0] | grid[1] | grid[2]) > 1)
     return CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
-  what.kernel = function->kernel;
-  what.runtime = function->runtime;
-  what.is_deferred = function->is_deferred;
+  what->kernel = function->kernel;
+  what->runtime = function->runtime;
+  what->is_deferred = function->is_deferred;
+  return CUDA_SUCCESS;
+}
+
+static CUresult start(CUfunction function, emulated_launch what, CUstream stream) {
+  CUresult status = launch_complete(&what, function);
+  if (status != CUDA_SUCCESS)
+    return status;
   return stream->graph ? graph_add_launch(stream->graph, what) : emulator_run(what);
 }
 

@@ -1,5 +1,6 @@
 // Products and triangular systems.
 #include "array/node.h"
+#include "core/recording.h"
 #include "linalg/entries.h"
 #include "linalg/handles.h"
 
@@ -20,8 +21,8 @@ static long long stride(matrix x) {
 }
 
 // The factors' extents follow from those of `c` and from `k`, so a vector needs no `dim`.
-static void multiply(matrix c, matrix a, matrix b, int64_t k, bool turn_a, bool turn_b,
-                     bool subtracts) {
+static void multiply_two(matrix c, matrix a, matrix b, int64_t k, bool turn_a, bool turn_b,
+                         bool subtracts) {
   int64_t m = c.rows, n = c.columns, lda = turn_a ? k : m, ldb = turn_b ? n : k;
   const void *alpha = scalar(c, subtracts ? -1 : 1), *beta = scalar(c, subtracts ? 1 : 0);
   if (c.slices > 1)
@@ -50,7 +51,7 @@ static void multiply_panels(matrix c, matrix a, int64_t k, bool turn, int64_t wi
 }
 
 // Fills at least the lower triangle of `c` with a a', or with a' a if `turn`.
-static void multiply_self(matrix c, matrix a, int64_t k, bool turn) {
+static void multiply_one(matrix c, matrix a, int64_t k, bool turn) {
   // The routine for one triangle shares a long sum poorly among multiprocessors. Panels skip most
   // of the other triangle, which repays their launches if the sum is very long.
   if (c.rows < 1024 && k > 1024)
@@ -60,17 +61,56 @@ static void multiply_self(matrix c, matrix a, int64_t k, bool turn) {
          turn ? k : c.rows, scalar(c, 0), c.data, c.rows);
 }
 
+// All that a product needs, as a recording keeps it. With no second factor, it is multiply_one().
+typedef struct {
+  routine_addresses at;
+  int64_t rows, columns, inner, slices, left_slices, right_slices;
+  int type, turn_a, turn_b, subtracts;
+} product_task;
+
+static void run_product(device *dev, const void *data) {
+  const product_task *self = data;
+  matrix c = {
+      dev,          (cudaDataType)self->type,  (void *)self->at.written, self->rows, self->columns,
+      self->slices, (void *)self->at.workspace};
+  matrix a = {dev, c.type, (void *)self->at.read[0], c.rows, self->inner, self->left_slices, NULL};
+  matrix b = {dev, c.type, (void *)self->at.read[1], self->inner, c.columns, self->right_slices,
+              NULL};
+  if (b.data)
+    multiply_two(c, a, b, self->inner, self->turn_a, self->turn_b, self->subtracts);
+  else
+    multiply_one(c, a, self->inner, self->turn_a);
+}
+
+static void multiply(matrix c, matrix a, matrix b, int64_t k, bool turn_a, bool turn_b,
+                     bool subtracts) {
+  routine_addresses at = {(CUdeviceptr)c.data, {(CUdeviceptr)a.data, (CUdeviceptr)b.data}, 0};
+  product_task task = {at,       c.rows,      c.columns, k,      c.slices, a.slices,
+                       b.slices, (int)c.type, turn_a,    turn_b, subtracts};
+  if (!is_recording) {
+    run_product(c.device, &task);
+    return;
+  }
+  device_routine what = {"cuBLAS product", run_product, sizeof task,
+                         blas_workspace_bytes(c.device)};
+  record_routine(what, c.device, &task);
+}
+
+static void multiply_self(matrix c, matrix a, int64_t k, bool turn) {
+  multiply(c, a, (matrix){0}, k, turn, false, false);
+}
+
 // Sets `out` to the product, or subtracts the product from it. `turns` says which factors to
 // transpose.
 SEXP r_blas_multiply(SEXP out, SEXP x, SEXP y, SEXP inner, SEXP turns, SEXP subtract) {
-  matrix c = matrix_write(out), a = matrix_read_like(x, c), b = matrix_read_like(y, c);
+  matrix c = matrix_result(out), a = matrix_read_like(x, c), b = matrix_read_like(y, c);
   multiply(c, a, b, as_whole(inner, "inner", 1, MAX_LENGTH), LOGICAL(turns)[0], LOGICAL(turns)[1],
            Rf_asLogical(subtract));
   return out;
 }
 
 SEXP r_blas_multiply_self(SEXP out, SEXP x, SEXP inner, SEXP turn) {
-  matrix c = matrix_write(out), a = matrix_read_like(x, c);
+  matrix c = matrix_result(out), a = matrix_read_like(x, c);
   multiply_self(c, a, as_whole(inner, "inner", 1, MAX_LENGTH), Rf_asLogical(turn));
   return out;
 }

@@ -51,13 +51,23 @@ static void release_params(handle *base, bool usable) {
 static const handle_kind user_handle_kind = {"cusolver_handle", release_handle};
 static const handle_kind user_params_kind = {"cusolver_params", release_params};
 
-cublasHandle_t blas_handle(device *dev) {
+size_t blas_workspace_bytes(const device *dev) {
+  return (size_t)(device_attribute(dev, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) >= 9 ? 32 : 4)
+         << 20;
+}
+
+cublasHandle_t blas_handle(matrix like) {
+  device *dev = like.device;
   if (!cache[dev->index].blas) {
     cublasHandle_t made = NULL;
     CREATE(dev, LIBRARY_CUBLAS, cublas, cublasCreate, &made);
     cache[dev->index].blas = made;
   }
   CUBLAS(dev, cublasSetStream, (cache[dev->index].blas, dev->stream->id));
+  // Until the next choice of a stream.
+  if (like.workspace)
+    CUBLAS(dev, cublasSetWorkspace,
+           (cache[dev->index].blas, like.workspace, blas_workspace_bytes(dev)));
   return cache[dev->index].blas;
 }
 

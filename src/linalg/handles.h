@@ -6,8 +6,8 @@
 // Calls the double or the float routine, whichever suits the matrix `like`.
 #define BLAS(like, name, ...) \
   ((like).type == CUDA_R_64F \
-       ? QUEUE_CUBLAS((like).device, cublasD##name, (blas_handle((like).device), __VA_ARGS__)) \
-       : QUEUE_CUBLAS((like).device, cublasS##name, (blas_handle((like).device), __VA_ARGS__)))
+       ? QUEUE_CUBLAS((like).device, cublasD##name, (blas_handle(like), __VA_ARGS__)) \
+       : QUEUE_CUBLAS((like).device, cublasS##name, (blas_handle(like), __VA_ARGS__)))
 
 typedef struct {
   device *device;
@@ -15,7 +15,9 @@ typedef struct {
   cusolverDnParams_t params;
 } solver;
 
+// As much as cuBLAS gives itself, since the size can decide its method, and so the last bits.
+size_t blas_workspace_bytes(const device *dev);
 // Both are set to the current stream of the device, which must have been entered.
-cublasHandle_t blas_handle(device *dev);
+cublasHandle_t blas_handle(matrix like);
 // `chosen` is NULL or a list with the user's `handle` and `params`. The cache fills the gaps.
 solver solver_on(device *dev, SEXP chosen);

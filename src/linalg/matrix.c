@@ -1,5 +1,6 @@
 #include "linalg/matrix.h"
 
+#include "core/recording.h"
 #include "core/transfer.h"
 #include "linalg/entries.h"
 
@@ -28,8 +29,12 @@ cudaDataType matrix_type(element_type type) {
 matrix matrix_read(SEXP x) {
   void *data = (void *)array_read(x);
   const value *contents = value_of(array_value(x));
-  matrix self = {
-      value_device(array_value(x)), matrix_type(contents->type), data, contents->length, 1, 1};
+  matrix self = {value_device(array_value(x)),
+                 matrix_type(contents->type),
+                 data,
+                 .rows = contents->length,
+                 .columns = 1,
+                 .slices = 1};
   SEXP dim = array_dim(x);
   if (Rf_length(dim) == 2 || Rf_length(dim) == 3) {
     self.rows = INTEGER(dim)[0];
@@ -40,6 +45,11 @@ matrix matrix_read(SEXP x) {
 }
 
 matrix matrix_write(SEXP x) {
+  stop_any_recording("factors a matrix or solves a system inside other code");
+  return matrix_result(x);
+}
+
+matrix matrix_result(SEXP x) {
   array_prepare_write(x);
   return matrix_read(x);
 }

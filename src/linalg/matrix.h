@@ -20,6 +20,8 @@ typedef struct {
   cudaDataType type;
   void *data;
   int64_t rows, columns, slices;
+  // For the routine that writes it, in the place of cuBLAS's own. A graph needs one.
+  void *workspace;
 } matrix;
 
 // Whether `x` is a double or float array of two dimensions.
@@ -27,6 +29,8 @@ bool matrix_is_real(SEXP x);
 cudaDataType matrix_type(element_type type);
 // Take the matrices to write first: that may move what others read.
 matrix matrix_write(SEXP x);
+// The same for a routine that can be recorded.
+matrix matrix_result(SEXP x);
 matrix matrix_read(SEXP x);
 // Raises unless `x` has the device and the type of `first`.
 matrix matrix_read_like(SEXP x, matrix first);

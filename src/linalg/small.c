@@ -24,8 +24,8 @@ static SEXP solved(const char *consumer, small_matrix_fields fields, SEXP a, SEX
   answer_slot *result = answers_expect(dev);
   fields.out = value_address(out);
   fields.result = (uintptr_t)result;
-  consume(dev, (consumption){consumer, &fields, {a, b}, .blocks = 1});
-  bool is_sound = answers_await(result, dev)[0] != 0;
+  consume(dev, (consumption){consumer, FIELDS(fields), {a, b}, .blocks = 1});
+  bool is_sound = answers_confirm(result, dev);
   UNPROTECT(1);
   return is_sound ? out : R_NilValue;
 }

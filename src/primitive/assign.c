@@ -3,6 +3,7 @@
 #include "array/array.h"
 #include "array/expression.h"
 #include "core/queue.h"
+#include "core/recording.h"
 #include "primitive/entries.h"
 #include "primitive/scatter.h"
 
@@ -35,7 +36,9 @@ static bool can_give_buffer(SEXP x, SEXP at) {
   if (value_of(x)->kind != VALUE_STORED || patch_bytes(x, at) > (double)value_bytes(x) / 2)
     return false;
   const buffer *memory = handle_get(value_contents(x), &buffer_kind);
-  return !memory->is_exposed;
+  // A recording must find its inputs as they were, and what has run already.
+  bool is_safe = !recording_number || !memory->block;
+  return is_safe && !memory->is_exposed;
 }
 
 // R's NULL if the assignment is to be made in place.

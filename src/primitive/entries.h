@@ -6,6 +6,7 @@
 #define PRIMITIVE_ENTRIES(X) \
   X(reduce, 3) \
   X(reduce_sum, 2) \
+  X(whole_sum, 1) \
   X(reduce_segments, 5) \
   X(scan, 4) \
   X(mark, 1) \

@@ -24,7 +24,7 @@ SEXP r_mark(SEXP array) {
   answer_slot *result = answers_expect(dev);
   fields.result = (uintptr_t)result;
   queue_zeros(dev->stream, fields.finished, tiles > 1 ? 8 : 0);
-  consume(dev, (consumption){"filter::mark", &fields, {mask}, .blocks = tiles});
+  consume(dev, (consumption){"filter::mark", FIELDS(fields), {mask}, .blocks = tiles});
   const double *answers = length ? answers_await(result, dev) : (const double[]){0, 0};
   double count = answers[0];
   bool has_missing = answers[1] != 0;
@@ -47,7 +47,7 @@ SEXP r_keep(SEXP array, SEXP marks) {
   filter_fields fields = fields_in(scratch, value_of(x)->length);
   fields.out = value_address(out);
   int64_t tiles = count ? divide_up(fields.length, FILTER_TILE) : 0;
-  consume(dev, (consumption){"filter::keep", &fields, {x}, .blocks = tiles});
+  consume(dev, (consumption){"filter::keep", FIELDS(fields), {x}, .blocks = tiles});
   value_of(out)->bound = value_of(x)->bound;
   UNPROTECT(2);
   return array_new(out, shape_none());

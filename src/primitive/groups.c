@@ -16,7 +16,7 @@ SEXP r_tabulate(SEXP array, SEXP bins) {
   SEXP out = PROTECT(value_zeros(dev, TYPE_INT64, as_whole(bins, "nbins", 0, MAX_LENGTH)));
   tabulate_fields fields = {value_address(out), value_of(x)->length, value_of(out)->length};
   int64_t blocks = at_most(divide_up(fields.length, (int64_t)16 * STORE_TILE), MAX_BLOCKS);
-  consume(dev, (consumption){"tabulate", &fields, {x}, .blocks = blocks});
+  consume(dev, (consumption){"tabulate", FIELDS(fields), {x}, .blocks = blocks});
   UNPROTECT(2);
   return array_new(out, shape_none());
 }
@@ -52,10 +52,10 @@ SEXP r_group_sums(SEXP array, SEXP codes, SEXP count, SEXP na_rm) {
     // Of 128 bits, the sign takes one, an element 53, and the carries as many as count the rows.
     fields.guard_bits = (int)at_most(73 - bits_for(fields.rows), 63);
     int64_t blocks = divide_up(fields.rows, fields.chunk) * fields.columns;
-    consume(dev, (consumption){"groups::exponents", &fields, {group, x}, .blocks = blocks});
-    consume(dev, (consumption){"groups::sums", &fields, {group, x}, .blocks = blocks});
-    consume(dev,
-            (consumption){"groups::round", &fields, .blocks = divide_up(cells, BLOCK_THREADS)});
+    consume(dev, (consumption){"groups::exponents", FIELDS(fields), {group, x}, .blocks = blocks});
+    consume(dev, (consumption){"groups::sums", FIELDS(fields), {group, x}, .blocks = blocks});
+    consume(dev, (consumption){"groups::round", FIELDS(fields),
+                               .blocks = divide_up(cells, BLOCK_THREADS)});
   }
   value_release(totals);
   UNPROTECT(4);

@@ -6,41 +6,41 @@
 #include "array/consume.h"
 #include "array/types.h"
 #include "core/queue.h"
+#include "core/recording.h"
 #include "primitive/entries.h"
 
 #include <limits.h>
 #include <math.h>
-#include <string.h>
 
-#define MAX_BLOCKS 4096
+#define MAX_BLOCKS COUNTER_COUNT
 #define THREAD_BITS 8
 
-// Counts of finished blocks, and then room for reducers.
-static SEXP scratch_new(device *dev, int64_t counts, int64_t reducers) {
-  SEXP scratch = PROTECT(value_allocate(dev, TYPE_RAW, 8 * counts + reducers * REDUCER_BYTES));
-  queue_zeros(dev->stream, value_address(scratch), 8 * (size_t)counts);
+// Gives the blocks their counts and room for their reducers, and returns what to release.
+static SEXP scratch_new(reduction_fields *to, device *dev, int64_t counts, int64_t reducers) {
+  SEXP scratch = PROTECT(value_allocate(dev, TYPE_RAW, reducers * REDUCER_BYTES + 4 * counts));
+  to->partials = value_address(scratch);
+  to->finished = is_recording ? record_counters(dev) : to->partials + reducers * REDUCER_BYTES;
+  queue_zeros(dev->stream, to->finished, is_recording ? 0 : 4 * (size_t)counts);
   UNPROTECT(1);
   return scratch;
 }
 
-static const double *reduce_all(SEXP array, const char *consumer, bool skips_missing) {
+static answer_slot *reduce_all(SEXP array, const char *consumer, bool skips_missing) {
   SEXP x = PROTECT(value_source(array_value(array)));
   device *dev = value_device(x);
   device_enter(dev);
   int64_t length = value_of(x)->length;
   int64_t blocks = at_most(divide_up(length + 1, (int64_t)4 * STORE_TILE), MAX_BLOCKS);
-  SEXP scratch = PROTECT(blocks > 1 ? scratch_new(dev, 1, blocks) : R_NilValue);
+  reduce_fields fields = {.length = length, .skips_missing = skips_missing};
+  SEXP scratch = PROTECT(blocks > 1 ? scratch_new(&fields.to, dev, 1, blocks) : R_NilValue);
   answer_slot *result = answers_expect(dev);
-  reduce_fields fields = {length, blocks > 1 ? value_address(scratch) : 0, (uintptr_t)result,
-                          skips_missing};
-  consume(
-      dev,
-      (consumption){
-          consumer, &fields, {x}, blocks, .threads = length > BLOCK_THREADS ? BLOCK_THREADS : 32});
+  fields.to.outs[0] = (uintptr_t)result;
+  int64_t threads = length > BLOCK_THREADS ? BLOCK_THREADS : 32;
+  consume(dev, (consumption){consumer, FIELDS(fields), {x}, blocks, .threads = threads});
   if (blocks > 1)
     value_release(scratch);
   UNPROTECT(2);
-  return answers_await(result, dev);
+  return result;
 }
 
 // Threads that shared a column this short would spend their time merging.
@@ -68,10 +68,11 @@ static void reduce_by_lanes(SEXP x, margin_fields fields, const char *reducer) {
   int64_t splits =
       at_most(MAX_BLOCKS / at_least(groups, 4), parts.length >> (fields.lane_bits + 5));
   bool is_split = splits > 1 && groups > 0;
-  SEXP scratch = PROTECT(is_split ? scratch_new(dev, groups, parts.count * splits) : R_NilValue);
-  fields.scratch = is_split ? value_address(scratch) : 0;
-  consume(dev, (consumption){
-                   text("margins<%s>", reducer), &fields, {x}, groups, .blocks_along_y = splits});
+  SEXP scratch =
+      PROTECT(is_split ? scratch_new(&fields.to, dev, groups, parts.count * splits) : R_NilValue);
+  consume(dev,
+          (consumption){
+              text("margins<%s>", reducer), FIELDS(fields), {x}, groups, .blocks_along_y = splits});
   if (is_split)
     value_release(scratch);
   UNPROTECT(1);
@@ -80,12 +81,13 @@ static void reduce_by_lanes(SEXP x, margin_fields fields, const char *reducer) {
 SEXP reduce_segments(SEXP x, segments parts, reduction how) {
   device *dev = value_device(x);
   SEXP out = PROTECT(value_allocate(dev, TYPE_DOUBLE, parts.count));
-  margin_fields fields = {value_address(out), parts, .skips_missing = how.skips_missing,
-                          .answer = how.answer};
+  margin_fields fields = {{.outs = {value_address(out)}, .answers = {how.answer}},
+                          parts,
+                          .skips_missing = how.skips_missing};
   if (are_short_columns(parts)) {
     fields.columns_per_block = (int)(COLUMN_TILE / parts.length);
     consume(dev, (consumption){text("short_columns<%s>", how.reducer),
-                               &fields,
+                               FIELDS(fields),
                                {x},
                                .blocks = divide_up(parts.count, fields.columns_per_block)});
   } else {
@@ -104,20 +106,31 @@ SEXP r_reduce_segments(SEXP array, SEXP parts, SEXP reducer, SEXP answer, SEXP n
 }
 
 SEXP r_reduce(SEXP x, SEXP consumer, SEXP na_rm) {
-  SEXP answers = PROTECT(Rf_allocVector(REALSXP, ANSWER_COUNT));
-  memcpy(REAL(answers), reduce_all(x, as_string(consumer, "consumer"), as_flag(na_rm, "na.rm")),
-         sizeof(double) * ANSWER_COUNT);
-  UNPROTECT(1);
-  return answers;
+  answer_slot *result = reduce_all(x, as_string(consumer, "consumer"), as_flag(na_rm, "na.rm"));
+  return answers_vector(result, value_device(array_value(x)));
+}
+
+static SEXP sum_to_r(double sum, bool is_whole) {
+  if (!is_whole || fabs(sum) > INT_MAX)
+    return Rf_ScalarReal(sum);
+  return Rf_ScalarInteger(isnan(sum) ? NA_INTEGER : (int)sum);
 }
 
 // As in base R, a sum of integers is an integer if it fits in one.
+SEXP r_whole_sum(SEXP answers) {
+  return sum_to_r(REAL_ELT(answers, 0), true);
+}
+
 SEXP r_reduce_sum(SEXP x, SEXP na_rm) {
   if (!is_array(x))
     no_kernel("The values are not on a device.");
   bool is_whole = number_type(x) >= TYPE_INTEGER;
-  double sum = reduce_all(x, "reduce<total>", as_flag(na_rm, "na.rm"))[0];
-  if (!is_whole || fabs(sum) > INT_MAX)
-    return Rf_ScalarReal(sum);
-  return Rf_ScalarInteger(isnan(sum) ? NA_INTEGER : (int)sum);
+  answer_slot *result = reduce_all(x, "reduce<total>", as_flag(na_rm, "na.rm"));
+  device *dev = value_device(array_value(x));
+  if (!is_recording)
+    return sum_to_r(answers_await(result, dev)[0], is_whole);
+  SEXP answers = PROTECT(answers_vector(result, dev)), whole = PROTECT(Rf_ScalarLogical(is_whole));
+  SEXP sum = package_eval(Rf_lang3(Rf_install("recorded_sum"), answers, whole));
+  UNPROTECT(2);
+  return sum;
 }

@@ -35,7 +35,7 @@ SEXP r_scan(SEXP array, SEXP parts, SEXP reducer, SEXP answer) {
   fields.stages = fields.runs + (uint64_t)runs * SCAN_POST_BYTES;
   const char *consumer = text("scan<%s>", as_string(reducer, "reducer"));
   int64_t blocks = fields.span ? divide_up(length, fields.span) : tiles;
-  consume(dev, (consumption){consumer, &fields, {x}, .blocks = blocks});
+  consume(dev, (consumption){consumer, FIELDS(fields), {x}, .blocks = blocks});
   value_release(scratch);
   UNPROTECT(3);
   return array_new(out, shape_none());

@@ -15,7 +15,8 @@ void scatter(CUdeviceptr target, SEXP at, SEXP values) {
     values = expression_recycled(values, fields.length);
   PROTECT(values);
   int64_t blocks = divide_up(fields.length, BLOCK_THREADS);
-  consume(value_device(at), (consumption){"scatter", &fields, {at, values}, .blocks = blocks});
+  consume(value_device(at),
+          (consumption){"scatter", FIELDS(fields), {at, values}, .blocks = blocks});
   UNPROTECT(1);
 }
 
@@ -27,9 +28,9 @@ void assembly_end(assembly *self) {
   fields->out = value_address(self->target);
   fields->element_words = (int)(element_size(value_of(self->target)->type) / sizeof(unsigned));
   consume(value_device(self->target),
-          (consumption){"placements", fields, .blocks = divide_up(longest, BLOCK_THREADS),
+          (consumption){"placements", FIELDS(*fields), .blocks = divide_up(longest, BLOCK_THREADS),
                         .blocks_along_y = fields->count});
-  fields->count = 0;
+  *fields = (placement_fields){0};
 }
 
 void assembly_add(assembly *self, SEXP values, int64_t length, lattice places) {
@@ -66,7 +67,7 @@ SEXP r_last_mentions(SEXP at, SEXP extent) {
   SEXP out = PROTECT(value_zeros(dev, TYPE_INT64, as_whole(extent, "extent", 0, MAX_LENGTH)));
   store_fields fields = {value_address(out), value_of(positions)->length};
   int64_t blocks = divide_up(fields.length, BLOCK_THREADS);
-  consume(dev, (consumption){"last_mention", &fields, {positions}, .blocks = blocks});
+  consume(dev, (consumption){"last_mention", FIELDS(fields), {positions}, .blocks = blocks});
   UNPROTECT(2);
   return array_new(out, shape_none());
 }

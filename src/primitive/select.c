@@ -15,7 +15,7 @@ SEXP r_select(SEXP array, SEXP parts, SEXP ranks) {
   select_fields fields = {value_address(out), as_segments(parts, x), value_address(wanted), 0};
   if (length > 0) {
     fields.ranks_per_segment = length / fields.parts.count;
-    consume(dev, (consumption){"select", &fields, {x}, .blocks = fields.parts.count});
+    consume(dev, (consumption){"select", FIELDS(fields), {x}, .blocks = fields.parts.count});
   }
   UNPROTECT(3);
   return array_new(out, shape_none());

@@ -43,7 +43,7 @@ static void move_by(sorting *self, const char *consumer, int64_t blocks) {
   self->fields.from = address_or_none(self->now.positions);
   self->fields.to = address_or_none(next.positions);
   consume(self->device, (consumption){text("%s<%s>", consumer, self->position_type),
-                                      &self->fields,
+                                      FIELDS(self->fields),
                                       {self->now.values},
                                       .blocks = blocks});
   self->now = next;
@@ -121,7 +121,7 @@ static void sort_long(sorting *self) {
   fields->blocks_per_segment =
       (int)at_most(divide_up(fields->length, SORT_TILE), divide_up(2048, fields->count));
   consume(self->device, (consumption){"radix::count_digits",
-                                      fields,
+                                      FIELDS(*fields),
                                       {self->now.values},
                                       .blocks = fields->count * fields->blocks_per_segment});
 

@@ -1,6 +1,7 @@
 // Draws from cuRAND's generators, into an array or an R vector.
 #include "array/array.h"
 #include "core/queue.h"
+#include "core/recording.h"
 #include "random/entries.h"
 #include "random/generator.h"
 
@@ -68,6 +69,7 @@ static void generate(const generator *self, request what) {
 
 static SEXP draw_on_device(const generator *self, request what, bool as_raw, SEXP shape) {
   refuse_in_capture("draw from a generator");
+  stop_any_recording("draws from a cuRAND generator");
   SEXP memory = PROTECT(buffer_new(self->base.device, bytes_for(what)));
   what.out = (void *)buffer_address(memory);
   queue_admit(self->base.device->stream, "curandGenerate");

@@ -1,6 +1,7 @@
 // Seeds from R's generator, and the draws that need nothing else.
 #include "array/array.h"
 #include "array/expression.h"
+#include "core/recording.h"
 #include "random/entries.h"
 
 #include <string.h>
@@ -8,6 +9,8 @@
 // As 8 raw bytes, or as one integer64, which a fused kernel takes bit for bit.
 SEXP r_seed_new(SEXP as_number) {
   uint64_t bits = 0;
+  if (is_recording)
+    return package_eval(Rf_lang2(Rf_install("recorded_seed"), as_number));
   GetRNGstate();
   // Every kind of generator has 16 good bits in a draw, and not all have 32.
   for (int shift = 0; shift < 64; shift += 16)

@@ -5,6 +5,7 @@
 #include "api/system.h"
 #include "array/array.h"
 #include "array/consume.h"
+#include "core/recording.h"
 #include "translate/entries.h"
 
 #include <math.h>
@@ -60,6 +61,7 @@ static void take_arguments(SEXP x, SEXP arguments) {
 
 // `plan` is described in R/translate-run.R. The elements are `count` from `start`, which is from 0.
 SEXP r_run_new(SEXP plan, SEXP arguments, SEXP seed, SEXP start, SEXP count, SEXP lanes) {
+  stop_any_recording("runs a function's elements");
   device *dev = device_of_arguments(arguments);
   device_enter(dev);
   refuse_in_capture("run a function's elements");

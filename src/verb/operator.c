@@ -2,6 +2,7 @@
 #include "array/array.h"
 #include "array/expression.h"
 #include "array/types.h"
+#include "core/recording.h"
 #include "verb/entries.h"
 
 // In the order of `type_rules` in R/array-elementwise.R.
@@ -77,7 +78,8 @@ static void inherit_attributes(SEXP result, SEXP x, SEXP y) {
 static bool is_square(SEXP function, SEXP y) {
   static SEXP power;
   power = power ? power : Rf_install("arith::power");
-  return function == power && !Rf_isObject(y) && XLENGTH(y) == 1 && Rf_asReal(y) == 2;
+  return function == power && !Rf_isObject(y) && XLENGTH(y) == 1 &&
+         (!is_recording || record_sample(y) == y) && Rf_asReal(y) == 2;
 }
 
 // `function` is a device function's symbol.

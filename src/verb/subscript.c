@@ -4,6 +4,7 @@
 #include "array/array.h"
 #include "array/expression.h"
 #include "array/types.h"
+#include "core/recording.h"
 #include "primitive/scatter.h"
 #include "verb/entries.h"
 
@@ -38,6 +39,9 @@ static range as_range(SEXP given, int64_t extent) {
   SEXP x = VECTOR_ELT(given, 0);
   bool is_number = TYPEOF(x) == INTSXP || (TYPEOF(x) == REALSXP && XLENGTH(x) == 1);
   if (!is_number || Rf_isObject(x) || Rf_isArray(x) || XLENGTH(x) == 0)
+    return (range){0};
+  // A replay may have other indices.
+  if (is_recording && record_sample(x) != x)
     return (range){0};
   double first = TYPEOF(x) == INTSXP ? INTEGER_ELT(x, 0) : REAL_ELT(x, 0);
   bool is_inside = first >= 1 && first + (double)XLENGTH(x) - 1 <= (double)extent;

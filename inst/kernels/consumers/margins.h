@@ -19,8 +19,7 @@ template <class R> struct margins : margin_fields {
                        x);
 #pragma unroll
       for (int k = 0; k < 4; k++)
-        if ((i + k * apart < count) & is_counted(x[k], skips_missing))
-          own.add(i + k * apart, to_double(x[k]));
+        take(own, i + k * apart, x[k], skips_missing, i + k * apart < count);
     }
     return own;
   }
@@ -39,10 +38,10 @@ template <class R> struct margins : margin_fields {
     R own = is_wanted ? reduce_share(expression, result, lane) : R::start();
     merge_lanes(own, lane, lanes, apart);
     if (gridDim.y > 1) {
-      R *partials = (R *)(scratch + gridDim.x) + result;
+      R *partials = (R *)to.partials + result;
       if (is_wanted && lane == 0)
         partials[blockIdx.y * results] = own;
-      if (!is_last_block((unsigned *)(scratch + blockIdx.x), gridDim.y))
+      if (!is_last_block(to.finished + blockIdx.x, gridDim.y))
         return;
       own = R::start();
 #pragma unroll 1
@@ -50,8 +49,11 @@ template <class R> struct margins : margin_fields {
         own.merge(partials[block * results]);
       merge_lanes(own, lane, lanes, apart);
     }
-    if (is_wanted && lane == 0)
-      out[result] = own.answer(answer);
+    if (!is_wanted || lane > 0)
+      return;
+    each_member(own, [&](int k, const auto &each) {
+      ((double *)to.outs[k])[result] = each.answer(to.answers[k]);
+    });
   }
 };
 

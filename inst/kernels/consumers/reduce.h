@@ -8,16 +8,14 @@ namespace cudar {
 template <class R> struct reduce : reduce_fields {
   template <class E> CUDAR_INLINE void operator()(const E &expression) const {
     R own = R::start();
-    for_each(expression, length, [&](index_t i, typename E::type x) {
-      if (is_counted(x, skips_missing))
-        own.add(i, to_double(x));
-    });
+    for_each(expression, length,
+             [&](index_t i, typename E::type x) { take(own, i, x, skips_missing); });
     merge_lanes(own, threadIdx.x, blockDim.x, 1);
     if (gridDim.x > 1) {
-      R *partials = (R *)(scratch + 1);
+      R *partials = (R *)to.partials;
       if (threadIdx.x == 0)
         partials[blockIdx.x] = own;
-      if (!is_last_block((unsigned *)scratch, gridDim.x))
+      if (!is_last_block(to.finished, gridDim.x))
         return;
       own = R::start();
 #pragma unroll 4
@@ -25,8 +23,11 @@ template <class R> struct reduce : reduce_fields {
         own.merge(partials[block]);
       merge_lanes(own, threadIdx.x, blockDim.x, 1);
     }
-    if (threadIdx.x == 0)
-      answer_host(result, own.answer(0), own.answer(1), own.answer(2));
+    if (threadIdx.x > 0)
+      return;
+    each_member(own, [&](int k, const auto &each) {
+      answer_host((answer_slot *)to.outs[k], each.answer(0), each.answer(1), each.answer(2));
+    });
   }
 };
 

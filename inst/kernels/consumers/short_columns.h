@@ -31,7 +31,7 @@ template <class R> struct short_columns : margin_fields {
     for (unsigned row = 0; row < height; row++)
       if (is_counted(column[row], skips_missing))
         own.add(row, column[row]);
-    out[first + threadIdx.x] = own.answer(answer);
+    ((double *)to.outs[0])[first + threadIdx.x] = own.answer(to.answers[0]);
   }
 };
 

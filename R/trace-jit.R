@@ -1,0 +1,173 @@
+#' Record a function of arrays once, and replay it
+#'
+#' `cuda_jit(f)` gives what `f` gives, with far fewer launches and hardly any R. The first call runs
+#' `f` and records its work. Later calls with the same types and shapes replay that as a CUDA graph,
+#' without its dead or repeated parts. [cuda_explain()] shows a recording.
+#'
+#' @section Inputs:
+#' Arguments and results are arrays, host numbers and nested lists of them. Any other argument, such
+#' as a string, is part of what a recording is for. All arguments are evaluated at the call.
+#'
+#' Host numbers are inputs, so new parameters from an optimiser cause no new recording. What `f`
+#' computes from them on the host, such as `exp(p[2])`, R computes again at each replay. A number
+#' that sets a size or picks a branch gets a *guard*: the recording holds while that size or branch
+#' stays the same.
+#'
+#' Free variables are read at each call, and so are the helpers that `f` calls. Draws on the device
+#' take their seeds from R's generator, just as in a plain call.
+#'
+#' A function keeps its 16 latest recordings, and each keeps up to 64 MiB for its temporaries. They
+#' are not saved with it, so on a worker or in another session it records again.
+#'
+#' @section Inside the function:
+#' Every verb can be used, and so can kernels, [cuda_sapply()] and other functions of `cuda_jit()`.
+#' Elementwise work, reductions, scans, indexing, draws, products, kernels, and `chol()` and
+#' `solve()` up to order 32 go into the graph. Other verbs, such as `median()` or a larger `solve()`,
+#' are called from R between two graphs. So is a function other than arithmetic or `sqrt()` of a
+#' number that came from the device, such as `log(sum(x))`, if later work on the device needs it.
+#'
+#' A kernel may write to an argument in place. If a replay meets an error, a warning or a failed
+#' guard, it is undone and `f` is run, so conditions are those of a plain call. Only a kernel's
+#' changes to its module's variables cannot be undone.
+#'
+#' **Printing happens only while recording**: `print()`, `cat()` and `message()` are not replayed.
+#'
+#' @section Functions that cannot be replayed:
+#' These are simply run, every time. One message, of class `cuda_not_replayed`, names the line.
+#'
+#' | The function | Instead |
+#' |---|---|
+#' | Branches on device data, as in `if (sum(x) > 0)` | Use `ifelse()`, or record one step of a loop |
+#' | Makes a size from data, as in `x[x > 0]` | Keep the size, as in `x * (x > 0)` |
+#' | Hands device data to R code that has no verb | Return the data, and do that outside |
+#' | Draws on the host, as `rnorm(1)` does | Use [cuda_rnorm()] and its kin |
+#' | Assigns outside itself, as `<<-` does | Return the value |
+#' | Uses files, the time, streams, `.Call()` or a cuRAND generator | Do that outside |
+#' | Fails a guard at nearly every call | Let fewer numbers set sizes |
+#' | Takes more than 50,000 steps | Record the body of its loop |
+#'
+#' @param f A function.
+#' @return A function with the arguments of `f`, of class `cuda_jit`.
+#' @examplesIf cuda_available()
+#' x <- cuda_rnorm(1000, mean = 3, sd = 2)
+#' loss <- cuda_jit(function(p) -sum(dnorm(x, p[1], exp(p[2]), log = TRUE)))
+#' optim(c(0, 0), loss)$par
+#' cuda_explain(loss)
+#' @export
+cuda_jit <- function(f) {
+  if (inherits(f, "cuda_jit") && is.function(f)) {
+    return(f)
+  }
+  if (!is.function(f) || is.null(args(f))) {
+    stop_argument("`f` must be a function with arguments to match, not %s.", describe(f))
+  }
+  name <- if (is.name(substitute(f))) as.character(substitute(f)) else "function"
+  formals <- formals(args(f))
+  if (!is_user_function(f)) {
+    f <- as.function(alist(... = , f(...)), list2env(list(f = f), parent = baseenv()))
+  }
+  state <- list2env(list(f = f, name = name, misses = 0), parent = emptyenv())
+  # The functions are put in as they are, since an argument could have the name of one.
+  given <- lapply(names(formals), function(name) {
+    x <- as.name(name)
+    if (name == "...") x else as.call(list(`if`, as.call(list(missing, x)), quote(.absent), x))
+  })
+  names(given) <- sub("^\\.\\.\\.$", "", names(formals))
+  body <- call(".call_jit", quote(.state), as.call(c(list, given)))
+  entry <- as.function(c(formals, body), list2env(list(.state = state), parent = topenv()))
+  structure(entry, class = c("cuda_jit", "function"))
+}
+
+.absent <- as.name("absent argument")
+
+most_recordings <- 16
+# A function that has missed this much more than it has hit is mostly just run.
+most_misses <- 16
+
+# A weak reference keeps them out of a saved function.
+recordings_of <- function(state) {
+  .Call(C_weak_value, state$recordings)
+}
+
+# The steps of a replay run in this frame, and find `.given` and `.frame` there.
+.call_jit <- function(state, .given) {
+  force(.given)
+  if (!is.null(the$tracer)) {
+    return(call_with(if (is_recording()) inlined_function(state) else state$f, state, .given))
+  }
+  .frame <- NULL
+  outcome <- try_replay(.Call(C_weak_value, state$recordings), environment())
+  if (typeof(outcome) == "pairlist") {
+    state$misses <- max(state$misses - 0.25, 0)
+    return(if (outcome[[2]]) outcome[[1]] else invisible(outcome[[1]]))
+  }
+  if (!is.null(.frame)) {
+    .Call(C_replay_undo, .frame)
+    .frame <- NULL
+  }
+  if (isFALSE(outcome) || is_hopeless(state, outcome)) {
+    return(call_with(state$f, state, .given))
+  }
+  record_call(state, .given, outcome)
+}
+
+# An error or a warning makes it a miss, so that the plain call raises it. A failure of the driver or
+# a library would not come again.
+try_replay <- function(recordings, scope, escape = return(list(is_new_kind = FALSE))) {
+  miss <- function(condition) {
+    if (is.null(condition$routine) || inherits(condition, "CUDA_ERROR_OUT_OF_MEMORY")) escape
+  }
+  withCallingHandlers(.Call(C_replay, recordings, scope), error = miss, warning = miss)
+}
+
+# Arguments go by the names of the formals, as error messages then show them.
+call_with <- function(f, state, given) {
+  given <- given[!vapply(given, identical, NA, .absent)]
+  tags <- names(given) %||% character(length(given))
+  labels <- make.unique(c(sub("^function$", "f", state$name), ifelse(tags %in% names(formals(f)), tags, "dot")))
+  scope <- list2env(stats::setNames(c(f, given), labels), parent = environment(state$f))
+  eval(as.call(stats::setNames(lapply(labels, as.name), c("", tags))), scope)
+}
+
+is_hopeless <- function(state, miss) {
+  if (miss$is_new_kind && is.null(state$excuse)) {
+    return(FALSE)
+  }
+  # Now and then it is tried again.
+  is_over <- state$misses >= most_misses
+  state$misses <- state$misses + if (is_over) -1 / most_misses else 1
+  if (is_over && !isTRUE(state$has_despaired)) {
+    state$has_despaired <- TRUE
+    changing <- list(action = "depends on a value that is new at nearly every call", site = miss$site)
+    tell_refusal(state, state$excuse %||% changing)
+  }
+  is_over
+}
+
+refusal_text <- function(refusal) {
+  paste(c(refusal$action, if (!is.null(refusal$site$code)) place_text(refusal$site)), collapse = ", at ")
+}
+
+tell_refusal <- function(state, refusal) {
+  site <- refusal$site
+  text <- sprintf(
+    "cuda_jit() cannot replay %s, and runs it as it is: it %s.\n",
+    if (state$name == "function") "the function" else paste0(state$name, "()"), refusal_text(refusal)
+  )
+  if (!text %in% state$told) {
+    state$told <- c(state$told, text)
+    message(structure(
+      list(message = text, call = site$code, line = if (!is.null(site$code)) place_line(site)),
+      class = c("cuda_not_replayed", "message", "condition")
+    ))
+  }
+}
+
+#' @export
+print.cuda_jit <- function(x, ...) {
+  state <- environment(x)$.state
+  count <- length(recordings_of(state))
+  cat("<cuda_jit> with ", count, if (count == 1) " recording" else " recordings", "\n", sep = "")
+  print(state$f, ...)
+  invisible(x)
+}

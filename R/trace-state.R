@@ -1,0 +1,113 @@
+# The recording that is in progress. src/trace/ has its tape, and this has what R knows of it.
+
+new_tracer <- function() {
+  fields <- list(
+    handle = .Call(C_record_begin), seed = random_state(), origins = list(), is_paused = FALSE,
+    is_printing = FALSE, inlined = utils::hashtab("address")
+  )
+  the$tracer <- list2env(fields, parent = emptyenv())
+}
+
+# Of the present recording, or else of this one.
+is_recording <- function(tracer = the$tracer) {
+  !is.null(tracer) && identical(tracer, the$tracer) && !tracer$is_paused
+}
+
+# The user's latest call. C calls this.
+present_site <- function() {
+  the$tracer$site
+}
+
+random_state <- function() {
+  globalenv()[[".Random.seed"]]
+}
+
+# `code` is no part of the recording, and does its work at once.
+while_paused <- function(code) {
+  tracer <- the$tracer
+  .Call(C_record_pause, TRUE)
+  tracer$is_paused <- TRUE
+  on.exit({
+    tracer$is_paused <- FALSE
+    tracer$seed <- random_state()
+    .Call(C_record_pause, FALSE)
+  })
+  code
+}
+
+# Runs what has been noted, and closes the tape. With NA, it gets no plan.
+end_recording <- function(is_replayable) {
+  on.exit({
+    .Call(C_record_end)
+    the$tracer <- NULL
+  })
+  the$tracer$verb <- NULL
+  .Call(C_record_flush)
+  if (!is.na(is_replayable)) {
+    .Call(C_record_plan, is_replayable)
+  }
+}
+
+# The function goes on as plain R. `action` completes "it ...". C calls this too.
+give_up <- function(action, site = the$tracer$site, may_retry = FALSE) {
+  tracer <- the$tracer
+  if (!is.null(tracer)) {
+    tracer$refusal <- list(action = action, site = site, may_retry = may_retry)
+    end_recording(if (may_retry) NA else FALSE)
+  }
+}
+
+looking_action <- "branches on device data, or reads it in other R code"
+sizing_action <- "makes a size from device data"
+
+# From here on, this verb runs, or with NULL the function's own code. What was looked at until now
+# goes to the account of the one that ran.
+take_turn <- function(verb) {
+  tracer <- the$tracer
+  news <- .Call(C_record_turn, !is.null(verb))
+  last <- tracer$verb
+  tracer$verb <- verb
+  tracer$count <- news$count
+  if (!is.null(last)) {
+    last$looks <- c(last$looks, news$looks)
+    last$has_glanced <- last$has_glanced || news$has_glanced
+  }
+  if (!is.null(news$refusal)) {
+    give_up(news$refusal, may_retry = news$may_retry)
+  } else if (is.null(last)) {
+    judge_looks(news$looks, news$has_glanced)
+  }
+}
+
+# Host numbers that were looked at get a guard. Device data can have none.
+judge_looks <- function(slots, has_glanced, site = NULL, action = looking_action) {
+  tracer <- the$tracer
+  if (!identical(random_state(), tracer$seed)) {
+    return(give_up("draws random numbers on the host"))
+  }
+  if (tracer$is_printing) {
+    return()
+  }
+  origins <- tracer$origins[slots]
+  is_guarded <- vapply(seq_along(slots), function(k) {
+    .Call(C_record_guard, slots[k], origins[[k]] %||% tracer$site)
+  }, NA)
+  if (has_glanced || !all(is_guarded)) {
+    give_up(action, site %||% origins[!is_guarded][1][[1]] %||% tracer$site)
+  }
+}
+
+# `code` looks at nothing that a replay must know of.
+unobserved <- function(code) {
+  tracer <- the$tracer
+  outer <- tracer$verb
+  take_turn(list2env(list(has_glanced = FALSE, can_restart = FALSE)))
+  on.exit(if (is_recording(tracer)) take_turn(outer))
+  code
+}
+
+# With no pattern, the code gives the call's result. See src/trace/tape.h.
+add_step <- function(code, pattern, where = NULL, site = the$tracer$site, has_effect = TRUE,
+                     is_ordered = FALSE, is_barrier = FALSE) {
+  .Call(C_record_step, list(code, where, pattern), c(has_effect, is_ordered, is_barrier), site)
+}

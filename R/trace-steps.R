@@ -1,0 +1,129 @@
+# The steps that R itself takes in a replay, and what verbs call so that theirs are recorded. With no
+# recording, replayed() and assumed() are f(...).
+
+# For a function of host numbers, some of which may have come from the device. Work on an array is
+# recorded as it is.
+replayed <- function(.f, ...) {
+  if (is.null(the$tracer) || !is_recording() || has_array(...)) {
+    return(.f(...))
+  }
+  arguments <- list(...)
+  host_step(.f, arguments, unobserved(.f(...)))
+}
+
+# The same for an answer that decides what the verb does. A replay holds only if it is the same.
+# If later work would not be safe otherwise, the replay waits for it there.
+assumed <- function(f, ..., .is_barrier = FALSE) {
+  if (is.null(the$tracer) || !is_recording() || has_array(...)) {
+    return(f(...))
+  }
+  arguments <- list(...)
+  answer <- unobserved(.Call(C_numbers_plain, f(...)))
+  if (is_recording() && length(facts_of(arguments)) > 0) {
+    add_step(call_code(f, arguments), exact_pattern(answer), is_barrier = .is_barrier)
+  }
+  answer
+}
+
+# Whether these numbers may be others in a replay.
+is_varying <- function(x) {
+  !is.null(the$tracer) && is_recording() && !is.null(.Call(C_numbers_about, x))
+}
+
+# What C knows of each of the numbers that are followed.
+facts_of <- function(x) {
+  Filter(Negate(is.null), lapply(leaves_of(x), function(leaf) .Call(C_numbers_about, leaf)))
+}
+
+call_code <- function(f, arguments) {
+  as.call(c(f, lapply(arguments, function(x) if (is_placeholder(x)) x[[1]] else code_of(x))))
+}
+
+# Stands for an argument that is not a value, and has its code.
+placeholder <- function(code) {
+  structure(list(code), class = "cuda_placeholder")
+}
+
+is_placeholder <- function(x) {
+  inherits(x, "cuda_placeholder")
+}
+
+# Gives `result`, as the function is to have it.
+host_step <- function(f, arguments, result, is_always = FALSE) {
+  force(result)
+  facts <- if (is_recording()) facts_of(arguments)
+  if (length(facts) == 0 && !is_always || !is_recording()) {
+    return(result)
+  }
+  is_from_device <- any(vapply(facts, `[[`, NA, "is_from_device"))
+  code <- call_code(f, arguments)
+  own <- follow(result, the$tracer$site, is_from_device)
+  twin <- if (is_from_device && is_followable(result)) twin_of_result(f, arguments, result)
+  # A root may warn. What cannot is left out if only its twin is used.
+  add_step(code, own$pattern, has_effect = is.null(twin) || identical(f, sqrt))
+  if (is.null(twin)) own$value else .Call(C_numbers_twin, own$value, twin)
+}
+
+# These give the same bits on the device, so a number that comes from there need not go to the host
+# and back. Any other function, such as exp(), is left to R.
+exact_functions <- list(`+`, `-`, `*`, `/`, `(`, sqrt, abs)
+
+twin_of_result <- function(f, arguments, result) {
+  is_number <- function(x) is.numeric(x) && !is.object(x) && length(x) == 1
+  twins <- lapply(arguments, function(x) .Call(C_numbers_about, x)$twin)
+  if (!is.double(result) || length(result) != 1) {
+    return(NULL)
+  }
+  if (identical(f, `[`) && length(arguments) == 2 && length(facts_of(arguments[2])) == 0) {
+    is_picked <- !is.null(twins[[1]]) && is_plain_index(arguments[[2]], length(twins[[1]]))
+    return(if (is_picked) elements_from(twins[[1]], trunc(arguments[[2]]) - 1, 1))
+  }
+  is_square <- identical(f, `^`) && length(facts_of(arguments[2])) == 0 && identical(arguments[[2]], 2)
+  is_exact <- is_square || any(vapply(exact_functions, identical, NA, f))
+  lacks_twin <- function(x, twin) is.null(twin) && isTRUE(.Call(C_numbers_about, x)$is_from_device)
+  if (is_exact && all(vapply(arguments, is_number, NA)) && !any(mapply(lacks_twin, arguments, twins))) {
+    do.call(f, unname(Map(`%||%`, twins, arguments)))
+  }
+}
+
+# For work that a replay leaves to R, between two graphs. `code` does it now. With `is_exact`, the
+# numbers that it gives are to be the same each time.
+step_in_r <- function(f, arguments, code = do.call(f, arguments, quote = TRUE), is_exact = FALSE) {
+  replayed_code <- call_code(f, arguments)
+  .Call(C_record_flush)
+  result <- while_paused(code)
+  own <- follow(result, the$tracer$site, is_from_device = TRUE)
+  for (k in which(is_exact & !vapply(if (is_exact) result, has_device_elements, NA))) {
+    own$value[k] <- result[k]
+    own$pattern[[4]][[k]] <- exact_pattern(result[[k]])
+  }
+  add_step(replayed_code, own$pattern, is_ordered = TRUE)
+  own$value
+}
+
+# C calls this for each seed.
+recorded_seed <- function(as_number) {
+  tracer <- the$tracer
+  has_drawn <- !identical(random_state(), tracer$seed)
+  code <- entry_code(C_seed_new, as_number)
+  seed <- while_paused(eval(code))
+  own <- follow_numbers(seed, NULL, is_from_device = TRUE)
+  pattern <- new_pattern("numbers", .Call(C_attribute_model, seed, NULL), own$slot, own$detail)
+  add_step(code, pattern, site = NULL, is_ordered = TRUE)
+  # C may be in mid-verb, so the draw on the host is left to be found at the next turn.
+  tracer$seed <- if (!has_drawn) tracer$seed else NA
+  own$value
+}
+
+# C calls this with the answers of a sum.
+recorded_sum <- function(answers, is_whole) {
+  if (is_whole) replayed(whole_sum, answers) else answer_at(answers, 1)
+}
+
+whole_sum <- function(answers) {
+  .Call(C_whole_sum, answers)
+}
+
+answer_at <- function(answers, k) {
+  if (is.null(the$tracer)) answers[k] else replayed(`[`, answers, k)
+}

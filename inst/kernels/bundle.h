@@ -1,0 +1,50 @@
+// A replay gives one kernel the work of several. Its expression then has a bundle of elements at
+// each position, and its reducer is a bundle too. The rest of a bundle may be another.
+#pragma once
+
+#include "expression.h"
+
+namespace cudar {
+
+template <class First, class Rest> struct bundle {
+  First first;
+  Rest rest;
+
+  static CUDAR_INLINE bundle start() { return {First::start(), Rest::start()}; }
+  CUDAR_INLINE void merge(const bundle &other) { first.merge(other.first), rest.merge(other.rest); }
+};
+
+template <class First, class Rest>
+CUDAR_INLINE bundle<First, Rest> bundled(First first, Rest rest) {
+  return {first, rest};
+}
+
+template <class T> constexpr int members = 1;
+template <class First, class Rest> constexpr int members<bundle<First, Rest>> = 1 + members<Rest>;
+
+// Calls visit(k, member) for each, with k from `K` on.
+template <int K = 0, class T, class Visit> CUDAR_INLINE void each_member(const T &x, Visit visit) {
+  visit(K, x);
+}
+
+template <int K = 0, class First, class Rest, class Visit>
+CUDAR_INLINE void each_member(const bundle<First, Rest> &x, Visit visit) {
+  visit(K, x.first);
+  each_member<K + 1>(x.rest, visit);
+}
+
+// Gives a reducer its element, if that is wanted and counts.
+template <class R, class T>
+CUDAR_INLINE void take(R &own, index_t i, T x, int skips_missing, bool is_wanted = true) {
+  if (is_wanted & is_counted(x, skips_missing))
+    own.add(i, to_double(x));
+}
+
+template <class R, class S, class T, class U>
+CUDAR_INLINE void take(bundle<R, S> &own, index_t i, const bundle<T, U> &x, int skips_missing,
+                       bool is_wanted = true) {
+  take(own.first, i, x.first, skips_missing, is_wanted);
+  take(own.rest, i, x.rest, skips_missing, is_wanted);
+}
+
+} // namespace cudar

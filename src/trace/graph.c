@@ -1,0 +1,110 @@
+// Launches a level's work as one graph. A kernel's node is patched when its arguments change. A
+// routine's cannot be, so one whose arrays move is run between two graphs from then on.
+#include "core/queue.h"
+#include "trace/run.h"
+
+typedef struct {
+  operation **all;
+  int count;
+  device *device;
+  CUgraph whole, part;
+  bool is_capturing;
+} builder;
+
+static CUDA_KERNEL_NODE_PARAMS node_of_launch(const operation *own) {
+  const geometry *layout = &own->launch.layout;
+  return (CUDA_KERNEL_NODE_PARAMS){
+      own->launch.function->id,   (unsigned)layout->grid[0],  (unsigned)layout->grid[1],
+      (unsigned)layout->grid[2],  (unsigned)layout->block[0], (unsigned)layout->block[1],
+      (unsigned)layout->block[2], (unsigned)layout->shared,   .kernelParams = own->parameters};
+}
+
+static void add_routine(builder *self, operation *own, const CUgraphNode *previous) {
+  device *dev = self->device;
+  DRIVER(dev, cuStreamBeginCapture, (dev->stream->id, CU_STREAM_CAPTURE_MODE_RELAXED));
+  self->is_capturing = true;
+  run_directly(own, dev);
+  self->is_capturing = false;
+  DRIVER(dev, cuStreamEndCapture, (dev->stream->id, &self->part));
+  DRIVER(dev, cuGraphAddChildGraphNode,
+         (&own->node, self->whole, previous, !!previous, self->part));
+  TRY_DRIVER(dev, cuGraphDestroy, (self->part));
+  self->part = NULL;
+}
+
+static SEXP build(void *data) {
+  builder *self = data;
+  device *dev = self->device;
+  DRIVER(dev, cuGraphCreate, (&self->whole, 0));
+  for (int i = 0; i < self->count; i++) {
+    operation *own = self->all[i];
+    const CUgraphNode *previous = i ? &self->all[i - 1]->node : NULL;
+    own->is_stale = false;
+    if (own->kind == ROUTINE) {
+      add_routine(self, own, previous);
+      continue;
+    }
+    CUDA_KERNEL_NODE_PARAMS launch = node_of_launch(own);
+    DRIVER(dev, cuGraphAddKernelNode, (&own->node, self->whole, previous, !!previous, &launch));
+  }
+  CUgraphExec ready = NULL;
+  DRIVER(dev, cuGraphInstantiateWithFlags, (&ready, self->whole, 0));
+  // The graph stays, since its nodes name those of the instance.
+  self->all[0]->graph = (built_graph){self->whole, ready, self->count};
+  self->whole = NULL;
+  return R_NilValue;
+}
+
+static void clean_up(void *data, Rboolean failed) {
+  (void)failed;
+  builder *self = data;
+  if (self->is_capturing)
+    TRY_DRIVER(self->device, cuStreamEndCapture, (self->device->stream->id, &self->part));
+  if (self->part)
+    TRY_DRIVER(self->device, cuGraphDestroy, (self->part));
+  if (self->whole)
+    TRY_DRIVER(self->device, cuGraphDestroy, (self->whole));
+}
+
+void graph_destroy(built_graph *self, const device *dev) {
+  TRY_DRIVER(dev, cuGraphExecDestroy, (self->ready));
+  TRY_DRIVER(dev, cuGraphDestroy, (self->nodes));
+  *self = (built_graph){0};
+}
+
+static void bring_up_to_date(operation **all, device *dev) {
+  built_graph *own = &all[0]->graph;
+  bool has_moved = false;
+  for (int i = 0; i < own->size; i++) {
+    all[i]->is_direct = all[i]->kind == ROUTINE && all[i]->is_stale;
+    has_moved |= all[i]->is_direct;
+  }
+  if (has_moved)
+    graph_destroy(own, dev);
+  for (int i = 0; i < own->size; i++) {
+    if (!all[i]->is_stale)
+      continue;
+    CUDA_KERNEL_NODE_PARAMS launch = node_of_launch(all[i]);
+    DRIVER(dev, cuGraphExecKernelNodeSetParams, (own->ready, all[i]->node, &launch));
+    all[i]->is_stale = false;
+  }
+}
+
+void run_as_graphs(operation **all, int count, device *dev) {
+  for (int size = 0; count > 0; all += size, count -= size) {
+    bring_up_to_date(all, dev);
+    for (size = all[0]->graph.size; size < count && !all[size]->is_direct;)
+      size++;
+    if (size <= 1) {
+      run_directly(all[0], dev);
+      size = 1;
+      continue;
+    }
+    if (!all[0]->graph.size) {
+      builder self = {all, size, dev, .whole = NULL};
+      R_UnwindProtect(build, &self, clean_up, &self, PROTECT(R_MakeUnwindCont()));
+      UNPROTECT(1);
+    }
+    QUEUE(dev->stream, cuGraphLaunch, (all[0]->graph.ready, dev->stream->id));
+  }
+}

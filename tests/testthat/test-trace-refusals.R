@@ -1,0 +1,105 @@
+test_that("a function that branches on device data is run each time, with one message", {
+  expect_not_replayed(function(x) if (sum(x) > 0) x else -x, "branches on device data.*`sum\\(x\\) > 0`")
+  expect_not_replayed(function(x) if (crossprod(x) > 20) x else -x, "branches on device data")
+  expect_not_replayed(function(x) fivenum(x + 1), "other R code")
+  expect_not_replayed(pattern = "`max\\(abs\\(x\\)\\) > 0.1`", function(x) {
+    while (max(abs(x)) > 0.1) x <- x / 2
+    x
+  })
+})
+
+test_that("so is one that makes a size from data", {
+  expect_not_replayed(function(x) x[x > 0] + 1, "makes a size.*x\\[x > 0\\]")
+  expect_not_replayed(function(x) which(x > 0), "makes a size")
+  expect_not_replayed(function(x) cuda_zeros(sum(x > 0)), "makes a size.*`cuda_zeros")
+  expect_not_replayed(function(x) x[seq_len(sum(x > 0))], "makes a size")
+})
+
+test_that("so is one that draws on the host", {
+  expect_not_replayed(function(x) cuda_rnorm(50) + x * rnorm(1), "on the host, at `rnorm\\(1\\)`")
+  expect_not_replayed(function(x) x[sample(50)] + cuda_runif(50), "draws random numbers on the host")
+  expect_not_replayed(function(x) x + stats::rhyper(1, 5, 5, 5) + cuda_runif(50), "on the host")
+})
+
+test_that("so is one that assigns outside itself", {
+  count <- 0
+  expect_not_replayed(pattern = "assigns outside itself, at `count <<- count \\+ 1`", function(x) {
+    count <<- count + 1
+    x + 1
+  })
+  expect_identical(count, 6)
+  state <- new.env()
+  expect_not_replayed(function(x) (state$last <- x * 2) + 1, "assigns outside itself")
+  expect_identical(state$last[], 2 * sin(3 * (1:50)^2))
+  expect_replayed(function(x) {
+    total <- 0
+    own <- new.env()
+    lapply(1:3, function(k) total <<- total + sum(x * k))
+    own$total <- total
+    own$total
+  })
+})
+
+test_that("so is one that does anything else that a replay could not", {
+  hidden <- list2env(list(a = 1))
+  expect_not_replayed(function(x) x + with(hidden, a), "environment from outside")
+  expect_not_replayed(function(x) x + (Sys.time() > 0), "the time")
+  expect_not_replayed(function(x) with_cuda_stream(cuda_stream(), x + 1), "stream")
+  expect_not_replayed(function(x) curand_uniform(curand_generator(seed = 1), 50) + x, "cuRAND")
+  counter <- counted_jit(function(x) function() x + 1)
+  expect_identical(counter$call(cuda_array(1))()[], 2)
+  expect_identical(counter$call(cuda_array(2))()[], 3)
+  expect_match(counter$told, "returns a function")
+})
+
+test_that("the message names the line, and other branches are still replayed", {
+  path <- withr::local_tempfile(fileext = ".R")
+  writeLines(c("# A comment", "trim <- function(x, drops) {", "  y <- x + 1", "  if (drops) y[y > 1] else y", "}"), path)
+  source(path, local = TRUE, keep.source = TRUE)
+  jitted <- cuda_jit(trim)
+  x <- cuda_array(c(-1, 1))
+  said <- expect_message(jitted(x, TRUE), "cannot replay trim\\(\\).* line 4 of ", class = "cuda_not_replayed")
+  expect_identical(said$line, 4L)
+  expect_match(cuda_explain(jitted), "^Not replayed")
+  expect_silent(jitted(x, TRUE))
+  expect_match(cuda_explain(jitted, x, FALSE)[1], "Kernels: 1")
+})
+
+test_that("printing happens only while recording, and stops nothing", {
+  jitted <- cuda_jit(function(x, p) {
+    total <- sum(x * p)
+    cat(sprintf("total %g at %g\n", total, p))
+    print(x + 1)
+    total
+  })
+  expect_output(jitted(cuda_array(1:2), 2), "total 6 at 2.*2 3")
+  expect_identical(expect_silent(jitted(cuda_array(3:4), 3)), 21)
+})
+
+test_that("an error or Ctrl-C while recording leaves nothing behind", {
+  x <- cuda_array(c(1, 2))
+  interrupt <- structure(list(), class = c("interrupt", "condition"))
+  failure <- NULL
+  f <- function(x) {
+    y <- cuda_compute(x + sum(x))
+    if (!is.null(failure)) stop(failure)
+    y
+  }
+  cuda_jit(f)(x)
+  jitted <- cuda_jit(f)
+  level <- compiler::enableJIT(-1)
+  before <- c(live_handles(), cuda_memory()[["used"]])
+  for (failure in list(simpleError("no"), interrupt)) {
+    expect_identical(tryCatch(jitted(x), condition = identity), failure)
+    expect_true(all(c(live_handles(), cuda_memory()[["used"]]) <= before))
+    expect_identical((x + 1)[], c(2, 3))
+  }
+  expect_identical(compiler::enableJIT(-1), level)
+  failure <- NULL
+  expect_identical(c(jitted(x)[], jitted(x)[]), c(4, 5, 4, 5))
+})
+
+test_that("an array in a condition can be read", {
+  jitted <- cuda_jit(function(x) stop(errorCondition("no", data = cuda_compute(x + 1))))
+  expect_identical(catch(jitted(cuda_array(1)))$data[], 2)
+})
