@@ -10,6 +10,23 @@ device_types <- c(
 # A longer program has work enough between its loads, and would be slow to compile in copies.
 max_unrolled_steps <- 48
 
+most_early_loads <- 4
+
+# The first few loads whose positions are only arithmetic, and the steps that they need. A division
+# or a call of exp() has a branch, and a load behind that would wait for the elements before it.
+early_steps <- function(program, kind) {
+  is_arithmetic <- kind %in% c("position", "argument")
+  for (k in which(program$op %in% c("recycle", "quotient", "line", "strided"))) {
+    is_arithmetic[k] <- all(is_arithmetic[program$operands[[k]]])
+  }
+  loads <- Filter(function(k) is_arithmetic[program$operands[[k]]], which(kind == "load"))
+  steps <- utils::head(loads, most_early_loads)
+  for (k in rev(seq_along(kind))) {
+    steps <- if (k %in% steps) union(steps, program$operands[[k]]) else steps
+  }
+  sort(steps)
+}
+
 # `notes` end the lines of the steps.
 expression_source <- function(program, name, notes = "") {
   kind <- step_kinds[program$kind]
@@ -21,20 +38,30 @@ expression_source <- function(program, name, notes = "") {
   operands <- vapply(program$operands, function(from) paste0("v", from, collapse = ", "), "")
   # Loads at the kernel's own position come first, all together.
   kind[kind == "load" & operands == "v1"] <- "direct"
+  is_unrolled <- length(kind) <= max_unrolled_steps
+  early <- if (is_unrolled) early_steps(program, kind)
+  early_loads <- early[kind[early] == "load"]
   values <- cbind(
     position = "at[k]", argument = paste0("a", number), direct = sprintf("d%d[k]", number),
     load = sprintf("a%d[%s]", number, operands), call = sprintf("%s(%s)", program$op, operands)
   )
   value <- values[cbind(number, match(kind, colnames(values)))]
+  early_lines <- sprintf("      %s v%d = %s;", type, number, value)[early]
+  value[early_loads] <- values[early_loads, "direct"]
   declared <- ifelse(kind == "argument", paste0(type, " "), sprintf("const %s *", type))
+  loop <- "    for (int k = 0; k < At::count; k++) {"
   c(
     sprintf("struct %s {", name),
     sprintf("  typedef %s type;", type[program$result]),
     sprintf("  alignas(8) %sa%d;", declared, number)[!kind %in% c("position", "call")],
     "  template <class At> CUDAR_INLINE void evaluate(const At &at, type *out) const {",
     sprintf("    %1$s d%2$d[At::count]; load(d%2$d, a%2$d, at);", type, number)[kind == "direct"],
-    if (length(kind) > max_unrolled_steps) "#pragma unroll 1" else "#pragma unroll",
-    "    for (int k = 0; k < At::count; k++) {",
+    sprintf("    %s d%d[At::count];", type[early_loads], early_loads),
+    if (length(early) > 0) {
+      c("#pragma unroll", loop, early_lines, sprintf("      d%1$d[k] = v%1$d;", early_loads), "    }")
+    },
+    if (is_unrolled) "#pragma unroll" else "#pragma unroll 1",
+    loop,
     sprintf("      %s v%d = %s;%s", type, number, value, notes),
     sprintf("      out[k] = v%d;", program$result),
     "    }", "  }", "};"
@@ -83,6 +110,7 @@ kernel_source <- function(consumer, programs, notes = "") {
     sprintf("typedef %s%s consumer;", consumer, if (is_interpreter) "<vocabulary>" else ""),
     "__global__ void __launch_bounds__(threads, resident_blocks<consumer>)",
     sprintf("fused(%s) {", toString(c("consumer consume", paste(structs, arguments)))),
+    "  follow_last_kernel();",
     sprintf("  consume(%s);", toString(arguments)),
     "}", "}"
   )

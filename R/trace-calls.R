@@ -150,7 +150,7 @@ judged_result <- function(verb, role, result) {
     return(completed(verb, result))
   }
   is_on_host <- !is.null(result) && !any(vapply(c(leaves, leaves_of(result)), has_device_elements, NA))
-  is_step <- role == "asking" || length(verb$looks) > 0 && role != "sizing"
+  is_step <- role == "asking" || length(verb$looks) > 0 && role != "sizing" && !has_drawn()
   if (is_on_host && is_step && is_portable(list(verb$arguments, result))) {
     return(host_step(verb$f, labelled_arguments(verb), result[[1]], is_always = role == "asking"))
   }

@@ -98,7 +98,7 @@ recordings_of <- function(state) {
   .frame <- NULL
   outcome <- try_replay(.Call(C_weak_value, state$recordings), environment())
   if (typeof(outcome) == "pairlist") {
-    state$misses <- max(state$misses - 0.25, 0)
+    if (state$misses > 0) state$misses <- state$misses - 0.25
     return(if (outcome[[2]]) outcome[[1]] else invisible(outcome[[1]]))
   }
   if (!is.null(.frame)) {

@@ -22,14 +22,21 @@ random_state <- function() {
   globalenv()[[".Random.seed"]]
 }
 
+# Whether R's generator has moved on, but not for a step of the recording.
+has_drawn <- function() {
+  !identical(random_state(), the$tracer$seed)
+}
+
 # `code` is no part of the recording, and does its work at once.
 while_paused <- function(code) {
   tracer <- the$tracer
   .Call(C_record_pause, TRUE)
   tracer$is_paused <- TRUE
+  was_in_step <- !has_drawn()
   on.exit({
     tracer$is_paused <- FALSE
-    tracer$seed <- random_state()
+    # An earlier draw on the host is still to be found.
+    tracer$seed <- if (was_in_step) random_state() else NA
     .Call(C_record_pause, FALSE)
   })
   code
@@ -82,7 +89,7 @@ take_turn <- function(verb) {
 # Host numbers that were looked at get a guard. Device data can have none.
 judge_looks <- function(slots, has_glanced, site = NULL, action = looking_action) {
   tracer <- the$tracer
-  if (!identical(random_state(), tracer$seed)) {
+  if (has_drawn()) {
     return(give_up("draws random numbers on the host"))
   }
   if (tracer$is_printing) {

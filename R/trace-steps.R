@@ -25,6 +25,11 @@ assumed <- function(f, ..., .is_barrier = FALSE) {
   answer
 }
 
+# For numbers that set the sizes of later work, and are likely to be the same in each call.
+settled <- function(x) {
+  assumed(identity, x, .is_barrier = TRUE)
+}
+
 # Whether these numbers may be others in a replay.
 is_varying <- function(x) {
   !is.null(the$tracer) && is_recording() && !is.null(.Call(C_numbers_about, x))
@@ -103,15 +108,11 @@ step_in_r <- function(f, arguments, code = do.call(f, arguments, quote = TRUE), 
 
 # C calls this for each seed.
 recorded_seed <- function(as_number) {
-  tracer <- the$tracer
-  has_drawn <- !identical(random_state(), tracer$seed)
   code <- entry_code(C_seed_new, as_number)
   seed <- while_paused(eval(code))
   own <- follow_numbers(seed, NULL, is_from_device = TRUE)
   pattern <- new_pattern("numbers", .Call(C_attribute_model, seed, NULL), own$slot, own$detail)
   add_step(code, pattern, site = NULL, is_ordered = TRUE)
-  # C may be in mid-verb, so the draw on the host is left to be found at the next turn.
-  tracer$seed <- if (!has_drawn) tracer$seed else NA
   own$value
 }
 

@@ -24,7 +24,13 @@ is_followable <- function(x) {
 }
 
 is_plain_list <- function(x) {
-  typeof(x) == "list" && !isS4(x)
+  typeof(x) == "list" && !isS4(x) && !is_stats_family(x)
+}
+
+# Its functions read nothing that can change, so it is a constant.
+is_stats_family <- function(x) {
+  is_from_stats <- function(f) identical(topenv(environment(f)), asNamespace("stats"))
+  inherits(x, "family") && all(vapply(Filter(is.function, unclass(x)), is_from_stats, NA))
 }
 
 elements_of_list <- function(x) {

@@ -20,10 +20,10 @@ coded <- function(x, device) {
   }
   common_type(x)
   x <- flat(x)
-  span <- extremes(x, na.rm = TRUE)
+  span <- settled(extremes(x, na.rm = TRUE))
   bins <- span[2] - span[1] + 2
   is_compact <- is.finite(bins) && bins <= min(length(x) + 4096, 2^30) && all(abs(span) < 2^24) &&
-    (is_whole_type(cuda_type(x)) || !any(x != trunc(x) | is.nan(x), na.rm = TRUE))
+    (is_whole_type(cuda_type(x)) || !settled(any(x != trunc(x) | is.nan(x), na.rm = TRUE)))
   if (is_compact) coded_by_count(x, as.integer(span[1]), as.integer(bins)) else coded_by_sort(x)
 }
 
@@ -49,7 +49,7 @@ coded_on_host <- function(x, device) {
 # For whole numbers from `least` on. The last of the bins is for NA.
 coded_by_count <- function(x, least, bins) {
   bin <- choose_by(is.na(x), bins, convert(x, "integer") - (least - 1L))
-  is_used <- cuda_collect(convert(tallied(bin, bins), "double")) > 0
+  is_used <- settled(replayed(`>`, cuda_collect(convert(tallied(bin, bins), "double")), 0))
   values <- c(least + seq_len(bins - 1) - 1L, NA)[is_used]
   codes <- bin - 1L
   if (!all(is_used[-bins])) {

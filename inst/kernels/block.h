@@ -27,12 +27,16 @@ template <class T> CUDAR_INLINE T sum_before(T count) {
 // True in the last of `blocks` blocks to get here, which then sees what the others wrote. The count
 // is then zero again.
 CUDAR_INLINE bool is_last_block(unsigned *finished, unsigned blocks) {
-  __threadfence();
+  bool is_last = false;
   __syncthreads();
-  bool is_last =
-      __syncthreads_or(threadIdx.x == 0 && atomicInc(finished, blocks - 1) == blocks - 1);
-  __threadfence();
-  return is_last;
+  // After the barrier, one thread's fence covers the whole block's writes.
+  if (threadIdx.x == 0) {
+    __threadfence();
+    is_last = atomicInc(finished, blocks - 1) == blocks - 1;
+    if (is_last)
+      __threadfence();
+  }
+  return __syncthreads_or(is_last);
 }
 
 // Numbers the blocks as they start, so that one may wait for any with a lower number.

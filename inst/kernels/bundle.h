@@ -22,15 +22,16 @@ CUDAR_INLINE bundle<First, Rest> bundled(First first, Rest rest) {
 template <class T> constexpr int members = 1;
 template <class First, class Rest> constexpr int members<bundle<First, Rest>> = 1 + members<Rest>;
 
-// Calls visit(k, member) for each, with k from `K` on.
-template <int K = 0, class T, class Visit> CUDAR_INLINE void each_member(const T &x, Visit visit) {
-  visit(K, x);
+// Calls consumer.write(k, i, member) for each member, with k from `K` on.
+template <int K = 0, class Consumer, class T>
+CUDAR_INLINE void write_members(const Consumer &consumer, index_t i, const T &x) {
+  consumer.write(K, i, x);
 }
 
-template <int K = 0, class First, class Rest, class Visit>
-CUDAR_INLINE void each_member(const bundle<First, Rest> &x, Visit visit) {
-  visit(K, x.first);
-  each_member<K + 1>(x.rest, visit);
+template <int K = 0, class Consumer, class First, class Rest>
+CUDAR_INLINE void write_members(const Consumer &consumer, index_t i, const bundle<First, Rest> &x) {
+  consumer.write(K, i, x.first);
+  write_members<K + 1>(consumer, i, x.rest);
 }
 
 // Gives a reducer its element, if that is wanted and counts.

@@ -63,6 +63,14 @@ template <class T> CUDAR_INLINE bool is_counted(T x, int skips_missing) {
   return ((int)is_missing(x) & skips_missing) == 0;
 }
 
+// Begins each kernel. In a replay it may start before the last one's writes can be seen, which
+// hides some of the time that a launch takes.
+CUDAR_INLINE void follow_last_kernel() {
+#if __CUDA_ARCH__ >= 900 && !defined(__CUDAR_EMULATOR__)
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 CUDAR_INLINE index_t thread_number() {
   return blockIdx.x * (index_t)blockDim.x + threadIdx.x;
 }

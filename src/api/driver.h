@@ -22,6 +22,8 @@ typedef size_t (*CUoccupancyB2DSize)(int block);
 #define DRIVER_FLAGS(X) \
   X(CU_STREAM_NON_BLOCKING, 1) \
   X(CU_STREAM_CAPTURE_MODE_RELAXED, 2) \
+  X(CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC, 1) \
+  X(CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC, 1) \
   X(CU_EVENT_DISABLE_TIMING, 2) \
   X(CU_MEMHOSTALLOC_DEVICEMAP, 2)
 
@@ -35,6 +37,10 @@ typedef struct {
   struct CUkern_st *kern;
   CUcontext ctx;
 } CUDA_KERNEL_NODE_PARAMS;
+
+typedef struct {
+  unsigned char from_port, to_port, type, reserved[5];
+} CUgraphEdgeData;
 #endif
 
 // clang-format off
@@ -74,6 +80,8 @@ typedef struct {
                                 size_t count, const CUDA_KERNEL_NODE_PARAMS *launch)) \
   X(cuGraphAddChildGraphNode, , (CUgraphNode *node, CUgraph graph, const CUgraphNode *after, \
                                  size_t count, CUgraph child)) \
+  X(cuGraphAddDependencies, _v2, (CUgraph graph, const CUgraphNode *from, const CUgraphNode *to, \
+                                  const CUgraphEdgeData *edges, size_t count)) \
   X(cuGraphExecKernelNodeSetParams, _v2, (CUgraphExec ready, CUgraphNode node, \
                                           const CUDA_KERNEL_NODE_PARAMS *launch)) \
   X(cuGraphInstantiateWithFlags, , (CUgraphExec *ready, CUgraph graph, unsigned long long flags)) \

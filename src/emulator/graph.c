@@ -75,16 +75,16 @@ static CUresult as_launch(emulated_launch *launch, const CUDA_KERNEL_NODE_PARAMS
   return launch_complete(launch, given->func);
 }
 
-// Nodes run in the order of their making, so each must follow the last.
-static bool follows_last(CUgraph graph, const CUgraphNode *after, size_t count) {
-  return graph->last ? count == 1 && after[0] == graph->last : count == 0;
+// Nodes run in the order of their making, so that is the only order that edges can ask for.
+static CUresult add_edges(CUgraph graph, const CUgraphNode *from, const CUgraphNode *to,
+                          const CUgraphEdgeData *edges, size_t count) {
+  return count == 1 && from[0]->next == to[0] ? CUDA_SUCCESS : CUDA_ERROR_NOT_SUPPORTED;
 }
 
 static CUresult add_kernel(CUgraphNode *node, CUgraph graph, const CUgraphNode *after, size_t count,
                            const CUDA_KERNEL_NODE_PARAMS *given) {
   emulated_launch launch;
-  CUresult status =
-      follows_last(graph, after, count) ? as_launch(&launch, given) : CUDA_ERROR_NOT_SUPPORTED;
+  CUresult status = as_launch(&launch, given);
   status = status == CUDA_SUCCESS ? graph_add_launch(graph, launch) : status;
   *node = graph->last;
   return status;
@@ -103,8 +103,6 @@ static CUresult change_kernel(CUgraphExec ready, CUgraphNode node,
 
 static CUresult add_child(CUgraphNode *node, CUgraph graph, const CUgraphNode *after, size_t count,
                           CUgraph child) {
-  if (!follows_last(graph, after, count))
-    return CUDA_ERROR_NOT_SUPPORTED;
   *node = add_node(graph, 0);
   if (!*node)
     return CUDA_ERROR_OUT_OF_MEMORY;
@@ -171,6 +169,7 @@ void emulator_fill_graphs(driver_table *table) {
   table->cuGraphCreate = create;
   table->cuGraphAddKernelNode = add_kernel;
   table->cuGraphAddChildGraphNode = add_child;
+  table->cuGraphAddDependencies = add_edges;
   table->cuGraphExecKernelNodeSetParams = change_kernel;
   table->cuGraphInstantiateWithFlags = instantiate;
   table->cuGraphLaunch = replay;

@@ -14,6 +14,8 @@
 
 #define MAX_BLOCKS COUNTER_COUNT
 #define THREAD_BITS 8
+// Up to this many elements leave the device idle, unless each thread takes only a few.
+#define FEW_ELEMENTS (1 << 21)
 
 // Gives the blocks their counts and room for their reducers, and returns what to release.
 static SEXP scratch_new(reduction_fields *to, device *dev, int64_t counts, int64_t reducers) {
@@ -65,8 +67,8 @@ static void reduce_by_lanes(SEXP x, margin_fields fields, const char *reducer) {
   fields.lane_bits = lane_bits(parts);
   int64_t groups = divide_up(parts.count, BLOCK_THREADS >> fields.lane_bits);
   // With few results, several blocks share each, to keep the device busy.
-  int64_t splits =
-      at_most(MAX_BLOCKS / at_least(groups, 4), parts.length >> (fields.lane_bits + 5));
+  int share_bits = fields.lane_bits + (parts.count * parts.length <= FEW_ELEMENTS ? 3 : 5);
+  int64_t splits = at_most(MAX_BLOCKS / at_least(groups, 4), parts.length >> share_bits);
   bool is_split = splits > 1 && groups > 0;
   SEXP scratch =
       PROTECT(is_split ? scratch_new(&fields.to, dev, groups, parts.count * splits) : R_NilValue);

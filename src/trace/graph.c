@@ -19,7 +19,7 @@ static CUDA_KERNEL_NODE_PARAMS node_of_launch(const operation *own) {
       (unsigned)layout->block[2], (unsigned)layout->shared,   .kernelParams = own->parameters};
 }
 
-static void add_routine(builder *self, operation *own, const CUgraphNode *previous) {
+static void add_routine(builder *self, operation *own) {
   device *dev = self->device;
   DRIVER(dev, cuStreamBeginCapture, (dev->stream->id, CU_STREAM_CAPTURE_MODE_RELAXED));
   self->is_capturing = true;
@@ -27,9 +27,25 @@ static void add_routine(builder *self, operation *own, const CUgraphNode *previo
   self->is_capturing = false;
   DRIVER(dev, cuStreamEndCapture, (dev->stream->id, &self->part));
   DRIVER(dev, cuGraphAddChildGraphNode,
-         (&own->node, self->whole, previous, !!previous, self->part));
+         (&own->node, self->whole, NULL, 0, self->part));
   TRY_DRIVER(dev, cuGraphDestroy, (self->part));
   self->part = NULL;
+}
+
+// From Hopper on, a generated kernel may start early behind another, since it waits by itself.
+static void add_edge(const builder *self, const operation *from, const operation *to) {
+  int major = device_attribute(self->device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
+  CUgraphEdgeData edge = {0};
+  if (from->consumer && to->consumer && major >= 9) {
+    edge.from_port = CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC;
+    edge.type = CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC;
+  }
+  DRIVER(self->device, cuGraphAddDependencies, (self->whole, &from->node, &to->node, &edge, 1));
+}
+
+static void add_kernel(const builder *self, operation *own) {
+  CUDA_KERNEL_NODE_PARAMS launch = node_of_launch(own);
+  DRIVER(self->device, cuGraphAddKernelNode, (&own->node, self->whole, NULL, 0, &launch));
 }
 
 static SEXP build(void *data) {
@@ -38,14 +54,13 @@ static SEXP build(void *data) {
   DRIVER(dev, cuGraphCreate, (&self->whole, 0));
   for (int i = 0; i < self->count; i++) {
     operation *own = self->all[i];
-    const CUgraphNode *previous = i ? &self->all[i - 1]->node : NULL;
     own->is_stale = false;
-    if (own->kind == ROUTINE) {
-      add_routine(self, own, previous);
-      continue;
-    }
-    CUDA_KERNEL_NODE_PARAMS launch = node_of_launch(own);
-    DRIVER(dev, cuGraphAddKernelNode, (&own->node, self->whole, previous, !!previous, &launch));
+    if (own->kind == ROUTINE)
+      add_routine(self, own);
+    else
+      add_kernel(self, own);
+    if (i > 0)
+      add_edge(self, self->all[i - 1], own);
   }
   CUgraphExec ready = NULL;
   DRIVER(dev, cuGraphInstantiateWithFlags, (&ready, self->whole, 0));

@@ -40,7 +40,7 @@ static void estimate_cost(term *own) {
                                                        : 2;
   for (SEXP rest = value_contents(own->self); rest != R_NilValue; rest = CDR(rest)) {
     const term *each = term_of(CAR(rest));
-    own->cost += each->is_leaf || each->home ? move_cost(each) : each->cost;
+    own->cost += each->is_leaf || each->home || each->is_chosen ? move_cost(each) : each->cost;
   }
   own->cost = fmin(own->cost, MOST_COST);
 }
@@ -68,8 +68,12 @@ static void add_root_demands(operation *own, const operation *leader) {
     root->home = out;
     return;
   }
+  // The shorter of two is read again along the longer.
+  double elements = 0;
   for (int i = 0; i < MAX_EXPRESSIONS && own->terms[i]; i++)
-    add_demand(term_of(own->terms[i]), leader, (double)value_of(own->terms[i])->length);
+    elements = fmax(elements, (double)value_of(own->terms[i])->length);
+  for (int i = 0; i < MAX_EXPRESSIONS && own->terms[i]; i++)
+    add_demand(term_of(own->terms[i]), leader, elements);
 }
 
 // A store shares the launch of another of its length that needs it.
@@ -89,8 +93,10 @@ static bool is_worth_storing(const term *own, const list *stores) {
   double length = (double)held->length, elements = 0;
   for (int k = 0; k < own->demand_count; k++)
     elements += own->demands[k].elements;
-  double launch = has_free_launch(own, stores) ? 0 : LAUNCH_COST;
-  return (elements - length) * own->cost > launch + (length + elements) * move_cost(own);
+  double saved = (elements - length) * own->cost, moves = (length + elements) * move_cost(own);
+  if (has_free_launch(own, stores))
+    return saved > moves || (own->is_chosen && elements > length);
+  return saved > LAUNCH_COST + moves;
 }
 
 // From the results down, so that of the parts that two kernels share, the largest is stored.
@@ -143,7 +149,7 @@ static void fit_programs(planner *self) {
       term_set_stored(own, NULL);
 }
 
-void plan_choose_stores(planner *self) {
+static void choose_once(planner *self) {
   EACH (term, own, self->terms) {
     own->home = NULL;
     own->demand_count = 0;
@@ -157,5 +163,13 @@ void plan_choose_stores(planner *self) {
   EACH (term, own, self->terms)
     estimate_cost(own);
   choose_by_cost(self);
+}
+
+void plan_choose_stores(planner *self) {
+  EACH (term, own, self->terms)
+    own->is_chosen = false;
+  // A term costs less once its costly parts are stored, which only a first choice can tell.
+  choose_once(self);
+  choose_once(self);
   fit_programs(self);
 }

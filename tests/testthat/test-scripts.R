@@ -28,3 +28,21 @@ for (path in dir(test_path("scripts"), full.names = TRUE)) {
     expect_lt(.Call(C_longest_download), size / 10)
   })
 }
+
+# The code up to the last upload makes the data, and the rest is the function.
+for (path in dir(test_path("scripts"), full.names = TRUE)) {
+  test_that(paste(basename(path), "gives the same with cuda_jit(), for new data too"), {
+    withr::local_options(cli.progress_show_after = Inf)
+    code <- as.list(parse(path, keep.source = FALSE))
+    making <- seq_len(max(which(vapply(code, function(x) "cuda_array" %in% all.names(x), NA))))
+    home <- new.env(parent = exported)
+    f <- as.function(list(as.call(c(quote(`{`), code[-making]))), home)
+    counter <- counted_jit(f)
+    for (seed in 1:2) {
+      withr::with_seed(seed, lapply(code[making], eval, home))
+      expected <- outcome_of(f, list(), seed)
+      expect_length(expected, 4)
+      expect_identical(outcome_of(counter$call, list(), seed), expected)
+    }
+  })
+}

@@ -17,6 +17,8 @@ test_that("so is one that makes a size from data", {
 
 test_that("so is one that draws on the host", {
   expect_not_replayed(function(x) cuda_rnorm(50) + x * rnorm(1), "on the host, at `rnorm\\(1\\)`")
+  n <- 50
+  expect_not_replayed(function(x) x[sample(n)] * n, "on the host, at `sample\\(n\\)`")
   expect_not_replayed(function(x) x[sample(50)] + cuda_runif(50), "draws random numbers on the host")
   expect_not_replayed(function(x) x + stats::rhyper(1, 5, 5, 5) + cuda_runif(50), "on the host")
 })

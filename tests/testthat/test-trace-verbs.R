@@ -68,6 +68,8 @@ test_that("verbs that look at their data are called from R between graphs", {
     root <- chol(s)
     list(backsolve(root, x[1, ]), solve(s, x[2, ]) * 2, determinant(s), eigen(s)$values)
   })
+  outcomes <- rep(0:1, 30)
+  expect_replayed(function(x) glm.fit(x, outcomes, family = binomial())$coefficients, c(60, 2))
   expect_replayed(function(x) qr.coef(qr(x), x[, 1] + 1), c(20, 3))
 })
 

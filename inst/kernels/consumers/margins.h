@@ -7,6 +7,10 @@
 namespace cudar {
 
 template <class R> struct margins : margin_fields {
+  template <class T> CUDAR_INLINE void write(int k, index_t result, const T &own) const {
+    ((double *)to.outs[k])[result] = own.answer(to.answers[k]);
+  }
+
   template <class E>
   CUDAR_INLINE R reduce_share(const E &expression, index_t result, int lane) const {
     index_t first = segment_start(parts, result), count = segment_length(parts, result);
@@ -47,16 +51,16 @@ template <class R> struct margins : margin_fields {
 #pragma unroll 1
       for (unsigned block = lane; block < (is_wanted ? gridDim.y : 0); block += lanes)
         own.merge(partials[block * results]);
-      merge_lanes(own, lane, lanes, apart);
+      // The other lanes have nothing.
+      merge_lanes(own, lane, min(lanes, 1 << (32 - __clz(gridDim.y - 1))), apart);
     }
-    if (!is_wanted || lane > 0)
-      return;
-    each_member(own, [&](int k, const auto &each) {
-      ((double *)to.outs[k])[result] = each.answer(to.answers[k]);
-    });
+    if (is_wanted && lane == 0)
+      write_members(*this, result, own);
   }
 };
 
+// With fewer, a short reduction would need a second wave of blocks.
+template <class R> constexpr int resident_blocks<margins<R>> = 3;
 // It would take a few registers too many for as many blocks as a sum has.
 template <> constexpr int resident_blocks<margins<variance>> = 4;
 

@@ -6,6 +6,10 @@
 namespace cudar {
 
 template <class R> struct reduce : reduce_fields {
+  template <class T> CUDAR_INLINE void write(int k, index_t, const T &own) const {
+    answer_host((answer_slot *)to.outs[k], own.answer(0), own.answer(1), own.answer(2));
+  }
+
   template <class E> CUDAR_INLINE void operator()(const E &expression) const {
     R own = R::start();
     for_each(expression, length,
@@ -23,11 +27,8 @@ template <class R> struct reduce : reduce_fields {
         own.merge(partials[block]);
       merge_lanes(own, threadIdx.x, blockDim.x, 1);
     }
-    if (threadIdx.x > 0)
-      return;
-    each_member(own, [&](int k, const auto &each) {
-      answer_host((answer_slot *)to.outs[k], each.answer(0), each.answer(1), each.answer(2));
-    });
+    if (threadIdx.x == 0)
+      write_members(*this, 0, own);
   }
 };
 

@@ -6,10 +6,12 @@
 namespace cudar {
 
 struct stores : stores_fields {
+  template <class T> CUDAR_INLINE void write(int k, index_t i, T x) const { ((T *)outs[k])[i] = x; }
+
   template <class E> CUDAR_INLINE void operator()(const E &expression) const {
     index_t i = thread_number();
     if (i < length)
-      each_member(element(expression, i), [&](int k, auto x) { ((decltype(x) *)outs[k])[i] = x; });
+      write_members(*this, i, element(expression, i));
   }
 };
 

@@ -51,6 +51,7 @@ own_arguments <- list(
   cuda_limit = alist(limit = "stack_size"), cuda_link = alist(piece),
   cuda_batch_chol = alist(x = stack()), cuda_batch_eigen = alist(x = stack()),
   cuda_batch_matmul = alist(x = stack()), cuda_batch_solve = alist(a = stack()),
+  cuda_jit = alist(f = identity),
   cuda_sapply = alist(FUN = is.na), cuda_mapply = alist(FUN = is.na, square()),
   cudaSetDevice = alist(device = 1), getFunction = alist(name = module, generic = "saxpy"),
   choose = alist(n = square(), k = 1), lchoose = alist(n = square(), k = 1),

@@ -65,9 +65,9 @@ leaves <- list(
   DIVISOR = alist(2L, -3L, 0.5, 4, i - 2L), JUMP = alist(break, next)
 )
 
-grown <- function(code, depth) {
+grown <- function(code, depth, grammar, leaves) {
   if (is.call(code)) {
-    return(as.call(lapply(code, grown, depth)))
+    return(as.call(lapply(code, grown, depth, grammar, leaves)))
   }
   kind <- if (is.name(code)) as.character(code) else ""
   if (!kind %in% c(names(grammar), names(leaves))) {
@@ -75,12 +75,13 @@ grown <- function(code, depth) {
   }
   is_leaf <- is.null(grammar[[kind]]) || !is.null(leaves[[kind]]) && runif(1) > depth / 2.5
   rules <- (if (is_leaf) leaves else grammar)[[kind]]
-  grown(rules[[sample.int(length(rules), 1)]], depth - !kind %in% c("STATEMENTS", "TURN", "TRUTH"))
+  depth <- depth - !kind %in% c("STATEMENTS", "TURN", "TRUTH")
+  grown(rules[[sample.int(length(rules), 1)]], depth, grammar, leaves)
 }
 
 random_program <- function(seed) {
   withr::local_seed(seed)
-  grown(depth = 3, quote({
+  grown(depth = 3, grammar = grammar, leaves = leaves, quote({
     a <- i
     b <- rate - i
     v <- c(i, 2L, -1L)

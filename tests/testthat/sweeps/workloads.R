@@ -14,6 +14,15 @@ using <- function(object, f = function(object) NULL) {
   f(object)
 }
 
+# Records, builds a graph and patches it.
+replaying <- function(f, x) {
+  function() {
+    jitted <- cuda_jit(f)
+    # A capture that fails to end spoils its stream.
+    with_cuda_stream(cuda_stream(), lapply(c(1, 2, 3), jitted, x = x))
+  }
+}
+
 driver_workloads <- function() {
   image <- cuda_compile(c(saxpy_code, "__device__ int total = 1;"))
   module <- cuda_module(image = image)
@@ -58,6 +67,7 @@ driver_workloads <- function() {
       with_cuda_stream(cuda_stream(), using(cuda_graph(saxpy(2, 0, x, cuda_copy(x, y), .n = 2))))
     },
     replay = function() graph(),
+    jit = replaying(function(x, p) cumsum(square %*% x) * p, x),
     unknown_limits = function() cuda_limit(),
     trim = function() cuda_memory_trim()
   )
@@ -114,6 +124,7 @@ cublas_workloads <- function() {
   on_matrices(
     c("double", "float"),
     product = function(x, stack) list(x %*% x, x %*% c(1, 2), crossprod(x)),
+    jit = function(x, stack) replaying(function(x, p) x %*% x * p, x)(),
     triangular = function(x, stack) list(backsolve(x, x), backsolve(x, c(1, 2))),
     batch = function(x, stack) list(cuda_batch_matmul(stack, x), cuda_batch_solve(stack, tol = 0))
   )

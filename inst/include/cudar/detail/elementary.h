@@ -2,6 +2,7 @@
 // Weibull and geometric.
 #pragma once
 
+#include "standard.h"
 #include "tails.h"
 
 namespace cudar {
@@ -63,8 +64,12 @@ __device__ inline double plogis(double q, double location = 0, double scale = 1,
                                 bool lower_tail = true, bool log_p = false) {
   if (!(scale > 0))
     return detail::not_a_number();
-  double z = (lower_tail ? q - location : location - q) / scale, e = exp(-fabs(z));
-  return log_p ? (z < 0 ? z : 0) - log1p(e) : (z < 0 ? e : 1) / (1 + e);
+  double z = lower_tail ? q - location : location - q;
+  // This is every logistic model's inner loop, of which divisions would be half.
+  if (scale != 1)
+    z /= scale;
+  double e = exp(-fabs(z));
+  return log_p ? (z < 0 ? z : 0) - log1p(e) : detail::plain_quotient(z < 0 ? e : 1, 1 + e);
 }
 
 __device__ inline double qlogis(double p, double location = 0, double scale = 1,

@@ -43,6 +43,12 @@ __device__ __forceinline__ double plain_sqrt(double x) {
   return fma(fma(-root, root, x), half, root);
 }
 
+__device__ __forceinline__ double plain_quotient(double x, double divisor) {
+  double inverse = rough_reciprocal(divisor), error = fma(-inverse, divisor, 1.0);
+  inverse = fma(inverse, fma(error, error, error), inverse);
+  return fma(fma(-divisor, x * inverse, x), inverse, x * inverse);
+}
+
 __device__ __forceinline__ float plain_sqrt(float x) {
   return x * rsqrtf(x);
 }
