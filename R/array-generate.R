@@ -47,6 +47,7 @@ expression_source <- function(program, name, notes = "") {
   )
   value <- values[cbind(number, match(kind, colnames(values)))]
   early_lines <- sprintf("      %s v%d = %s;", type, number, value)[early]
+  early_lines <- c(early_lines, sprintf("      d%1$d[k] = v%1$d;", early_loads))
   value[early_loads] <- values[early_loads, "direct"]
   declared <- ifelse(kind == "argument", paste0(type, " "), sprintf("const %s *", type))
   loop <- "    for (int k = 0; k < At::count; k++) {"
@@ -57,9 +58,7 @@ expression_source <- function(program, name, notes = "") {
     "  template <class At> CUDAR_INLINE void evaluate(const At &at, type *out) const {",
     sprintf("    %1$s d%2$d[At::count]; load(d%2$d, a%2$d, at);", type, number)[kind == "direct"],
     sprintf("    %s d%d[At::count];", type[early_loads], early_loads),
-    if (length(early) > 0) {
-      c("#pragma unroll", loop, early_lines, sprintf("      d%1$d[k] = v%1$d;", early_loads), "    }")
-    },
+    if (length(early) > 0) c("#pragma unroll", loop, early_lines, "    }"),
     if (is_unrolled) "#pragma unroll" else "#pragma unroll 1",
     loop,
     sprintf("      %s v%d = %s;%s", type, number, value, notes),
@@ -123,7 +122,7 @@ generated_kernel <- function(source) {
   list2env(list(module = module), parent = emptyenv())
 }
 
-# C calls this, with a consumer and a list of programs for each kernel. Several compile side by side.
+# C calls this, with a consumer and its programs for each kernel. They compile side by side.
 compile_programs <- function(consumers, programs, device) {
   the$fused_kernels <- fused_kernel_count() + length(consumers)
   interlude({

@@ -2,7 +2,7 @@
 #'
 #' Runs `code`, but notes its kernel launches and [copies][cuda_copy] instead of queueing them. The
 #' result replays them all with one call to the driver, which is much faster than launching many
-#' small kernels one by one.
+#' small kernels one by one. For a function that also computes with arrays, use [cuda_jit()].
 #'
 #' The R code runs only once, so its loops, conditions and numbers are fixed. What can change is the
 #' contents of the arrays: set them in place, with [cuda_copy()] or a kernel. A graph keeps its

@@ -72,7 +72,8 @@ nvrtc_main_program <- function(source, folders, arch, output, at_once = FALSE) {
     ptx = paste0("-arch=compute_", arch),
     ltoir = c(paste0("-arch=compute_", arch), "-dlto", "-rdc=true")
   )
-  nvrtc_program(source, c(nvrtc_options(source, folders), target), name_expressions(source), at_once)
+  options <- c(nvrtc_options(source, folders), target)
+  nvrtc_program(source, options, name_expressions(source), at_once)
 }
 
 name_expressions <- function(source) {

@@ -1,14 +1,14 @@
 #' @seealso `vignette("cudar")` to get started, and [cuda_sitrep()] to check this machine. Then
-#'   [cuda_sapply()], [cuda_kernel()], [cuda_array()], [cuda-verbs], [cuda_runif()], [cuda-linalg]
-#'   and [cuda_error].
+#'   [cuda_sapply()], [cuda_jit()], [cuda_kernel()], [cuda_array()], [cuda-verbs], [cuda_runif()],
+#'   [cuda-linalg] and [cuda_error].
 #'
 #' @section Options:
 #' * `cudar.download_notice`: the size in bytes above which code that downloads an array is named
 #'   in a [cuda_download] message. The default is `1e6`.
 #' * `cudar.memory_limit`: the most bytes that cudar may hold for arrays on each device. See
 #'   [cuda_memory()]. By default there is no limit.
-#' * `cudar.threads`: the most threads that a transfer may use. The default is the number of CPUs
-#'   that the process may use, up to 16, and 2 under `R CMD check`.
+#' * `cudar.threads`: the most threads that a transfer or a compile may use. The default is the
+#'   number of CPUs that the process may use, up to 16, and 2 under `R CMD check`.
 #' * `cudar.cache_size`: the cap on the cache of compiled code, in bytes. The default is 256 MiB.
 #'
 #' @section Environment variables:

@@ -1,4 +1,4 @@
-#' See the CUDA that cudar writes
+#' See the CUDA that cudar writes, or the work that it replays
 #'
 #' `cuda_explain()` gives the source of the kernel for an R function, as [cuda_sapply()] and its kin
 #' translate it, with each R statement as a comment. For an array whose work is still pending, it
@@ -7,9 +7,12 @@
 #' The code depends on the types of a function's arguments. With none in `...`, you see the
 #' function as it last ran. If it has not run, each argument with no default is one double.
 #'
+#' For a function of [cuda_jit()], it lists the kernels, the memory and the guards of the recording
+#' that was used last. With arguments in `...`, it calls the function first.
+#'
 #' @param x A function, or a [cuda_array].
 #' @param ... Arguments to call the function with, as one element would.
-#' @return Lines of CUDA C++, which print as code. Their form may change in any version.
+#' @return Lines of text, which print as they are. Their form may change in any version.
 #' @examples
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
 #' halvings <- function(x) {

@@ -2,7 +2,7 @@
 % Please edit documentation in R/translate-explain.R
 \name{cuda_explain}
 \alias{cuda_explain}
-\title{See the CUDA that cudar writes}
+\title{See the CUDA that cudar writes, or the work that it replays}
 \usage{
 cuda_explain(x, ...)
 }
@@ -12,7 +12,7 @@ cuda_explain(x, ...)
 \item{...}{Arguments to call the function with, as one element would.}
 }
 \value{
-Lines of CUDA C++, which print as code. Their form may change in any version.
+Lines of text, which print as they are. Their form may change in any version.
 }
 \description{
 \code{cuda_explain()} gives the source of the kernel for an R function, as \code{\link[=cuda_sapply]{cuda_sapply()}} and its kin
@@ -22,6 +22,9 @@ gives the kernel that would store it. It runs nothing, and for a function it nee
 \details{
 The code depends on the types of a function's arguments. With none in \code{...}, you see the
 function as it last ran. If it has not run, each argument with no default is one double.
+
+For a function of \code{\link[=cuda_jit]{cuda_jit()}}, it lists the kernels, the memory and the guards of the recording
+that was used last. With arguments in \code{...}, it calls the function first.
 }
 \examples{
 \dontshow{if (!cuda_available()) cuda_set_device("emulator")}

@@ -16,7 +16,7 @@ to use instead of the current one. It queues the work, and gives the status invi
 \description{
 Runs \code{code}, but notes its kernel launches and \link[=cuda_copy]{copies} instead of queueing them. The
 result replays them all with one call to the driver, which is much faster than launching many
-small kernels one by one.
+small kernels one by one. For a function that also computes with arrays, use \code{\link[=cuda_jit]{cuda_jit()}}.
 }
 \details{
 The R code runs only once, so its loops, conditions and numbers are fixed. What can change is the

@@ -15,8 +15,8 @@ Runs your own 'CUDA' kernels on an 'NVIDIA' graphics processor (GPU) as ordinary
 in a \link{cuda_download} message. The default is \code{1e6}.
 \item \code{cudar.memory_limit}: the most bytes that cudar may hold for arrays on each device. See
 \code{\link[=cuda_memory]{cuda_memory()}}. By default there is no limit.
-\item \code{cudar.threads}: the most threads that a transfer may use. The default is the number of CPUs
-that the process may use, up to 16, and 2 under \verb{R CMD check}.
+\item \code{cudar.threads}: the most threads that a transfer or a compile may use. The default is the
+number of CPUs that the process may use, up to 16, and 2 under \verb{R CMD check}.
 \item \code{cudar.cache_size}: the cap on the cache of compiled code, in bytes. The default is 256 MiB.
 }
 }
@@ -36,8 +36,8 @@ system's loader.
 
 \seealso{
 \code{vignette("cudar")} to get started, and \code{\link[=cuda_sitrep]{cuda_sitrep()}} to check this machine. Then
-\code{\link[=cuda_sapply]{cuda_sapply()}}, \code{\link[=cuda_kernel]{cuda_kernel()}}, \code{\link[=cuda_array]{cuda_array()}}, \link{cuda-verbs}, \code{\link[=cuda_runif]{cuda_runif()}}, \link{cuda-linalg}
-and \link{cuda_error}.
+\code{\link[=cuda_sapply]{cuda_sapply()}}, \code{\link[=cuda_jit]{cuda_jit()}}, \code{\link[=cuda_kernel]{cuda_kernel()}}, \code{\link[=cuda_array]{cuda_array()}}, \link{cuda-verbs}, \code{\link[=cuda_runif]{cuda_runif()}},
+\link{cuda-linalg} and \link{cuda_error}.
 }
 \author{
 \strong{Maintainer}: cudar authors \email{cudar@example.org} [copyright holder]

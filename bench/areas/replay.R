@@ -18,7 +18,8 @@ mixture_em <- function(step, x, fit) {
 lazily(
   replayed_em = cuda_jit(em_step),
   observed = cuda_array(2 * rowSums(noise(1e5, 3)[])),
-  start = lapply(list(mu = seq(-2, 2, length.out = 8), sigma = rep(1, 8), weight = rep(1 / 8, 8)), cuda_array)
+  host_start = list(mu = seq(-2, 2, length.out = 8), sigma = rep(1, 8), weight = rep(1 / 8, 8)),
+  start = lapply(host_start, cuda_array)
 )
 timed(
   "Replayed EM, 1e5 x 8, 100 steps", mixture_em(replayed_em, observed, start),
@@ -59,7 +60,8 @@ lazily(
   successes = cuda_array(as.double(host_design[, 1] + sin(1:1000) > 0))
 )
 timed(
-  "Replayed HMC, 1000 x 25, 1,024 chains, 100 x 10 steps", hmc(replayed_hmc, design, successes, 1024),
+  "Replayed HMC, 1000 x 25, 1,024 chains, 100 x 10 steps",
+  hmc(replayed_hmc, design, successes, 1024),
   target = 1, against = "JAX", tolerance = 0.02, cold = TRUE
 )
 

@@ -136,7 +136,8 @@ SEXP r_nvrtc_result(SEXP x, SEXP expressions, SEXP output) {
     if (strcmp(format, "ltoir") != 0)
       SET_VECTOR_ELT(result, 2, fetch_text(self->id, true));
     SET_VECTOR_ELT(result, 3, fetch_binary(self->id, format));
-    SET_VECTOR_ELT(result, 4, fetch_symbols(self->id, as_strings(expressions), LENGTH(expressions)));
+    SET_VECTOR_ELT(result, 4,
+                   fetch_symbols(self->id, as_strings(expressions), LENGTH(expressions)));
   }
   UNPROTECT(1);
   return result;

@@ -229,7 +229,8 @@ static void emit_consumption(emitter *self, operation *own) {
 }
 
 static void compile_missing(emitter *self) {
-  const request **distinct = (const request **)R_alloc((size_t)self->missing.count + 1, sizeof *distinct);
+  const request **distinct =
+      (const request **)R_alloc((size_t)self->missing.count + 1, sizeof *distinct);
   int count = 0;
   EACH (missing_kernel, each, self->missing) {
     int k = 0;

@@ -26,8 +26,7 @@ static void add_routine(builder *self, operation *own) {
   run_directly(own, dev);
   self->is_capturing = false;
   DRIVER(dev, cuStreamEndCapture, (dev->stream->id, &self->part));
-  DRIVER(dev, cuGraphAddChildGraphNode,
-         (&own->node, self->whole, NULL, 0, self->part));
+  DRIVER(dev, cuGraphAddChildGraphNode, (&own->node, self->whole, NULL, 0, self->part));
   TRY_DRIVER(dev, cuGraphDestroy, (self->part));
   self->part = NULL;
 }

@@ -2,7 +2,10 @@ test_that("it has the function's arguments, with their defaults and their absenc
   f <- function(x, by = length(x), list, ...) if (missing(list)) x * by + sum(...) else x + list
   expect_identical(formals(cuda_jit(f)), formals(f))
   x <- cuda_array(1:3)
-  expect_same_with_jit(f, list(x), list(x + 1L), list(x, 2), list(x, list = 4), list(x, by = 1, 2, 3), runs = 4)
+  expect_same_with_jit(
+    f, list(x), list(x + 1L), list(x, 2), list(x, list = 4), list(x, by = 1, 2, 3),
+    runs = 4
+  )
   expect_same_with_jit(function(...) ..1 + ..2, list(x, 2), list(x, 3), list(a = x, 3), runs = 2)
   expect_identical(cuda_jit(exp)(x)[], exp(x)[])
   expect_identical(cuda_jit(function() 1)(), 1)
@@ -33,7 +36,7 @@ test_that("the recordings are bounded, and the one used longest ago goes", {
 test_that("nested lists and data frames go in and come out", {
   f <- function(state, data) list(mu = state$mu + sum(data$a), rest = list(state$inner[[1]] * 2))
   given <- function(k) {
-    list(list(mu = k, inner = list(cuda_zeros(2) + k, "a")), data.frame(a = c(k, 2), b = c("u", "v")))
+    list(list(mu = k, inner = list(cuda_zeros(2) + k, "a")), data.frame(a = c(k, 2), b = "u"))
   }
   expect_same_with_jit(f, given(1), given(2), given(3))
 })
@@ -59,9 +62,12 @@ test_that("host numbers are inputs, whatever R computes from them", {
 test_that("a number that sets a size or picks a branch is guarded", {
   x <- cuda_array(c(1, 2, 3))
   expect_same_with_jit(function(n) cuda_zeros(n), list(2), list(3), list(2), list(3), runs = 2)
-  expect_same_with_jit(function(p) if (p > 0) x * p else -x, list(1), list(2), list(-1), list(-3), runs = 2)
-  expect_same_with_jit(function(k) Reduce(`+`, lapply(1:k, `*`, x)), list(2), list(3), list(2), runs = 2)
-  expect_same_with_jit(function(p) x * length(which(p > 0)), list(1:2), list(0:1), list(2:3), runs = 2)
+  branching <- function(p) if (p > 0) x * p else -x
+  expect_same_with_jit(branching, list(1), list(2), list(-1), list(-3), runs = 2)
+  looping <- function(k) Reduce(`+`, lapply(1:k, `*`, x))
+  expect_same_with_jit(looping, list(2), list(3), list(2), runs = 2)
+  counting <- function(p) x * length(which(p > 0))
+  expect_same_with_jit(counting, list(1:2), list(0:1), list(2:3), runs = 2)
   expect_same_with_jit(function(p) x * nchar(paste(p)), list(1), list(10), list(1), runs = 2)
   lazy <- function(p) ifelse(p > 0, p, stop("negative"))
   expect_same_with_jit(lazy, list(1), list(-1), list(2), runs = 2)
@@ -131,7 +137,8 @@ test_that("two arguments may be one array in one call and not in the next", {
 
 test_that("indices that were known to be in bounds are checked when they are not", {
   x <- cuda_array(c(1, 2, 3))
-  expect_same_with_jit(function(i) x[i], list(order(-x)), list(cuda_array(c(1L, 1e9L, 2L))), runs = NULL)
+  beyond <- cuda_array(c(1L, 1e9L, 2L))
+  expect_same_with_jit(function(i) x[i], list(order(-x)), list(beyond), runs = NULL)
 })
 
 test_that("results are values", {
@@ -140,7 +147,8 @@ test_that("results are values", {
   results <- lapply(1:4, function(k) step(x * k))
   fill(results[[3]][[1]], 0)
   expect_identical(results[[3]][[2]][], c(4, 7))
-  expect_identical(lapply(results[c(1, 2, 4)], function(r) r[[1]][]), list(c(2, 3), c(3, 5), c(5, 9)))
+  firsts <- lapply(results[c(1, 2, 4)], function(result) result[[1]][])
+  expect_identical(firsts, list(c(2, 3), c(3, 5), c(5, 9)))
   fill(step(x)[[3]], 0)
   expect_identical(x[], c(1, 2))
 })

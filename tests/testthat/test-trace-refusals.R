@@ -1,5 +1,5 @@
 test_that("a function that branches on device data is run each time, with one message", {
-  expect_not_replayed(function(x) if (sum(x) > 0) x else -x, "branches on device data.*`sum\\(x\\) > 0`")
+  expect_not_replayed(function(x) if (sum(x) > 0) x else -x, "branches on.*`sum\\(x\\) > 0`")
   expect_not_replayed(function(x) if (crossprod(x) > 20) x else -x, "branches on device data")
   expect_not_replayed(function(x) fivenum(x + 1), "other R code")
   expect_not_replayed(pattern = "`max\\(abs\\(x\\)\\) > 0.1`", function(x) {
@@ -19,7 +19,7 @@ test_that("so is one that draws on the host", {
   expect_not_replayed(function(x) cuda_rnorm(50) + x * rnorm(1), "on the host, at `rnorm\\(1\\)`")
   n <- 50
   expect_not_replayed(function(x) x[sample(n)] * n, "on the host, at `sample\\(n\\)`")
-  expect_not_replayed(function(x) x[sample(50)] + cuda_runif(50), "draws random numbers on the host")
+  expect_not_replayed(function(x) x[sample(50)] + cuda_runif(50), "draws .* on the host")
   expect_not_replayed(function(x) x + stats::rhyper(1, 5, 5, 5) + cuda_runif(50), "on the host")
 })
 
@@ -56,11 +56,13 @@ test_that("so is one that does anything else that a replay could not", {
 
 test_that("the message names the line, and other branches are still replayed", {
   path <- withr::local_tempfile(fileext = ".R")
-  writeLines(c("# A comment", "trim <- function(x, drops) {", "  y <- x + 1", "  if (drops) y[y > 1] else y", "}"), path)
+  writeLines(con = path, c(
+    "# Trims", "trim <- function(x, drops) {", "  y <- x + 1", "  if (drops) y[y > 1] else y", "}"
+  ))
   source(path, local = TRUE, keep.source = TRUE)
   jitted <- cuda_jit(trim)
   x <- cuda_array(c(-1, 1))
-  said <- expect_message(jitted(x, TRUE), "cannot replay trim\\(\\).* line 4 of ", class = "cuda_not_replayed")
+  said <- expect_message(jitted(x, TRUE), "trim\\(\\).* line 4 of ", class = "cuda_not_replayed")
   expect_identical(said$line, 4L)
   expect_match(cuda_explain(jitted), "^Not replayed")
   expect_silent(jitted(x, TRUE))

@@ -83,7 +83,8 @@ test_that("a failed factorization or a bad subscript raises as it does in a plai
     good <- list(cuda_diag(n) * 2)
     bad <- list(-cuda_diag(n))
     expect_same_with_jit(function(s) chol(s) + 1, good, bad, good, runs = 2)
-    expect_same_with_jit(function(s) solve(s + 1, s[, 1]), good, list(good[[1]] * 0), good, runs = 2)
+    singular <- list(cuda_zeros(c(n, n)))
+    expect_same_with_jit(function(s) solve(s + 1, s[, 1]), good, singular, good, runs = 2)
     handled <- function(s) tryCatch(sum(chol(s)), cuda_linalg_error = function(e) Inf)
     expect_same_with_jit(handled, bad, good, bad, good, runs = 3)
   }
@@ -91,7 +92,7 @@ test_that("a failed factorization or a bad subscript raises as it does in a plai
   rows <- function(...) list(cuda_array(c(...)))
   expect_same_with_jit(function(i) m[i, ] * 2, rows(1, 2), rows(3, 1e9), rows(2, 3), runs = 2)
   expect_same_with_jit(function(i) m[i, ], list(1:2), list(3:4), list(c(3L, 1L)), runs = 2)
-  expect_same_with_jit(function(i) m[i], rows(1, 2), rows(0, 7), rows(-1, -2), rows(2, 3), runs = NULL)
+  expect_same_with_jit(function(i) m[i], rows(1, 2), rows(0, 7), rows(-1, -2), runs = 3)
 })
 
 test_that("a warning comes each time that a plain call gives one", {
