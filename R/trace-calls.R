@@ -1,85 +1,97 @@
-# Watches a call of one of R's or cudar's functions while recording. If only host numbers go in and
-# come out, it becomes a step. If it is a verb, its work is on the tape, unless it had to look at
-# device data: then it is run again, as a step in R.
+# Watches a call of one of R's or cudar's functions while recording. R/trace-verdict.R then decides
+# what a replay is to do for it.
 
-# `frame` has the call's `...`.
-watched_call <- function(f, name, role, place, frame, caller) {
+# `frame` has the call's `...`. With no `name`, the site has its code already.
+watched_call <- function(f, name, role, site, frame, caller) {
   tracer <- the$tracer
-  verb <- new_verb(f, name, place, frame, caller)
-  take_turn(verb)
+  outer <- tracer$verb
+  verb <- new_verb(f, name, role, site, frame, caller)
   is_done <- FALSE
   on.exit(if (!is_done && is_recording(tracer)) {
     # What led to the error is not known, so another call must not skip it.
     quietly(give_up("handles an error", verb$site, may_retry = TRUE))
   })
+  take_turn(verb)
   mark_restart(verb)
   result <- attempt_verb(verb)
-  if (is_recording(tracer)) {
-    take_turn(NULL)
-  }
-  value <- if (is_recording(tracer)) judged_result(verb, role, result) else completed(verb, result)
+  take_turn(NULL, tracer)
+  value <- if (is_recording(tracer)) verdict(verb, result) else completed(verb, result)
+  take_turn(outer, tracer)
   is_done <- TRUE
-  value
+  if (isFALSE(result$visible)) invisible(value) else value
 }
 
-# The call gets promises of ours, which know when the user's own code runs. Its words stay the user's.
-new_verb <- function(f, name, place, frame, caller) {
-  codes <- eval(quote(as.list(substitute(list(...)))[-1]), frame)
-  is_empty <- vapply(codes, identical, NA, quote(expr = ))
-  is_value <- !vapply(codes, is.language, NA)
-  codes[is_value] <- lapply(codes[is_value], function(x) {
-    is_literal <- is.atomic(x) && length(x) <= 1 && !is.object(x)
-    if (is_literal || is.null(x)) .Call(C_numbers_plain, x) else quote((value))
-  })
-  if (name != "implied") {
-    place$code <- as.call(c(as.name(name), codes))
+# Watches a call that the user has only implied.
+implied_call <- function(.f, .site, ..., .role = "plain") {
+  if (is_recording()) watched_call(.f, NULL, .role, .site, environment(), baseenv()) else .f(...)
+}
+
+new_verb <- function(f, name, role, site, frame, caller) {
+  codes <- lapply(eval(quote(as.list(substitute(list(...)))[-1]), frame), as_words)
+  is_missing <- function(k) eval(call("missing", as.name(paste0("..", k))), frame)
+  is_empty <- vapply(seq_along(codes), is_missing, NA)
+  codes[is_empty] <- list(quote(expr = ))
+  if (!is.null(name)) {
+    site$code <- as.call(c(as.name(name), codes))
   }
-  arguments <- lapply(is_empty, function(empty) placeholder(if (empty) quote(expr = ) else quote(stop())))
+  # A replay that needs an argument which this call did not is a miss.
+  arguments <- lapply(codes, function(code) placeholder(quote(stop())))
+  arguments[is_empty] <- list(placeholder(quote(expr = )))
   verb <- list2env(list(
-    f = f, name = name, site = place, frame = frame, arguments = arguments, is_forced = is_empty,
-    has_glanced = FALSE, can_restart = TRUE, tracer = the$tracer
+    f = f, name = name %||% "f", role = role, site = site, frame = frame, codes = codes,
+    arguments = arguments, is_forced = is_empty, has_glanced = FALSE,
+    can_restart = role != "printing", tracer = the$tracer, scope = new.env(parent = caller)
   ))
-  verb$scope <- new.env(parent = caller)
-  verb$scope[[name]] <- f
-  verb$call <- as.call(c(as.name(name), promise_codes(verb, codes, is_empty)))
+  verb$scope[[verb$name]] <- f
+  verb$call <- as.call(c(as.name(verb$name), promise_codes(verb)))
   verb
 }
 
-promise_codes <- function(verb, codes, is_empty) {
+# do.call() and replacements put values in a call, which a site must not keep.
+as_words <- function(code) {
+  if (is_blank(code) || is.language(code)) {
+    return(if (!is_blank(code)) code)
+  }
+  is_literal <- is.null(code) || is.atomic(code) && length(code) == 1 && !is.object(code)
+  if (is_literal) .Call(C_numbers_plain, code) else quote((value))
+}
+
+# The call gets promises of ours, which know when the user's own code runs. It keeps the user's
+# words: a variable is bound to one, and other code is in brackets that stand for one.
+promise_codes <- function(verb) {
+  codes <- verb$codes
   in_brackets <- integer()
-  for (k in which(!is_empty)) {
-    label <- if (is.name(codes[[k]])) as.character(codes[[k]]) else ""
-    if (nzchar(label) && !startsWith(label, "..") && !label %in% c(names(verb$scope), "(")) {
-      do.call(delayedAssign, list(label, as.call(list(verb_argument, verb, k)), baseenv(), verb$scope))
-    } else {
+  for (k in which(!verb$is_forced)) {
+    label <- if (is.name(codes[[k]])) as.character(codes[[k]]) else ".."
+    if (startsWith(label, "..") || label %in% c(names(verb$scope), "(")) {
       in_brackets <- c(in_brackets, k)
+    } else {
+      do.call(delayedAssign, list(label, as.call(c(verb_argument, verb, k)), baseenv(), verb$scope))
     }
   }
   verb$scope$`(` <- function(code) {
-    is_it <- vapply(codes[in_brackets], identical, NA, substitute(code))
-    found <- in_brackets[is_it]
-    if (length(found) == 0) code else verb_argument(verb, c(found[!verb$is_forced[found]], found)[1])
+    found <- in_brackets[vapply(codes[in_brackets], identical, NA, substitute(code))]
+    found <- c(found[!verb$is_forced[found]], found)
+    if (length(found) == 0) code else verb_argument(verb, found[1])
   }
   replace(codes, in_brackets, lapply(codes[in_brackets], function(code) call("(", code)))
 }
 
 verb_argument <- function(verb, k) {
-  tracer <- verb$tracer
   if (verb$is_forced[k]) {
     return(verb$arguments[[k]])
   }
+  tracer <- verb$tracer
   inner <- tracer$verb
-  if (is_recording(tracer)) {
-    verb$can_restart <- verb$can_restart && identical(random_state(), verb$seed)
-    take_turn(NULL)
-  }
+  verb$can_restart <- verb$can_restart && identical(random_state(), verb$seed)
+  take_turn(NULL, tracer)
+  # Text that is made only to be printed decides nothing either.
+  tracer$printed_code <- if (verb$role == "printing") verb$codes[[k]]
   value <- unwatched(eval(call("...elt", k), verb$frame))
   verb$arguments[k] <- list(value)
   verb$is_forced[k] <- TRUE
-  if (is_recording(tracer)) {
-    take_turn(inner)
-    mark_restart(verb)
-  }
+  take_turn(inner, tracer)
+  mark_restart(verb)
   value
 }
 
@@ -90,100 +102,43 @@ mark_restart <- function(verb) {
   verb$first <- verb$tracer$count
 }
 
-# A list of the result, or NULL if the verb was cut short.
+# As withVisible() gives it, or NULL if the verb was cut short.
 attempt_verb <- function(verb) {
   verb$exit <- environment()
-  list(eval(verb$call, verb$scope))
+  withVisible(run_verb(verb))
 }
 
-# Whether the result has as many elements as the data says.
-sized_by_data <- function(verb) {
-  if (startsWith(verb$name, "[")) {
-    is_mask <- function(x) is_array(x) && is.logical(x)
-    return(verb$name == "[" && any(vapply(verb$arguments[-1], is_mask, NA)))
-  }
-  is_count <- function(about) {
-    about$is_from_device && about$slot %in% verb$looks && isTRUE(all(about$sample %% 1 == 0))
-  }
-  verb$name %in% data_sized_functions || any(vapply(facts_of(verb$arguments), is_count, NA))
+run_verb <- function(verb) {
+  eval(verb$call, verb$scope)
 }
 
-can_restart <- function(verb) {
-  verb$can_restart && !sized_by_data(verb) && is_portable(verb$arguments) && !the$tracer$is_printing
-}
-
-# C calls this when a verb needs what a recording cannot give.
-restart_verb <- function() {
-  verb <- the$tracer$verb
-  if (can_restart(verb)) {
+# C calls this when code needs what a recording cannot give.
+interrupt_reader <- function() {
+  tracer <- the$tracer
+  verb <- tracer$verb
+  if (is.null(verb)) {
+    tracer$reader <- reader_site()
+  } else if (can_restart(verb)) {
     do.call("return", list(NULL), envir = verb$exit)
   }
 }
 
-rewind <- function(verb) {
-  if (!is.null(verb$seed)) {
-    assign(".Random.seed", verb$seed, globalenv())
+# The call that the function's own code is in, if it is one that is not watched.
+reader_site <- function() {
+  frames <- sys.frames()
+  own <- Position(is_own_scope, frames, right = TRUE)
+  if (is.na(own)) {
+    return(NULL)
   }
-  verb$tracer$seed <- random_state()
+  callers <- c(globalenv(), frames)[sys.parents() + 1]
+  is_method <- vapply(frames, function(frame) exists(".Generic", frame, inherits = FALSE), NA)
+  called <- rev(which(vapply(callers, identical, NA, frames[[own]]) & !is_method))[1]
+  if (!is.na(called) && !identical(topenv(environment(sys.function(called))), topenv())) {
+    site_at(scope_place(frames[[own]]), sys.call(called))
+  }
 }
 
-# For a call during which the recording has ended.
-completed <- function(verb, result) {
-  if (!is.null(result)) {
-    return(result[[1]])
-  }
-  rewind(verb)
-  run_again(verb)
-}
-
-run_again <- function(verb) {
-  eval(verb$call, verb$scope)
-}
-
-judged_result <- function(verb, role, result) {
-  if (!is.null(result) && !is_recording()) {
-    return(result[[1]])
-  }
-  leaves <- leaves_of(verb$arguments)
-  if (any(vapply(leaves, function(x) is.environment(x) && !is_inside(x), NA))) {
-    give_up("uses an environment from outside", verb$site)
-    return(completed(verb, result))
-  }
-  is_on_host <- !is.null(result) && !any(vapply(c(leaves, leaves_of(result)), has_device_elements, NA))
-  is_step <- role == "asking" || length(verb$looks) > 0 && role != "sizing" && !has_drawn()
-  if (is_on_host && is_step && is_portable(list(verb$arguments, result))) {
-    return(host_step(verb$f, labelled_arguments(verb), result[[1]], is_always = role == "asking"))
-  }
-  if (is.null(result) || !is_on_host && has_looked_at_data(verb) && can_restart(verb)) {
-    return(restarted(verb))
-  }
-  action <- if (role == "sizing" || sized_by_data(verb)) sizing_action else looking_action
-  judge_looks(unique(verb$looks), verb$has_glanced, verb$site, action)
-  result[[1]]
-}
-
-# A whole number from the host may well be a size, and a fraction is none.
-has_looked_at_data <- function(verb) {
-  verb$has_glanced || any(vapply(unique(verb$looks), function(slot) .Call(C_record_is_data, slot), NA))
-}
-
-restarted <- function(verb) {
-  rewind(verb)
-  .Call(C_record_cancel, verb$first)
-  lapply(which(!verb$is_forced), verb_argument, verb = verb)
-  if (is_recording() && !is_portable(verb$arguments)) {
-    give_up(looking_action, verb$site)
-  }
-  if (is_recording()) step_in_r(verb$f, labelled_arguments(verb), run_again(verb)) else run_again(verb)
-}
-
-# cbind() labels a column by its symbol, which a replay's code does not have.
-labelled_arguments <- function(verb) {
-  arguments <- verb$arguments
-  tags <- names(arguments) %||% character(length(arguments))
-  if (verb$name %in% c("cbind", "rbind") && !"deparse.level" %in% tags) {
-    is_symbol <- !nzchar(tags) & vapply(as.list(verb$site$code)[-1], is.name, NA)
-    names(arguments) <- replace(tags, is_symbol, as.character(as.list(verb$site$code)[-1][is_symbol]))
-  }
-  arguments
+site_at <- function(place, call) {
+  place$code <- as.call(without_arrays(as.list(call)))
+  place
 }

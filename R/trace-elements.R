@@ -7,8 +7,23 @@ recorded_job <- function(job, bound) {
     return(bound)
   }
   unobserved(bound)
-  scope <- list(as.double = function(x) replayed(base::as.double, x), quietly = shared_step)
-  bound_program(bound$program, job, list2env(scope, parent = topenv())) %||% bound
+  scope <- list2env(parent = topenv(), list(
+    as.double = function(x) replayed(base::as.double, x), quietly = shared_step,
+    `$` = function(x, name) member_of(x, as.character(substitute(name)), exact = FALSE),
+    `[[` = member_of
+  ))
+  again <- bound_program(bound$program, job, scope)
+  if (is.null(again)) {
+    give_up("translates a function whose inputs change as they are read")
+  }
+  again %||% bound
+}
+
+member_of <- function(x, name, ...) {
+  if (!is.environment(x) || !is_recording() || is_own_scope(x)) {
+    return(x[[name, ...]])
+  }
+  read_outside(as.call(list(`[[`, x, name)), NULL, present_site(), name)
 }
 
 # For work that is the same in all elements, which R does at each call.
@@ -20,15 +35,17 @@ shared_step <- function(code) {
   if (!is_recording() || !is_portable(arguments)) {
     return(quietly(code))
   }
-  has_arrays <- any(vapply(leaves_of(arguments), has_device_elements, NA))
-  if (has_arrays) step_in_r(f, arguments) else do.call(replayed, c(f, arguments), quote = TRUE)
+  if (has_device_leaves(arguments)) {
+    return(step_in_r(f, arguments))
+  }
+  do.call(replayed, c(f, arguments), quote = TRUE)
 }
 
 recorded_run <- function(plan, arguments, seed, count) {
   if (!is_recording()) {
     return(run_here(plan, arguments, seed, count))
   }
-  # A plan is a constant, which need not be searched.
+  # A plan is a constant, which must not be taken apart.
   given <- list(placeholder(call("quote", plan)), arguments, seed, count)
   outcome <- NULL
   steady <- step_in_r(steady_run, given, is_exact = TRUE, {

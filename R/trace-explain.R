@@ -7,13 +7,13 @@ explained_jit <- function(f, ...) {
   }
   state <- environment(f)$.state
   recordings <- recordings_of(state)
-  if (length(recordings) == 0) {
-    return(if (is.null(state$excuse)) "No recording yet. Call the function." else refusal_line(state$excuse))
-  }
-  latest <- recordings[[which.max(vapply(recordings, function(x) .Call(C_replay_ticket, x), 0))]]
-  refusal <- attr(latest, "refusal")
+  latest <- by_latest_use(recordings)[1][[1]]
+  refusal <- if (is.null(latest)) state$excuse else attr(latest, "refusal")
   if (!is.null(refusal)) {
-    return(refusal_line(refusal))
+    return(paste0("Not replayed: it ", refusal_text(refusal), "."))
+  }
+  if (is.null(latest)) {
+    return("No recording yet. Call the function.")
   }
   about <- .Call(C_replay_explain, latest)
   steps <- about$operations
@@ -37,10 +37,6 @@ section <- function(title, lines) {
   c(title, if (length(lines) > 0) paste0("  ", lines))
 }
 
-refusal_line <- function(refusal) {
-  paste0("Not replayed: it ", refusal_text(refusal), ".")
-}
-
 work_line <- function(step) {
   if (step$kind == "step" && step$is_ordered && !is.null(step$site)) {
     return(sprintf("(R runs %s)", code_line(step$site$code)))
@@ -57,42 +53,43 @@ work_line <- function(step) {
   known <- names[base::match(functions, devices, incomparables = "same")]
   shown <- unique(c(known[!is.na(known)], if (any(startsWith(functions, "random::"))) "draws"))
   count <- sum(functions == "bundled") + 1
+  name <- sub("^stores$", "store", gsub("bundle<|>(?=>)", "", step$name, perl = TRUE))
   sprintf(
-    "%s of %s%.0f elements%s", sub("^stores$", "store", gsub("bundle<|>(?=>)", "", step$name, perl = TRUE)),
+    "%s of %s%.0f elements%s", name,
     if (count > 1) paste(count, "x ") else "", step$elements,
     if (length(shown) > 0) paste0(": ", paste(shown, collapse = " ")) else ""
   )
 }
 
 input_lines <- function(steps) {
-  is_input <- function(step) step$kind == "step" && (is.null(step$site) || isTRUE(step$site$is_input))
-  unique(unlist(lapply(Filter(is_input, steps), function(step) {
-    is_arguments <- identical(step$detail[[1]], quote(.given))
-    if (is_arguments || !is.null(step$site)) pattern_lines(step$detail[[3]], step$site$code)
+  unique(unlist(lapply(Filter(function(step) step$kind == "step", steps), function(step) {
+    is_input <- isTRUE(step$site$is_input) || identical(step$detail[[1]], quote(.given))
+    if (is_input) pattern_lines(step$detail[[3]], step$site$code)
   })))
 }
 
 pattern_lines <- function(pattern, code) {
-  kind <- names(pattern_kinds)[pattern[[1]] + 1]
-  model <- pattern[[3]]
-  detail <- pattern[[4]]
+  kind <- names(pattern_kinds)[pattern$kind + 1]
+  model <- pattern$model
+  detail <- pattern$detail
   if (kind == "list") {
     sites <- element_sites(.Call(C_with_model, detail, model), list(code = code, is_input = TRUE))
     return(unlist(Map(pattern_lines, detail, lapply(sites, `[[`, "code"))))
   }
-  extents <- paste(sprintf("%.0f", as.double(attr(model, "dim") %||% detail[[2]])), collapse = " x ")
+  extents <- if (!is.null(detail)) attr(model, "dim") %||% detail[[2]]
+  extents <- paste(sprintf("%.0f", as.double(extents)), collapse = " x ")
   what <- switch(kind,
     array = sprintf("%s array of %s", with_article(names(element_sizes)[detail[[1]] + 1]), extents),
     numbers = sprintf("%s vector of %s", with_article(typeof(detail[[1]])), extents),
-    closure = "a function with the same code",
-    if (identical(model, .absent)) "missing" else if (!is.function(model)) describe(model)
+    closure = if (is.function(model)) "a function with the same code" else "the same family",
+    if (identical(model, absent)) "missing" else if (!is.function(model)) describe(model)
   )
   if (!is.null(what)) paste(code_line(code), "is", what)
 }
 
 guard_line <- function(step) {
   is_assumption <- step$kind == "step" && !step$is_ordered && !isTRUE(step$site$is_input) &&
-    identical(step$detail[[3]][[1]], pattern_kinds[["exact"]])
+    identical(step$detail[[3]]$kind, pattern_kinds[["exact"]])
   if (step$kind == "guard" && step$level == 0) {
     paste(code_line(step$site$code), "is", describe(step$detail))
   } else if (step$kind == "guard" || is_assumption) {

@@ -22,33 +22,39 @@
 #' @section Inside the function:
 #' Every verb can be used, and so can kernels, [cuda_sapply()] and other functions of `cuda_jit()`.
 #' Elementwise work, reductions, scans, indexing, draws, products, kernels, and `chol()` and
-#' `solve()` up to order 32 go into the graph. Other verbs, such as `median()` or a larger `solve()`,
-#' are called from R between two graphs. So is a function other than arithmetic or `sqrt()` of a
-#' number that came from the device, such as `log(sum(x))`, if later work on the device needs it.
+#' `solve()` up to order 32 go into the graph. Other verbs, such as `median()`, `cuda_sapply()` or a
+#' larger `solve()`, are called from R between two graphs. So is a function other than arithmetic or
+#' `sqrt()` of a number from the device, such as `log(sum(x))`, if later work on the device uses it.
 #'
 #' A kernel may write to an argument in place. If a replay meets an error, a warning or a failed
-#' guard, it is undone and `f` is run, so conditions are those of a plain call. Only a kernel's
-#' changes to its module's variables cannot be undone.
+#' guard, it is undone and `f` is run, which raises what a plain call does. Only a kernel's changes
+#' to its module's variables cannot be undone.
 #'
 #' **Printing happens only while recording**: `print()`, `cat()` and `message()` are not replayed.
+#'
+#' `f` gets the values of its arguments, and not the caller's code or frame. So `substitute()`,
+#' `match.call()` and `parent.frame()` do not see those.
 #'
 #' @section Functions that cannot be replayed:
 #' These are simply run, every time. One message, of class `cuda_not_replayed`, names the line.
 #'
 #' | The function | Instead |
 #' |---|---|
-#' | Branches on device data, as in `if (sum(x) > 0)` | Use `ifelse()`, or record one step of a loop |
+#' | Branches on device data, as in `if (sum(x) > 0)` | Use `ifelse()`, or record a loop's step |
 #' | Makes a size from data, as in `x[x > 0]` | Keep the size, as in `x * (x > 0)` |
 #' | Hands device data to R code that has no verb | Return the data, and do that outside |
 #' | Draws on the host, as `rnorm(1)` does | Use [cuda_rnorm()] and its kin |
 #' | Assigns outside itself, as `<<-` does | Return the value |
 #' | Uses files, the time, streams, `.Call()` or a cuRAND generator | Do that outside |
+#' | Returns a closure, an environment or an S4 object | Return a list |
 #' | Fails a guard at nearly every call | Let fewer numbers set sizes |
 #' | Takes more than 50,000 steps | Record the body of its loop |
 #'
+#' @aliases cuda_jit-class cuda_not_replayed
 #' @param f A function.
 #' @return A function with the arguments of `f`, of class `cuda_jit`.
-#' @examplesIf cuda_available()
+#' @examples
+#' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
 #' x <- cuda_rnorm(1000, mean = 3, sd = 2)
 #' loss <- cuda_jit(function(p) -sum(dnorm(x, p[1], exp(p[2]), log = TRUE)))
 #' optim(c(0, 0), loss)$par
@@ -58,35 +64,48 @@ cuda_jit <- function(f) {
   if (inherits(f, "cuda_jit") && is.function(f)) {
     return(f)
   }
-  if (!is.function(f) || is.null(args(f))) {
-    stop_argument("`f` must be a function with arguments to match, not %s.", describe(f))
+  if (!is.function(f)) {
+    stop_argument("`f` must be a function, not %s.", describe(f))
   }
   name <- if (is.name(substitute(f))) as.character(substitute(f)) else "function"
-  formals <- formals(args(f))
+  formals <- if (is.null(args(f))) alist(... = ) else formals(args(f))
   if (!is_user_function(f)) {
     f <- as.function(alist(... = , f(...)), list2env(list(f = f), parent = baseenv()))
   }
   state <- list2env(list(f = f, name = name, misses = 0), parent = emptyenv())
-  # The functions are put in as they are, since an argument could have the name of one.
-  given <- lapply(names(formals), function(name) {
-    x <- as.name(name)
-    if (name == "...") x else as.call(list(`if`, as.call(list(missing, x)), quote(.absent), x))
-  })
-  names(given) <- sub("^\\.\\.\\.$", "", names(formals))
-  body <- call(".call_jit", quote(.state), as.call(c(list, given)))
+  body <- call(".call_jit", state, given_code(names(formals)))
   entry <- as.function(c(formals, body), list2env(list(.state = state), parent = topenv()))
   structure(entry, class = c("cuda_jit", "function"))
 }
 
-.absent <- as.name("absent argument")
+# So that it fits a slot for a function, as stats4::mle() needs.
+setOldClass(c("cuda_jit", "function"))
+
+absent <- as.name("absent argument")
+
+# Code for a list of the arguments. It has R's functions themselves, since an argument could have
+# the name of one.
+given_code <- function(names) {
+  value_of <- function(name) {
+    x <- as.name(name)
+    as.call(list(`if`, as.call(list(missing, x)), as.call(list(quote, absent)), x))
+  }
+  code <- as.call(c(list, sapply(setdiff(names, "..."), value_of, simplify = FALSE)))
+  if ("..." %in% names) as.call(list(c, code, quote(.given_dots(...)))) else code
+}
+
+.given_dots <- function(...) {
+  values <- lapply(dot_values(environment()), function(x) if (is.null(x)) absent else x[[1]])
+  stats::setNames(values, ...names())
+}
 
 most_recordings <- 16
 # A function that has missed this much more than it has hit is mostly just run.
 most_misses <- 16
 
-# A weak reference keeps them out of a saved function.
+# Their box keeps them out of a saved function.
 recordings_of <- function(state) {
-  .Call(C_weak_value, state$recordings)
+  .Call(C_unsaved_content, state$recordings)
 }
 
 # The steps of a replay run in this frame, and find `.given` and `.frame` there.
@@ -96,7 +115,7 @@ recordings_of <- function(state) {
     return(call_with(if (is_recording()) inlined_function(state) else state$f, state, .given))
   }
   .frame <- NULL
-  outcome <- try_replay(.Call(C_weak_value, state$recordings), environment())
+  outcome <- try_replay(.Call(C_unsaved_content, state$recordings), environment())
   if (typeof(outcome) == "pairlist") {
     if (state$misses > 0) state$misses <- state$misses - 0.25
     return(if (outcome[[2]]) outcome[[1]] else invisible(outcome[[1]]))
@@ -111,8 +130,8 @@ recordings_of <- function(state) {
   record_call(state, .given, outcome)
 }
 
-# An error or a warning makes it a miss, so that the plain call raises it. A failure of the driver or
-# a library would not come again.
+# An error or a warning makes it a miss, so that the plain call raises it. A failure of the driver
+# or a library would not come again.
 try_replay <- function(recordings, scope, escape = return(list(is_new_kind = FALSE))) {
   miss <- function(condition) {
     if (is.null(condition$routine) || inherits(condition, "CUDA_ERROR_OUT_OF_MEMORY")) escape
@@ -122,11 +141,15 @@ try_replay <- function(recordings, scope, escape = return(list(is_new_kind = FAL
 
 # Arguments go by the names of the formals, as error messages then show them.
 call_with <- function(f, state, given) {
-  given <- given[!vapply(given, identical, NA, .absent)]
   tags <- names(given) %||% character(length(given))
-  labels <- make.unique(c(sub("^function$", "f", state$name), ifelse(tags %in% names(formals(f)), tags, "dot")))
-  scope <- list2env(stats::setNames(c(f, given), labels), parent = environment(state$f))
-  eval(as.call(stats::setNames(lapply(labels, as.name), c("", tags))), scope)
+  is_formal <- tags %in% names(formals(f))
+  is_absent <- vapply(given, identical, NA, absent)
+  name <- utils::tail(make.unique(c(tags, sub("^function$", "f", state$name))), 1)
+  scope <- list2env(c(given[is_formal], stats::setNames(c(f), name)), parent = environment(f))
+  codes <- lapply(given, function(x) as.call(c(function() x)))
+  codes[is_formal] <- lapply(tags[is_formal], as.name)
+  codes[is_absent] <- list(quote(expr = ))
+  eval(as.call(c(as.name(name), codes[!(is_absent & nzchar(tags))])), scope)
 }
 
 is_hopeless <- function(state, miss) {
@@ -138,21 +161,21 @@ is_hopeless <- function(state, miss) {
   state$misses <- state$misses + if (is_over) -1 / most_misses else 1
   if (is_over && !isTRUE(state$has_despaired)) {
     state$has_despaired <- TRUE
-    changing <- list(action = "depends on a value that is new at nearly every call", site = miss$site)
-    tell_refusal(state, state$excuse %||% changing)
+    action <- "depends on a value that is new at nearly every call"
+    tell_refusal(state, state$excuse %||% list(action = action, site = miss$site))
   }
   is_over
 }
 
 refusal_text <- function(refusal) {
-  paste(c(refusal$action, if (!is.null(refusal$site$code)) place_text(refusal$site)), collapse = ", at ")
+  paste0(refusal$action, if (!is.null(refusal$site$code)) paste(", at", place_text(refusal$site)))
 }
 
 tell_refusal <- function(state, refusal) {
   site <- refusal$site
   text <- sprintf(
     "cuda_jit() cannot replay %s, and runs it as it is: it %s.\n",
-    if (state$name == "function") "the function" else paste0(state$name, "()"), refusal_text(refusal)
+    sub("^function\\(\\)$", "the function", paste0(state$name, "()")), refusal_text(refusal)
   )
   if (!text %in% state$told) {
     state$told <- c(state$told, text)

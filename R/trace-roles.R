@@ -1,81 +1,97 @@
 # What a recording knows of R's functions, by name. One that is not here is simply called, and
 # whatever it looks at gets a guard.
 
-# Their results depend on their arguments alone. So do those of the methods and the masks.
-host_functions <- c(
-  "abs", "all", "any", "append", "array", "as.numeric", "as.double", "as.vector", "besselJ",
-  "besselY", "chol.default", "cummax", "cummin", "cumprod", "cumsum", "det", "dmultinom",
-  "factorial", "identical", "isFALSE", "isTRUE", "lfactorial", "mad", "max", "min", "pmax.int",
-  "pmin.int", "prod", "proportions", "prop.table", "range", "replace", "rep_len", "rep.int",
-  "simplify2array", "unlist", "xor", "%*%"
+function_roles <- list(
+  # Their results depend on their arguments alone. So do those of the methods and the masks.
+  plain = c(
+    "%*%", ".subset2", "abs", "all", "any", "append", "array", "as.double", "as.numeric",
+    "as.vector", "besselJ", "besselY", "cummax", "cummin", "cumprod", "cumsum", "det", "dmultinom",
+    "factorial", "getElement", "isFALSE", "isTRUE", "lfactorial", "mad", "max", "min", "pmax.int",
+    "pmin.int", "prod", "prop.table", "proportions", "range", "rep.int", "rep_len", "replace",
+    "simplify2array", "unlist", "xor"
+  ),
+  # Their arguments are sizes, which get guards.
+  sizing = c(":", "integer", "logical", "numeric", "seq", "seq.int", "seq_len", "vector"),
+  printing = c("cat", "dput", "message", "print", "show", "str", "writeLines"),
+  # A replay asks them again.
+  asking = c("getOption", "Sys.getenv")
 )
 
-# Their arguments are sizes, which get guards.
-sizing_functions <- c(":", "integer", "logical", "numeric", "seq", "seq_len", "seq.int", "vector")
+# As an argument of a function that prints, these print too.
+formatting_functions <- c(
+  "as.character", "format", "formatC", "paste", "paste0", "prettyNum", "sprintf", "summary",
+  "table", "toString"
+)
 
-# These have methods or masks, but draw, print or read their own calls.
+# These have methods or masks, but draw or read their own calls.
 unwatched_functions <- c(
-  "as.character", "as.data.frame", "barplot", "boxplot", "contour", "format", "hist", "I", "image",
-  "summary", "table", "ts"
+  "as.data.frame", "barplot", "boxplot", "contour", "hist", "I", "image", "ts"
 )
 
 data_sized_functions <- c(
-  "factor", "as.factor", "intersect", "na.exclude", "na.omit", "rle", "setdiff", "split", "union",
+  "as.factor", "factor", "intersect", "na.exclude", "na.omit", "rle", "setdiff", "split", "union",
   "unique", "which"
 )
 
-printing_functions <- c("cat", "dput", "message", "print", "show", "str", "writeLines")
+group_generics <- c("Math", "Ops", "Summary")
 
-# A replay asks them again.
-asking_functions <- c("getOption", "Sys.getenv")
-
-# What each does that a replay could not, after "it".
-refused_functions <- list(
-  "draws random numbers on the host" = c("RNGkind", "set.seed"),
-  "assigns outside itself" = c("assign", "delayedAssign", "list2env", "options", "Sys.setenv"),
-  "reads an environment from outside" = c(
-    "as.environment", "asNamespace", "globalenv", "parent.env", "sys.frame", "sys.frames", "topenv"
-  ),
-  "depends on the time or on the memory that is free" = c(
-    "cuda_memory", "date", "proc.time", "Sys.Date", "Sys.sleep", "Sys.time", "system.time"
-  ),
-  "uses files or other programs" = c(
-    "dget", "dir", "file", "file.exists", "list.files", "load", "read.csv", "read.delim",
-    "read.table", "readBin", "readline", "readLines", "readRDS", "save", "saveRDS", "scan",
-    "source", "system", "system2", "unlink", "write", "write.csv", "write.table", "writeBin"
-  ),
-  "calls compiled code, which a recording cannot see into" = c(
-    ".C", ".Call", ".External", ".External2", ".Fortran"
-  ),
-  "calls an S4 method, which a recording cannot see into" = "standardGeneric"
-)
-
-# These may be given an environment to read, under one of these names.
-environment_readers <- c("eapply", "eval", "evalq", "exists", "get", "get0", "local", "ls", "mget", "with")
-environment_arguments <- c("data", "env", "envir", "name", "pos", "where")
-
-watched_functions <- function() {
-  remember("watched functions", {
-    ours <- grep(
-      "^cuda_(r|batch_|array|clone|co(llect|mpute)|di|eigen|lu|[ms]apply|sample|seed|svd|zeros)",
-      getNamespaceExports("cudar"), value = TRUE
+# What a replay could not do, after "it", for a function that does it. Otherwise NULL.
+refused_action <- function(name) {
+  refused <- list(
+    list(actions$draws, "RNGkind", "set.seed"),
+    list(actions$assigns, "options", "Sys.setenv"),
+    list(actions$dispatches, "standardGeneric"),
+    list(
+      actions$reads, "as.environment", "asNamespace", "globalenv", "parent.env", "sys.frame",
+      "sys.frames", "topenv"
+    ),
+    list(
+      actions$writes, "dget", "dir", "file", "file.exists", "list.files", "load", "read.csv",
+      "read.delim", "read.table", "readBin", "readline", "readLines", "readRDS", "save", "saveRDS",
+      "scan", "sink", "source", "system", "system2", "unlink", "write", "write.csv", "write.table",
+      "writeBin"
+    ),
+    list(
+      "depends on the time or on the memory that is free", "cuda_memory", "date", "proc.time",
+      "Sys.Date", "Sys.sleep", "Sys.time", "system.time"
+    ),
+    list(
+      "calls compiled code, which a recording cannot see into", ".C", ".Call", ".External",
+      ".External2", ".Fortran"
     )
-    operators <- vapply(operations, `[[`, "", "name")
-    all <- c(host_functions, ours, operators, dispatched$methods, dispatched$masks, dispatched$matrix_stats)
-    setdiff(all, c(unwatched_functions, "cuda_replicate"))
+  )
+  Find(function(group) name %in% group[-1], refused)[[1]]
+}
+
+# By name, for the functions that are watched.
+all_roles <- function() {
+  remember("roles", {
+    verbs <- "^cuda_(r|batch_|array|clone|co(llect|mpute)|di|eigen|lu|m|sa|seed|svd|zeros)"
+    ours <- setdiff(grep(verbs, getNamespaceExports("cudar"), value = TRUE), unwatched_exports)
+    names <- c(
+      ours, vapply(operations, `[[`, "", "name"), dispatched$methods, dispatched$masks,
+      dispatched$matrix_stats
+    )
+    plain <- setdiff(names, c(unwatched_functions, formatting_functions))
+    c(rep(names(function_roles), lengths(function_roles)), rep("plain", length(plain))) |>
+      stats::setNames(c(unlist(function_roles), plain))
   })
 }
 
+unwatched_exports <- c("cuda_memory", "cuda_memory_trim", "cuda_module")
+
 is_syntax <- function(name) {
   name %in% c(
-    "{", "(", "<-", "=", "<<-", "if", "while", "repeat", "break", "next", "function",
-    "return", "&&", "||", "quote", "missing", "~", "...", ""
+    "{", "(", "<-", "=", "<<-", "if", "while", "repeat", "break", "next", "function", "return",
+    "&&", "||", "quote", "missing", "~", "...", ""
   ) | grepl("^\\.\\.[0-9]+$", name)
 }
 
+# A pipe of magrittr's only evaluates the user's own code.
 is_known_home <- function(env) {
   name <- environmentName(env)
-  name %in% c(r_packages, "cudar", "matrixStats") && isNamespace(env) && identical(env, asNamespace(name))
+  name %in% c(r_packages, "cudar", "magrittr", "matrixStats") && isNamespace(env) &&
+    identical(env, asNamespace(name))
 }
 
 # The functions of R's own packages and of cudar are known. Any other closure is followed.
@@ -84,49 +100,49 @@ is_user_function <- function(f) {
     return(FALSE)
   }
   name <- stands_in_for(f)
-  if (is.null(name)) !is_known_home(environment(f)) else isS4(f) && !name %in% watched_functions()
+  if (is.null(name)) !is_known_home(environment(f)) else isS4(f) && is.na(all_roles()[name])
 }
 
 # `name` is the variable's, which may be the user's own.
 known_name <- function(f, name) {
+  # A method must be called by its generic.
+  if (grepl("[.]cuda_(array|factor)$", name)) {
+    return(NULL)
+  }
   if (is.primitive(f)) {
     return(sub("^.Primitive\\(\"(.*)\"\\)$", "\\1", deparse(f)))
   }
-  stands_in_for(f) %||% if (identical(environment(f)[[name]], f)) name
+  is_it <- function(name) identical(environment(f)[[name]], f)
+  stands_in_for(f) %||% Find(is_it, c(name, names(all_roles()), names(overloads)))
 }
 
 # What the function's own code calls in the place of one of R's or cudar's.
 watching_function <- function(f, name, place) {
-  place$is_input <- NULL
-  refusal <- Find(function(action) name %in% refused_functions[[action]], names(refused_functions))
-  watcher <- function(code) new_watcher(f, name, place, code)
-  if (!is.null(refusal)) {
-    watcher(bquote(refused_call(.(refusal), f, name, place, sys.call(), parent.frame())))
-  } else if (name %in% names(overloads)) {
-    watcher(bquote(overloads[[name]](f, name, place, environment(), parent.frame(), sys.call())))
-  } else if (name %in% printing_functions) {
-    watcher(quote(printing_call(f, sys.call(), environment(), parent.frame())))
-  } else if (name %in% environment_readers) {
-    watcher(quote(reading_call(f, place, sys.call(), parent.frame())))
-  } else if (name %in% c(asking_functions, sizing_functions, watched_functions())) {
-    role <- c("asking", "sizing", "plain")[c(name %in% asking_functions, name %in% sizing_functions, TRUE)][1]
-    watcher(bquote(watched_call(f, name, .(role), place, environment(), parent.frame())))
+  handler <- if (!is.null(refused_action(name))) {
+    refused_call
+  } else if (name %in% formatting_functions) {
+    formatting_call
   } else {
-    f
+    overloads[[name]] %||% if (!is.na(all_roles()[name])) call_by_role
   }
+  if (is.null(handler)) {
+    return(f)
+  }
+  place$is_input <- NULL
+  own <- list(f = f, name = name, place = place, tracer = the$tracer)
+  scope <- list2env(list(.own = own, handler = handler, .in_front_of = name), parent = topenv())
+  as.function(envir = scope, alist(... = , {
+    use <- c(.own, list(call = sys.call(), frame = environment(), caller = parent.frame()))
+    # It may outlive the recording.
+    if (is_recording(use$tracer)) handler(use) else called_as_written(use)
+  }))
 }
 
-# It may outlive the recording, or be called from inside a verb, and is then `f`.
-new_watcher <- function(f, name, place, code) {
-  fields <- list(f = f, name = name, place = place, tracer = the$tracer, .in_front_of = name)
-  body <- bquote(if (is_recording(tracer) && is.null(tracer$verb)) .(code) else {
-    called_as_written(f, sys.call(), parent.frame())
-  })
-  as.function(c(alist(... = ), body), list2env(fields, parent = topenv()))
+call_by_role <- function(use, role = all_roles()[[use$name]]) {
+  watched_call(use$f, use$name, role, use$place, use$frame, use$caller)
 }
 
 unwatched <- function(x) {
-  is_watcher <- typeof(x) == "closure" && !is.null(environment(x)$tracer) &&
-    identical(parent.env(environment(x)), topenv())
-  if (is_watcher) environment(x)$f else x
+  is_watcher <- typeof(x) == "closure" && identical(parent.env(environment(x)), topenv())
+  (if (is_watcher) environment(x)[[".own"]]$f) %||% x
 }

@@ -1,11 +1,11 @@
 # The recording that is in progress. src/trace/ has its tape, and this has what R knows of it.
 
 new_tracer <- function() {
-  fields <- list(
-    handle = .Call(C_record_begin), seed = random_state(), origins = list(), is_paused = FALSE,
-    is_printing = FALSE, inlined = utils::hashtab("address")
-  )
-  the$tracer <- list2env(fields, parent = emptyenv())
+  tracer <- list2env(list(seed = random_state(), is_paused = FALSE), parent = emptyenv())
+  # By slot, where numbers came from; and by address, what has been read or made.
+  tracer$origins <- utils::hashtab()
+  tracer$known <- utils::hashtab("address")
+  tracer
 }
 
 # Of the present recording, or else of this one.
@@ -13,9 +13,10 @@ is_recording <- function(tracer = the$tracer) {
   !is.null(tracer) && identical(tracer, the$tracer) && !tracer$is_paused
 }
 
-# The user's latest call. C calls this.
+# The user's call that is running, or else the latest. C calls this.
 present_site <- function() {
-  the$tracer$site
+  tracer <- the$tracer
+  (if (is.null(tracer$verb)) reader_site()) %||% tracer$site
 }
 
 random_state <- function() {
@@ -44,11 +45,14 @@ while_paused <- function(code) {
 
 # Runs what has been noted, and closes the tape. With NA, it gets no plan.
 end_recording <- function(is_replayable) {
+  tracer <- the$tracer
   on.exit({
     .Call(C_record_end)
     the$tracer <- NULL
+    # A closure may outlive the recording, and must not keep its inputs.
+    utils::clrhash(tracer$known)
   })
-  the$tracer$verb <- NULL
+  tracer$verb <- NULL
   .Call(C_record_flush)
   if (!is.na(is_replayable)) {
     .Call(C_record_plan, is_replayable)
@@ -64,43 +68,51 @@ give_up <- function(action, site = the$tracer$site, may_retry = FALSE) {
   }
 }
 
-looking_action <- "branches on device data, or reads it in other R code"
-sizing_action <- "makes a size from device data"
+actions <- list(
+  looks = "branches on device data, or reads it in other R code",
+  sizes = "makes a size from device data",
+  draws = "draws random numbers on the host",
+  assigns = "assigns outside itself",
+  reads = "reads an environment from outside",
+  writes = "uses files or other programs",
+  dispatches = "calls an S4 method, which a recording cannot see into"
+)
 
-# From here on, this verb runs, or with NULL the function's own code. What was looked at until now
+# From here on this verb runs, or with NULL the function's own code. What was looked at until now
 # goes to the account of the one that ran.
-take_turn <- function(verb) {
-  tracer <- the$tracer
+take_turn <- function(verb, tracer = the$tracer) {
+  if (!is_recording(tracer)) {
+    return()
+  }
   news <- .Call(C_record_turn, !is.null(verb))
   last <- tracer$verb
   tracer$verb <- verb
   tracer$count <- news$count
   if (!is.null(last)) {
-    last$looks <- c(last$looks, news$looks)
+    last$looks <- union(last$looks, news$looks)
     last$has_glanced <- last$has_glanced || news$has_glanced
   }
   if (!is.null(news$refusal)) {
     give_up(news$refusal, may_retry = news$may_retry)
   } else if (is.null(last)) {
-    judge_looks(news$looks, news$has_glanced)
+    judge_looks(news$looks, news$has_glanced, tracer$reader)
   }
+  tracer$reader <- NULL
 }
 
 # Host numbers that were looked at get a guard. Device data can have none.
-judge_looks <- function(slots, has_glanced, site = NULL, action = looking_action) {
+judge_looks <- function(slots, has_glanced, site = NULL, action = actions$looks) {
   tracer <- the$tracer
   if (has_drawn()) {
-    return(give_up("draws random numbers on the host"))
+    return(give_up(actions$draws))
   }
-  if (tracer$is_printing) {
-    return()
-  }
-  origins <- tracer$origins[slots]
+  here <- function() site %||% reader_site() %||% tracer$site
+  origins <- lapply(slots, function(slot) tracer$origins[[slot]] %||% here())
   is_guarded <- vapply(seq_along(slots), function(k) {
-    .Call(C_record_guard, slots[k], origins[[k]] %||% tracer$site)
+    .Call(C_record_guard, slots[k], origins[[k]])
   }, NA)
   if (has_glanced || !all(is_guarded)) {
-    give_up(action, site %||% origins[!is_guarded][1][[1]] %||% tracer$site)
+    give_up(action, site %||% origins[!is_guarded][1][[1]] %||% here())
   }
 }
 
@@ -109,7 +121,7 @@ unobserved <- function(code) {
   tracer <- the$tracer
   outer <- tracer$verb
   take_turn(list2env(list(has_glanced = FALSE, can_restart = FALSE)))
-  on.exit(if (is_recording(tracer)) take_turn(outer))
+  on.exit(take_turn(outer, tracer))
   code
 }
 

@@ -1,5 +1,5 @@
-# The steps that R itself takes in a replay, and what verbs call so that theirs are recorded. With no
-# recording, replayed() and assumed() are f(...).
+# The steps that R itself takes in a replay, and what verbs call so that theirs are recorded. With
+# no recording, replayed() and assumed() are f(...).
 
 # For a function of host numbers, some of which may have come from the device. Work on an array is
 # recorded as it is.
@@ -35,24 +35,6 @@ is_varying <- function(x) {
   !is.null(the$tracer) && is_recording() && !is.null(.Call(C_numbers_about, x))
 }
 
-# What C knows of each of the numbers that are followed.
-facts_of <- function(x) {
-  Filter(Negate(is.null), lapply(leaves_of(x), function(leaf) .Call(C_numbers_about, leaf)))
-}
-
-call_code <- function(f, arguments) {
-  as.call(c(f, lapply(arguments, function(x) if (is_placeholder(x)) x[[1]] else code_of(x))))
-}
-
-# Stands for an argument that is not a value, and has its code.
-placeholder <- function(code) {
-  structure(list(code), class = "cuda_placeholder")
-}
-
-is_placeholder <- function(x) {
-  inherits(x, "cuda_placeholder")
-}
-
 # Gives `result`, as the function is to have it.
 host_step <- function(f, arguments, result, is_always = FALSE) {
   force(result)
@@ -62,8 +44,9 @@ host_step <- function(f, arguments, result, is_always = FALSE) {
   }
   is_from_device <- any(vapply(facts, `[[`, NA, "is_from_device"))
   code <- call_code(f, arguments)
-  own <- follow(result, the$tracer$site, is_from_device)
-  twin <- if (is_from_device && is_followable(result)) twin_of_result(f, arguments, result)
+  own <- follow(result, present_site(), is_from_device)
+  is_number <- is.double(result) && !is.object(result) && length(result) == 1
+  twin <- if (is_from_device && is_number) twin_of_result(f, arguments)
   # A root may warn. What cannot is left out if only its twin is used.
   add_step(code, own$pattern, has_effect = is.null(twin) || identical(f, sqrt))
   if (is.null(twin)) own$value else .Call(C_numbers_twin, own$value, twin)
@@ -71,22 +54,23 @@ host_step <- function(f, arguments, result, is_always = FALSE) {
 
 # These give the same bits on the device, so a number that comes from there need not go to the host
 # and back. Any other function, such as exp(), is left to R.
-exact_functions <- list(`+`, `-`, `*`, `/`, `(`, sqrt, abs)
+exact_functions <- list(`+`, `-`, `*`, `/`, sqrt, abs)
 
-twin_of_result <- function(f, arguments, result) {
-  is_number <- function(x) is.numeric(x) && !is.object(x) && length(x) == 1
-  twins <- lapply(arguments, function(x) .Call(C_numbers_about, x)$twin)
-  if (!is.double(result) || length(result) != 1) {
-    return(NULL)
+# NULL if it has none.
+twin_of_result <- function(f, arguments) {
+  facts <- lapply(arguments, function(x) .Call(C_numbers_about, x))
+  twins <- lapply(facts, `[[`, "twin")
+  has_constant <- length(arguments) == 2 && is.null(facts[[2]])
+  if (identical(f, `[`) && has_constant && is_plain_index(arguments[[2]], length(twins[[1]]))) {
+    return(elements_from(twins[[1]], trunc(arguments[[2]]) - 1, 1))
   }
-  if (identical(f, `[`) && length(arguments) == 2 && length(facts_of(arguments[2])) == 0) {
-    is_picked <- !is.null(twins[[1]]) && is_plain_index(arguments[[2]], length(twins[[1]]))
-    return(if (is_picked) elements_from(twins[[1]], trunc(arguments[[2]]) - 1, 1))
+  is_square <- identical(f, `^`) && has_constant && identical(arguments[[2]], 2)
+  is_at_hand <- function(x, about) {
+    is.numeric(x) && !is.object(x) && length(x) == 1 &&
+      (!is.null(about$twin) || !isTRUE(about$is_from_device))
   }
-  is_square <- identical(f, `^`) && length(facts_of(arguments[2])) == 0 && identical(arguments[[2]], 2)
   is_exact <- is_square || any(vapply(exact_functions, identical, NA, f))
-  lacks_twin <- function(x, twin) is.null(twin) && isTRUE(.Call(C_numbers_about, x)$is_from_device)
-  if (is_exact && all(vapply(arguments, is_number, NA)) && !any(mapply(lacks_twin, arguments, twins))) {
+  if (is_exact && all(mapply(is_at_hand, arguments, facts))) {
     do.call(f, unname(Map(`%||%`, twins, arguments)))
   }
 }
@@ -97,10 +81,10 @@ step_in_r <- function(f, arguments, code = do.call(f, arguments, quote = TRUE), 
   replayed_code <- call_code(f, arguments)
   .Call(C_record_flush)
   result <- while_paused(code)
-  own <- follow(result, the$tracer$site, is_from_device = TRUE)
+  own <- follow(result, present_site(), is_from_device = TRUE)
   for (k in which(is_exact & !vapply(if (is_exact) result, has_device_elements, NA))) {
     own$value[k] <- result[k]
-    own$pattern[[4]][[k]] <- exact_pattern(result[[k]])
+    own$pattern$detail[[k]] <- exact_pattern(result[[k]])
   }
   add_step(replayed_code, own$pattern, is_ordered = TRUE)
   own$value

@@ -29,6 +29,11 @@
 #' cuda_explain(exp(-x / 2) + 1)
 #' @export
 cuda_explain <- function(x, ...) {
+  # The function's own argument may be called `x` too.
+  if (!is.function(x) && ...length() > 0 && inherits(..1, "cuda_jit")) {
+    do.call(..1, c(list(x = x), list(...)[-1]), quote = TRUE)
+    return(cuda_explain(..1))
+  }
   lines <- if (inherits(x, "cuda_jit") && is.function(x)) {
     explained_jit(x, ...)
   } else if (is.function(x)) {

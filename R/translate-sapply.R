@@ -108,11 +108,15 @@ cuda_mapply <- function(FUN, ..., MoreArgs = NULL, SIMPLIFY = TRUE, USE.NAMES = 
 #' @rdname cuda_sapply
 #' @export
 cuda_replicate <- function(n, expr, .cluster = NULL, simplify = "array") {
-  n <- check_count(n)
   if (missing(expr)) {
     stop_argument("`expr` is missing.")
   }
-  once <- as.function(list(substitute(expr)), parent.frame())
+  replicated(n, as.function(list(substitute(expr)), parent.frame()), .cluster, simplify)
+}
+
+replicated <- function(n, once, .cluster = NULL, simplify = "array") {
+  n <- check_count(n)
+  force(once)
   simplify <- as_simplify(simplify)
   job <- new_job(list(once), no_arguments)
   if (n == 0) list() else simplified_job(job, n, NULL, simplify, .cluster)

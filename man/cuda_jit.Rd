@@ -2,6 +2,8 @@
 % Please edit documentation in R/trace-jit.R
 \name{cuda_jit}
 \alias{cuda_jit}
+\alias{cuda_jit-class}
+\alias{cuda_not_replayed}
 \title{Record a function of arrays once, and replay it}
 \usage{
 cuda_jit(f)
@@ -38,37 +40,40 @@ are not saved with it, so on a worker or in another session it records again.
 
 Every verb can be used, and so can kernels, \code{\link[=cuda_sapply]{cuda_sapply()}} and other functions of \code{cuda_jit()}.
 Elementwise work, reductions, scans, indexing, draws, products, kernels, and \code{chol()} and
-\code{solve()} up to order 32 go into the graph. Other verbs, such as \code{median()} or a larger \code{solve()},
-are called from R between two graphs. So is a function other than arithmetic or \code{sqrt()} of a
-number that came from the device, such as \code{log(sum(x))}, if later work on the device needs it.
+\code{solve()} up to order 32 go into the graph. Other verbs, such as \code{median()}, \code{cuda_sapply()} or a
+larger \code{solve()}, are called from R between two graphs. So is a function other than arithmetic or
+\code{sqrt()} of a number from the device, such as \code{log(sum(x))}, if later work on the device uses it.
 
 A kernel may write to an argument in place. If a replay meets an error, a warning or a failed
-guard, it is undone and \code{f} is run, so conditions are those of a plain call. Only a kernel's
-changes to its module's variables cannot be undone.
+guard, it is undone and \code{f} is run, which raises what a plain call does. Only a kernel's changes
+to its module's variables cannot be undone.
 
 \strong{Printing happens only while recording}: \code{print()}, \code{cat()} and \code{message()} are not replayed.
+
+\code{f} gets the values of its arguments, and not the caller's code or frame. So \code{substitute()},
+\code{match.call()} and \code{parent.frame()} do not see those.
 }
 
 \section{Functions that cannot be replayed}{
 
 These are simply run, every time. One message, of class \code{cuda_not_replayed}, names the line.\tabular{ll}{
    The function \tab Instead \cr
-   Branches on device data, as in \verb{if (sum(x) > 0)} \tab Use \code{ifelse()}, or record one step of a loop \cr
+   Branches on device data, as in \verb{if (sum(x) > 0)} \tab Use \code{ifelse()}, or record a loop's step \cr
    Makes a size from data, as in \code{x[x > 0]} \tab Keep the size, as in \code{x * (x > 0)} \cr
    Hands device data to R code that has no verb \tab Return the data, and do that outside \cr
    Draws on the host, as \code{rnorm(1)} does \tab Use \code{\link[=cuda_rnorm]{cuda_rnorm()}} and its kin \cr
    Assigns outside itself, as \verb{<<-} does \tab Return the value \cr
    Uses files, the time, streams, \code{.Call()} or a cuRAND generator \tab Do that outside \cr
+   Returns a closure, an environment or an S4 object \tab Return a list \cr
    Fails a guard at nearly every call \tab Let fewer numbers set sizes \cr
    Takes more than 50,000 steps \tab Record the body of its loop \cr
 }
 }
 
 \examples{
-\dontshow{if (cuda_available()) withAutoprint(\{ # examplesIf}
+\dontshow{if (!cuda_available()) cuda_set_device("emulator")}
 x <- cuda_rnorm(1000, mean = 3, sd = 2)
 loss <- cuda_jit(function(p) -sum(dnorm(x, p[1], exp(p[2]), log = TRUE)))
 optim(c(0, 0), loss)$par
 cuda_explain(loss)
-\dontshow{\}) # examplesIf}
 }

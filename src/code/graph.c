@@ -46,8 +46,7 @@ static void note_addresses(graph *self, SEXP uses) {
   self->addresses = R_Calloc((size_t)Rf_length(uses) + 1, CUdeviceptr);
   for (int i = 0; uses != R_NilValue; uses = CDR(uses)) {
     buffer *memory = buffer_of(CAR(uses));
-    memory->is_exposed = true;
-    self->addresses[i++] = memory->address;
+    self->addresses[i++] = buffer_expose(memory, memory->stream);
   }
 }
 

@@ -165,8 +165,6 @@ void buffer_realize(buffer *self) {
 CUdeviceptr buffer_use(buffer *self, stream *queue) {
   if (is_recording)
     return record_address(self);
-  if (self->bytes && !self->block)
-    raise_handle("This array was lost when cuda_jit() was stopped while it recorded.");
   if (self->stream && self->stream != queue) {
     stream *previous = self->stream;
     stream_follow(queue, previous);
@@ -177,15 +175,21 @@ CUdeviceptr buffer_use(buffer *self, stream *queue) {
   return self->address;
 }
 
+static buffer *checked(buffer *self) {
+  if (self->is_unfilled && !is_recording)
+    raise_handle("This array was lost when cuda_jit() was stopped while it recorded.");
+  return self;
+}
+
 CUdeviceptr buffer_expose(buffer *self, stream *queue) {
   self->is_exposed = true;
-  return buffer_use(self, queue);
+  return buffer_use(checked(self), queue);
 }
 
 CUdeviceptr buffer_address(SEXP x) {
   refuse_in_capture("download or compute with an array");
   buffer *self = handle_get(x, &buffer_kind);
-  return buffer_use(self, self->base.device->stream);
+  return buffer_use(checked(self), self->base.device->stream);
 }
 
 SEXP r_memory_info(SEXP x) {

@@ -14,6 +14,8 @@ typedef struct {
   stream *stream;
   // Whether a user's kernel or a graph has had the address, and may have kept it.
   bool is_exposed;
+  // Whether work that a recording has noted is still to write it.
+  bool is_unfilled;
   // What it is to the recording of this number.
   unsigned recording;
   struct variable *variable;

@@ -52,8 +52,10 @@ static const handle_kind user_handle_kind = {"cusolver_handle", release_handle};
 static const handle_kind user_params_kind = {"cusolver_params", release_params};
 
 size_t blas_workspace_bytes(const device *dev) {
-  return (size_t)(device_attribute(dev, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) >= 9 ? 32 : 4)
-         << 20;
+  int major = device_attribute(dev, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
+  size_t bytes = (size_t)(major >= 9 ? 32 : 4) << 20;
+  // Only an emulator can be this small.
+  return bytes < dev->total_bytes / 64 ? bytes : 256;
 }
 
 cublasHandle_t blas_handle(matrix like) {

@@ -44,7 +44,9 @@ static SEXP bundled(term *const *members, int count) {
 
 static bool fit_together(term *const *members, int count) {
   program exact;
-  return program_build(&exact, bundled(members, count));
+  bool fits = program_build(&exact, PROTECT(bundled(members, count)));
+  UNPROTECT(1);
+  return fits;
 }
 
 // Each word that is an address, or a number that is followed.

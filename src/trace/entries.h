@@ -17,15 +17,15 @@
   X(record_pause, 1) \
   X(record_turn, 1) \
   X(record_plan, 1) \
-  X(record_input, 1) \
-  X(record_export, 1) \
+  X(record_input, 2) \
+  X(record_export, 2) \
   X(record_slot, 0) \
   X(record_guard, 2) \
   X(record_is_data, 1) \
   X(record_step, 3) \
   X(record_cancel, 1) \
-  X(weak_new, 2) \
-  X(weak_value, 1) \
+  X(unsaved_box, 1) \
+  X(unsaved_content, 1) \
   X(replay, 2) \
   X(replay_undo, 1) \
   X(replay_array, 3) \

@@ -20,6 +20,8 @@
 void record_buffer(buffer *self) {
   variable_attach(variable_new(the_tape, TEMPORARY), self);
   variable_of(the_tape, self);
+  self->is_unfilled = true;
+  the_tape->new_bytes += self->bytes;
 }
 
 void record_release(const buffer *self) {
@@ -58,7 +60,17 @@ SEXP recorded_answer(void) {
 
 typedef enum { READS, WRITES, MAY_WRITE } access;
 
-// If the word at this offset is a stand-in, a binding takes its place.
+// Whatever was taken to have the same elements must no longer read it, even in this operation.
+static void prepare_write(operation *own, variable *to) {
+  if (to->was_read)
+    tape_new_epoch(the_tape);
+  to->epoch = 0;
+  own->has_effect |= to->kind != TEMPORARY;
+  if (to->kind != TEMPORARY && !to->is_written)
+    tape_refuse(the_tape, "writes to an array that is not its own", false);
+}
+
+// If the word at this offset is a stand-in, a binding takes its place. Writes must be bound first.
 static void bind_address(operation *own, size_t offset, access use) {
   uint64_t word;
   memcpy(&word, own->data + offset, sizeof word);
@@ -69,11 +81,8 @@ static void bind_address(operation *own, size_t offset, access use) {
   memset(own->data + offset, 0, sizeof word);
   variable_of(the_tape, to->memory);
   bool writes = use == WRITES || (use == MAY_WRITE && to->kind == TEMPORARY);
-  if (writes && to->kind != TEMPORARY) {
-    own->has_effect = true;
-    if (!to->is_written)
-      tape_refuse(the_tape, "writes to an array that is not its own", false);
-  }
+  if (writes)
+    prepare_write(own, to);
   to = writes ? to : variable_original(the_tape, to);
   operation_bind(the_tape, own, to, (int)offset, writes)->shift = (int64_t)shift;
 }
@@ -124,10 +133,10 @@ void record_consumption(device *dev, const consumption *job) {
   operation *own = operation_new(the_tape, CONSUMPTION, job->fields, job->field_bytes);
   own->consumer = Rf_install(job->consumer);
   own->launch.layout = consumption_geometry(job);
-  for (int i = 0; i < MAX_EXPRESSIONS && job->expressions[i]; i++)
-    own->terms[i] = term_for(the_tape, job->expressions[i]);
   for (size_t offset = 0; offset < own->size; offset += sizeof(uint64_t))
     bind_address(own, offset, MAY_WRITE);
+  for (int i = 0; i < MAX_EXPRESSIONS && job->expressions[i]; i++)
+    own->terms[i] = term_for(the_tape, job->expressions[i]);
   add_work(own);
   if (strcmp(job->consumer, "store") == 0) {
     variable *out = binding_at(own, 0)->to, *original = variable_original(the_tape, out);
@@ -149,6 +158,17 @@ static size_t aligned(size_t bytes) {
   return (bytes + 15) / 16 * 16;
 }
 
+static void bind_input(operation *own, const argument *given, size_t offset) {
+  if (given->value && !given->is_output)
+    bind_address(own, offset, READS);
+  variable *number = given->is_number ? numbers_variable(given->given) : NULL;
+  if (number) {
+    binding *made = operation_bind(the_tape, own, number, (int)offset, false);
+    made->type = given->number_type;
+    made->is_parameter = true;
+  }
+}
+
 void record_launch(SEXP kernel_handle, const launch_plan *launch, const argument *arguments,
                    void **parameters) {
   const kernel *function = launch->function;
@@ -167,17 +187,12 @@ void record_launch(SEXP kernel_handle, const launch_plan *launch, const argument
   own->detail = tape_keep(the_tape, kernel_handle, KEPT_ALWAYS);
   tape_keep_kernel(the_tape, function);
   for (size_t i = 0, offset = 0; offset < size; offset += aligned(function->parameters[i++].size)) {
-    const argument *each = &arguments[i];
     own->parameters[i] = memcpy(own->data + offset, parameters[i], function->parameters[i].size);
-    variable *number = each->is_number ? numbers_variable(each->given) : NULL;
-    if (each->value)
-      bind_address(own, offset, each->is_output ? WRITES : READS);
-    if (number) {
-      binding *made = operation_bind(the_tape, own, number, (int)offset, false);
-      made->type = each->number_type;
-      made->is_parameter = true;
-    }
+    if (arguments[i].value && arguments[i].is_output)
+      bind_address(own, offset, WRITES);
   }
+  for (int i = 0; i < function->count; i++)
+    bind_input(own, &arguments[i], (size_t)((char *)own->parameters[i] - own->data));
   operation_add(the_tape, own);
 }
 
@@ -196,6 +211,7 @@ SEXP record_upload(SEXP x, SEXP vector) {
   }
   // The caller may write to what it gets. If it only reads, the copy is dropped.
   own->sample = tape_keep(the_tape, value_contents(x), KEPT_WHILE_RECORDING);
+  tape_count_kept(the_tape, own->bytes);
   SEXP copy = value_copy(x);
   set_memo(((buffer *)handle_get(value_contents(copy), &buffer_kind))->variable, NULL, own);
   return copy;

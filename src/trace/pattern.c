@@ -88,8 +88,15 @@ static bool contents_match(SEXP pattern, SEXP x, SEXP frame) {
   }
 }
 
+// Of the last pattern that was tried.
+static pattern_kind last_kind;
+
+bool pattern_failed_by_shape(void) {
+  return last_kind != EXACT && last_kind != CLOSURE;
+}
+
 bool pattern_match(SEXP pattern, SEXP x, SEXP frame) {
-  pattern_kind kind = (pattern_kind)pattern_number(pattern, PATTERN_KIND);
+  pattern_kind kind = last_kind = (pattern_kind)pattern_number(pattern, PATTERN_KIND);
   SEXP model = VECTOR_ELT(pattern, PATTERN_MODEL);
   // To compare an array would download it.
   if (kind == EXACT)

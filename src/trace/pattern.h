@@ -1,5 +1,5 @@
 // A pattern says what a step must give for the recording to hold, and which slots its parts fill.
-// R/trace-values.R makes them.
+// R/trace-patterns.R makes them.
 #pragma once
 
 #include "core/r.h"
@@ -27,6 +27,8 @@ static inline int pattern_number(SEXP pattern, int part) {
 }
 
 bool pattern_match(SEXP pattern, SEXP x, SEXP frame);
+// After a match has failed: whether that was at an array, numbers or a list.
+bool pattern_failed_by_shape(void);
 // To the last bit.
 bool is_identical(SEXP x, SEXP y);
 

@@ -19,8 +19,9 @@
 // A larger arena goes back to the pool after each call.
 #define KEPT_ARENA_BYTES ((size_t)64 << 20)
 
-// What follows the slots in a frame: R's seed before the call, and pairs of an input and its copy.
-enum { FRAME_SEED = 1, FRAME_BACKUPS, FRAME_EXTRAS = FRAME_BACKUPS };
+// What follows the slots in a frame: R's seed before the call, pairs of an input and its copy, and
+// an arena that is for this call alone.
+enum { FRAME_SEED = 1, FRAME_BACKUPS, FRAME_ARENA, FRAME_EXTRAS = FRAME_ARENA };
 
 typedef struct {
   runner work;
@@ -146,21 +147,22 @@ static bool begin_work(replay *self) {
   if (!dev)
     return true;
   device_enter(dev);
-  SEXP kept = R_ExternalPtrProtected(own->handle);
-  if (!handle_peek(VECTOR_ELT(kept, KEPT_ARENA), &buffer_kind))
-    SET_VECTOR_ELT(kept, KEPT_ARENA, buffer_new(dev, own->final.arena_bytes));
-  self->work.arena = buffer_address(VECTOR_ELT(kept, KEPT_ARENA));
+  SEXP kept = R_ExternalPtrProtected(own->handle), arena = VECTOR_ELT(kept, KEPT_ARENA);
+  arena = Rf_isNull(arena) ? buffer_new(dev, own->final.arena_bytes) : arena;
+  if (own->final.arena_bytes > KEPT_ARENA_BYTES)
+    set_extra(self->work.frame, FRAME_ARENA, arena);
+  else
+    SET_VECTOR_ELT(kept, KEPT_ARENA, arena);
+  self->work.arena = buffer_address(arena);
   if (own->is_dirty && own->counters)
     queue_zeros(dev->stream, buffer_use(own->counters->memory, dev->stream), own->counters->bytes);
   own->is_dirty = true;
   return true;
 }
 
-static void end_work(const replay *self) {
-  self->tape->is_dirty = false;
-  SEXP arena = VECTOR_ELT(R_ExternalPtrProtected(self->tape->handle), KEPT_ARENA);
-  if (self->tape->final.arena_bytes > KEPT_ARENA_BYTES && !Rf_isNull(arena))
-    handle_close(arena);
+static void free_own_arena(SEXP frame) {
+  if (!Rf_isNull(extra(frame, FRAME_ARENA)))
+    handle_close(extra(frame, FRAME_ARENA));
 }
 
 // Runs the operations from this one on that go together. Gives their number, or 0 if one fails.
@@ -211,14 +213,19 @@ static const operation *attempt(replay *self) {
   return NULL;
 }
 
-// list(which, site, is_late) for the failure that came latest, where `which` is from 1.
-static SEXP failure_to_r(int which, const operation *failed) {
+static bool reads_input(const operation *own) {
+  return Rf_isSymbol(VECTOR_ELT(own->detail, STEP_CODE));
+}
+
+// For the failure that came latest. `which` is its recording's number, from 1. A call is of a new
+// kind if only the types or the shapes of its inputs are new.
+static SEXP failure_to_r(int which, const operation *failed, bool is_new_kind) {
   const char *names[] = {"which", "site", "is_late", "is_new_kind", ""};
   SEXP miss = PROTECT(Rf_mkNamed(VECSXP, names));
   SET_VECTOR_ELT(miss, 0, Rf_ScalarInteger(which));
   SET_VECTOR_ELT(miss, 1, failed ? failed->site : R_NilValue);
   SET_VECTOR_ELT(miss, 2, Rf_ScalarLogical(failed && failed->level > 0));
-  SET_VECTOR_ELT(miss, 3, Rf_ScalarLogical(!failed || failed->index == 0));
+  SET_VECTOR_ELT(miss, 3, Rf_ScalarLogical(is_new_kind));
   UNPROTECT(1);
   return miss;
 }
@@ -230,6 +237,7 @@ SEXP r_replay(SEXP recordings, SEXP scope) {
     return Rf_ScalarLogical(FALSE);
   const operation *latest = NULL;
   int which = 0;
+  bool is_new_kind = true;
   for (int k = 0; k < Rf_length(recordings) && !(latest && latest->level > 0); k++) {
     tape *own = handle_get(VECTOR_ELT(recordings, k), &tape_kind);
     if (own->base.device && own->current != device_chosen())
@@ -241,20 +249,23 @@ SEXP r_replay(SEXP recordings, SEXP scope) {
     UNPROTECT(1);
     if (!failed && !own->is_replayable)
       return Rf_ScalarLogical(FALSE);
-    if (!failed || failed->level > 0)
-      end_work(&self);
+    own->is_dirty &= failed && failed->level == 0;
+    free_own_arena(frame);
     if (!failed)
       return self.result;
+    is_new_kind &= failed->level == 0 && failed->kind == EVALUATION && reads_input(failed) &&
+                   pattern_failed_by_shape();
     if (!latest || failed->level > 0 || failed->index > latest->index) {
       latest = failed;
       which = k + 1;
     }
   }
-  return failure_to_r(which, latest);
+  return failure_to_r(which, latest, is_new_kind);
 }
 
 // After a replay that failed: puts back R's seed, and the inputs that were written.
 SEXP r_replay_undo(SEXP frame) {
+  free_own_arena(frame);
   if (!Rf_isNull(extra(frame, FRAME_SEED)))
     Rf_defineVar(R_SeedsSymbol, extra(frame, FRAME_SEED), R_GlobalEnv);
   for (SEXP each = extra(frame, FRAME_BACKUPS); each != R_NilValue; each = CDR(each)) {
@@ -278,13 +289,4 @@ SEXP r_replay_array(SEXP content, SEXP model, SEXP is_sole) {
 // When each was last used, as a number that rises.
 SEXP r_replay_ticket(SEXP x) {
   return Rf_ScalarReal((double)((const tape *)handle_get(x, &tape_kind))->ticket);
-}
-
-SEXP r_weak_new(SEXP key, SEXP content) {
-  return R_MakeWeakRef(key, content, R_NilValue, FALSE);
-}
-
-// NULL for one that was saved.
-SEXP r_weak_value(SEXP x) {
-  return TYPEOF(x) == WEAKREFSXP ? R_WeakRefValue(x) : R_NilValue;
 }

@@ -71,9 +71,10 @@ static void set_levels(planner *self) {
   }
 }
 
-// Downloads come first, while their answers are sure to be there.
+// Answers are read first, before a verb can take their slots.
 static int rank_of(const operation *own) {
-  return own->kind == DOWNLOAD ? 0 : own->kind == UPLOAD ? 2 : is_device_work(own) ? 3 : 1;
+  bool is_answer = own->kind == DOWNLOAD && binding_at(own, 0)->to->is_answer;
+  return is_answer ? 0 : own->kind == UPLOAD ? 2 : is_device_work(own) ? 3 : 1;
 }
 
 static int compare_operations(const void *first, const void *second) {

@@ -46,13 +46,22 @@ static size_t missing_bytes(const tape *self) {
   return bytes;
 }
 
-static void run_noted(tape *self) {
+static size_t few_bytes(const device *dev) {
+  return memory_limit(dev) / 16 < FEW_BYTES ? memory_limit(dev) / 16 : FEW_BYTES;
+}
+
+static void find_dead(tape *self) {
   device *dev = self->base.device;
   bool is_long = self->device_count > FEW_OPERATIONS;
-  if (is_long || missing_bytes(self) > FEW_BYTES)
+  if (is_long || missing_bytes(self) > few_bytes(dev))
     collect(dev, is_long);
-  if (!is_long && missing_bytes(self) > 16 * FEW_BYTES)
+  if (!is_long && missing_bytes(self) > 4 * few_bytes(dev))
     collect(dev, true);
+}
+
+static void run_noted(tape *self) {
+  device *dev = self->base.device;
+  find_dead(self);
   device_enter(dev);
   EACH (variable, own, self->held)
     if (lacks_memory(own))
@@ -63,21 +72,25 @@ static void run_noted(tape *self) {
   runner work = {self, NULL, buffer_address(arena), 0};
   runner_begin_round(&work);
   // Work that fails halfway must not be done again.
-  self->done = self->operations.count;
+  self->is_spoilt = true;
   EACH (operation, own, made.operations) {
     runner_bind(&work, own);
     run_directly(own, dev);
   }
+  self->is_spoilt = false;
+  EACH (variable, own, self->held)
+    own->memory->is_unfilled = own->memory->is_unfilled && own->bytes && !own->memory->block;
   handle_close(arena);
   UNPROTECT(1);
 }
 
 void tape_flush(tape *self) {
   bool was_recording = record_suspend();
-  if (self->held.count > 0 || self->device_count > 0)
+  if ((self->held.count > 0 || self->device_count > 0) && !self->is_spoilt)
     run_noted(self);
   self->done = self->operations.count;
   self->device_count = 0;
+  self->new_bytes = 0;
   tape_let_go(self);
   // The variables under old terms may have lost their memory.
   tape_new_epoch(self);
@@ -96,10 +109,9 @@ static void end_recording(void) {
   R_ReleaseObject(self->handle);
 }
 
-// R starts the verb again, with nothing recording, if it can. Then this does not return.
+// R starts a verb again, with nothing recording, if it can. Then this does not return.
 static void offer_to_r(void) {
-  if (the_tape->is_in_verb)
-    package_eval(Rf_lang1(Rf_install("restart_verb")));
+  package_eval(Rf_lang1(Rf_install("interrupt_reader")));
 }
 
 void record_glance(void) {
@@ -154,6 +166,11 @@ SEXP r_record_pause(SEXP pauses) {
 // Says whether a verb runs from here on. Gives what has happened since the last time.
 SEXP r_record_turn(SEXP is_in_verb) {
   tape *self = the_tape;
+  // A flush may come inside one of R's reads, where nothing can be collected.
+  if (self->new_bytes && self->new_bytes > 4 * few_bytes(self->base.device)) {
+    self->new_bytes = 0;
+    collect(self->base.device, true);
+  }
   if (self->suspensions > 0)
     tape_refuse(self, "goes on after an error of the device", true);
   const char *names[] = {"looks", "has_glanced", "refusal", "may_retry", "count", ""};

@@ -37,7 +37,7 @@ static SEXP array_facts(const value *own, int alias, bool is_same) {
 }
 
 // Makes an array an input. Gives list(slot, facts).
-SEXP r_record_input(SEXP x) {
+SEXP r_record_input(SEXP x, SEXP is_from_step) {
   SEXP holder = device_holder(x), source = PROTECT(value_source(holder_live_value(holder)));
   bool was_recording = record_suspend();
   buffer *memory = handle_get(value_buffer(source), &buffer_kind);
@@ -50,6 +50,7 @@ SEXP r_record_input(SEXP x) {
   if (!is_known)
     variable_attach(variable_new(the_tape, INPUT_ARRAY), memory);
   variable *own = memory->variable;
+  tape_count_kept(the_tape, !is_known && Rf_asLogical(is_from_step) ? own->bytes : 0);
   own->is_aliased |= is_known && !same;
   int alias = same ? same->slot : own->slot;
   input *made = tape_allocate(the_tape, sizeof *made);
@@ -80,21 +81,22 @@ void record_write(SEXP x, SEXP holder, bool frees) {
 
 // Has a replay give the array to R. Gives its slot, whether that holds `x` just as it is, and how
 // often the variable has been given.
-SEXP r_record_export(SEXP x) {
+SEXP r_record_export(SEXP x, SEXP is_result) {
   const input *given = input_with(x);
   int slot = given ? given->slot : 0;
   if (!given) {
     SEXP source = PROTECT(value_source(holder_live_value(device_holder(x))));
     variable *own = variable_of(the_tape, handle_get(value_buffer(source), &buffer_kind));
     own->exports++;
+    tape_count_kept(the_tape, !own->slot && !Rf_asLogical(is_result) ? own->bytes : 0);
     own->exported = *value_of(source);
     slot = own->slot ? own->slot : variable_add_slot(the_tape, own);
     UNPROTECT(1);
   }
-  SEXP result = Rf_allocVector(INTSXP, 3);
-  INTEGER(result)[2] = variable_in_slot(the_tape, slot)->exports;
+  SEXP result = Rf_mkNamed(INTSXP, (const char *[]){"slot", "is_input", "count", ""});
   INTEGER(result)[0] = slot;
   INTEGER(result)[1] = given != NULL;
+  INTEGER(result)[2] = variable_in_slot(the_tape, slot)->exports;
   return result;
 }
 
@@ -206,11 +208,13 @@ SEXP r_record_step(SEXP step, SEXP flags, SEXP site) {
   return R_NilValue;
 }
 
-// For a verb that starts again in R: the steps that it has noted from this one on need not run.
+// For a verb that starts again in R: its draws and checks from this operation on need not run.
 SEXP r_record_cancel(SEXP first) {
   for (int i = Rf_asInteger(first); i < the_tape->operations.count; i++) {
-    operation *each = the_tape->operations.items[i];
-    each->has_effect &= is_device_work(each);
+    operation *own = the_tape->operations.items[i];
+    own->has_effect &= !own->is_ordered;
+    EACH (binding, each, own->bindings)
+      own->has_effect &= is_device_work(own) || !each->to->is_from_device;
   }
   return R_NilValue;
 }

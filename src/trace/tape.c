@@ -94,6 +94,14 @@ void tape_refuse(tape *self, const char *action, bool may_retry) {
   self->may_retry = may_retry;
 }
 
+// A plain call would free most of them as it went.
+void tape_count_kept(tape *self, size_t bytes) {
+  self->kept_bytes += bytes;
+  self->largest_kept = bytes > self->largest_kept ? bytes : self->largest_kept;
+  if (self->kept_bytes - self->largest_kept > memory_limit(self->base.device) / 4)
+    tape_refuse(self, "would keep over a quarter of the device's memory between its steps", false);
+}
+
 void tape_use_device(tape *self, device *dev) {
   self->base.device = self->base.device ? self->base.device : dev;
   if (dev != self->base.device)
@@ -182,5 +190,7 @@ void operation_add(tape *self, operation *own) {
     to->epoch = 0;
     to->writes += to->last_write != own->index;
     to->last_write = own->index;
+    if (to->kind == TEMPORARY && is_device_work(own))
+      to->memory->is_unfilled = true;
   }
 }

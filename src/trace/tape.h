@@ -156,6 +156,10 @@ typedef struct {
   // Whether a verb is running, whose looks are judged when it returns.
   bool is_in_verb, has_glanced;
   int suspensions;
+  // Whether a flush has stopped halfway, so that its results are lost.
+  bool is_spoilt;
+  // Of the buffers made since R's collector last ran for it, and of what tape_count_kept() has had.
+  size_t new_bytes, kept_bytes, largest_kept;
   // What stops it from being replayed, or NULL. It may be worth another try.
   const char *refusal;
   bool may_retry;
@@ -188,6 +192,8 @@ void append(tape *self, list *to, void *item);
 SEXP tape_keep(tape *self, SEXP x, int part);
 void tape_keep_kernel(tape *self, const kernel *function);
 void tape_refuse(tape *self, const char *action, bool may_retry);
+// For an array that a replay has for as long as it runs, or longer.
+void tape_count_kept(tape *self, size_t bytes);
 void tape_use_device(tape *self, device *dev);
 // Ends every memo of what holds the same elements.
 void tape_new_epoch(tape *self);

@@ -33,6 +33,17 @@ test_that("work is not taken for the same once its input has been written", {
   })
 })
 
+test_that("a kernel that writes one of two equal arrays reads the other", {
+  turn <- cuda_kernel("
+    __global__ void turn(const double *from, double *to) {
+      to[threadIdx.x] = from[49 - threadIdx.x];
+    }")
+  expect_replayed(function(x) {
+    first <- cuda_clone(x)
+    turn(cuda_clone(x), first, .block = 50)
+  })
+})
+
 test_that("reductions of the same extents share a kernel", {
   counter <- expect_replayed(function(x) c(sum(x), max(x), sum(x > 0)), 10000)
   expect_identical(work_names(counter), "reduce<bundle<total, bundle<extremes, total>>>")
@@ -110,7 +121,6 @@ test_that("memory is steady over many replays, and goes with the function", {
   for (k in seq_len(if (on_gpu()) 1e5 else 2e3)) jitted(k)
   expect_true(all(c(held(), sum(gc()[, 2])) <= settled + c(0, 0, 1)))
   rm(jitted)
-  gc()
   expect_true(all(held() <= before))
 })
 

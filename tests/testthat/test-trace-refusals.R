@@ -107,3 +107,61 @@ test_that("an array in a condition can be read", {
   jitted <- cuda_jit(function(x) stop(errorCondition("no", data = cuda_compute(x + 1))))
   expect_identical(catch(jitted(cuda_array(1)))$data[], 2)
 })
+
+test_that("what is only printed is free, and what else it feeds is not", {
+  x <- cuda_array(c(1, 2))
+  scaled <- function(x, rate) {
+    (function() message(rate))()
+    x * rate
+  }
+  expect_same_with_jit(function(a) scaled(x, if (a > 2) 0.1 else 1), list(1), list(3), runs = 2)
+  reporting <- cuda_jit(function(x) print(paste("sum", sum(x))))
+  expect_output(expect_message(reporting(x), "returns what it has printed"), "sum 3")
+  expect_output(expect_invisible(reporting(x + 1)), "sum 5")
+  path <- withr::local_tempfile()
+  expect_not_replayed(function(x) cat(sum(x), "\n", file = path, append = TRUE), "uses files")
+  expect_length(readLines(path), 6)
+})
+
+test_that("a result with parts that a replay cannot make is refused", {
+  fit <- setClass("jit_fit", representation(total = "numeric"), where = environment())
+  expect_not_replayed(function(x) fit(total = sum(x)), "cannot")
+  expect_not_replayed(function(x) call("f", sum(x)), "hidden parts")
+  counter <- counted_jit(function() new.env(parent = emptyenv()))
+  expect_false(identical(counter$call(), counter$call()))
+})
+
+test_that("the message names R code that reads an array", {
+  expect_not_replayed(function(x) t.test(x * 2)$p.value, "at `t.test\\(x \\* 2\\)`")
+})
+
+test_that("a function that a plain call has room for does not run out of memory", {
+  x <- cuda_array(numeric(20000) + 1e-6)
+  withr::local_options(cudar.memory_limit = {
+    cuda_memory_trim()
+    sum(cuda_memory()[c("used", "cached")]) + 4e6
+  })
+  adding <- function(x) {
+    for (i in 1:40) x <- cuda_compute(x + rep(i + 0, 20000))
+    x
+  }
+  counter <- expect_same_with_jit(adding, list(x), list(x), runs = NULL)
+  expect_match(counter$told, "quarter of the device's memory")
+  summing <- function(x) {
+    for (i in 1:60) x <- cumsum(x)
+    .colSums(x, 20000, 1)
+  }
+  expect_same_with_jit(summing, list(x), runs = NULL)
+})
+
+test_that("an array whose work could not run is an error, and not garbage", {
+  local_emulator()
+  x <- cuda_array(c(1, 2))
+  jitted <- cuda_jit(function(x) {
+    running <- cumsum(x)
+    list(running, tryCatch(sum(running), cuda_error = function(e) NA))
+  })
+  local_fault("cuLaunchKernel", 999L)
+  result <- jitted(x)
+  expect_error(result[[1]][], "was lost", class = "cuda_handle_error")
+})

@@ -48,6 +48,16 @@ test_that("subscripts, assignment and binding are replayed", {
   })
 })
 
+test_that("an assignment in place does not read what it has written", {
+  expect_replayed(dim = 40000, function(x) {
+    y <- cumsum(x)
+    y[2:8] <- y[1:7]
+    m <- matrix(y, 4)
+    m[c(1, 2), ] <- m[c(2, 1), ]
+    list(y, m)
+  })
+})
+
 test_that("draws take fresh seeds, in the order of a plain call", {
   expect_replayed(function(x, p) x + cuda_rnorm(50) * cuda_runif(50, p[1], p[2]))
   expect_replayed(function(x, p) list(cuda_rpois(5, p[2]), cuda_rgamma(5, p[1], rate = p[2])))
@@ -61,6 +71,7 @@ test_that("draws take fresh seeds, in the order of a plain call", {
 test_that("verbs that look at their data are called from R between graphs", {
   expect_replayed(function(x, p) x - median(x * p[1]) + quantile(x, p[1], names = FALSE))
   expect_replayed(function(x) list(sort(x), order(x), which.max(x), rank(x)))
+  expect_replayed(function(x) sort(x)[1])
   expect_replayed(function(x) scale(x) * 2, c(20, 3))
   expect_replayed(function(x) rowsum(x, max.col(x, "first")) + 1, c(60, 3))
   expect_replayed(dim = c(50, 40), function(x, p) {
@@ -142,6 +153,14 @@ test_that("cuda_sapply() and its kin are replayed, with what their functions rea
   })
   expect_replayed(function(x, p) mean(cuda_replicate(20, rnorm(1, p[1]))) + x)
   expect_replayed(function(x) apply(x, 2, sum) + apply(x, 2, function(v) sum(v^2)), c(20, 3))
+  expect_same_with_jit(function(n) cuda_replicate(2, mean(rnorm(n))), list(5L), list(10L))
+  settings <- list2env(list(by = 1))
+  f <- function(x) list(cuda_sapply(x, function(v) v * settings$by), outer(x, x, function(a, b) {
+    a + b * settings$by
+  }))
+  counter <- expect_same_with_jit(f, list(cuda_array(1:3)))
+  settings$by <- 10
+  expect_same_with_jit(f, list(cuda_array(1:3)), counter = counter)
   linked <- function(x, link) cuda_sapply(x, function(v) link(v))
   x <- cuda_array(1:3)
   expect_same_with_jit(linked, list(x, exp), list(x + 1L, exp), list(x, sqrt), runs = 2)
@@ -152,6 +171,8 @@ test_that("a function of cuda_jit() can be inside another", {
   inner <- cuda_jit(function(x, a) x * a * scale)
   counter <- expect_replayed(function(x, p) inner(inner(x, p[1]), p[2]) + 1)
   expect_length(replayed_work(counter), 1)
+  making <- function(a) cuda_jit(function(v) v * a)
+  expect_replayed(function(x, p) making(p[1])(x))
   scale <- 3
   expect_identical(counter$call(cuda_zeros(50) + 1, c(1, 2))[1], 19)
 })

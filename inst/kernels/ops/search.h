@@ -21,9 +21,9 @@ template <class T, class Test> CUDAR_INLINE int leading(index_t tree, unsigned s
     return 0;
   unsigned node = 1, levels = 32 - __clz(size - 1);
   for (unsigned level = 1; level < levels; level++)
-    node = 2 * node + passes(__ldg((const T *)tree + node));
+    node = 2 * node + passes(__ldca((const T *)tree + node));
   // The last level need not be full.
-  node = node < size ? 2 * node + passes(__ldg((const T *)tree + node)) : node + size;
+  node = node < size ? 2 * node + passes(__ldca((const T *)tree + node)) : node + size;
   return (int)(node - (1u << levels));
 }
 

@@ -14,12 +14,15 @@ using <- function(object, f = function(object) NULL) {
   f(object)
 }
 
-# Records, builds a graph and patches it.
+# Records, builds a graph and patches it. `x` keeps its last stream alive, so it is not shared.
 replaying <- function(f, x) {
+  x <- cuda_clone(x)
   function() {
     jitted <- cuda_jit(f)
     # A capture that fails to end spoils its stream.
-    with_cuda_stream(cuda_stream(), lapply(c(1, 2, 3), jitted, x = x))
+    using(cuda_stream(), function(own) {
+      list(cuda_is_done(own), with_cuda_stream(own, lapply(c(1, 2, 3), jitted, x = x)))
+    })
   }
 }
 
@@ -67,7 +70,7 @@ driver_workloads <- function() {
       with_cuda_stream(cuda_stream(), using(cuda_graph(saxpy(2, 0, x, cuda_copy(x, y), .n = 2))))
     },
     replay = function() graph(),
-    jit = replaying(function(x, p) cumsum(square %*% x) * p, x),
+    jit = replaying(function(x, p) cumsum(x %*% x) * p, square),
     unknown_limits = function() cuda_limit(),
     trim = function() cuda_memory_trim()
   )
