@@ -30,7 +30,8 @@ new_verb <- function(f, name, role, site, frame, caller) {
   codes <- lapply(eval(quote(as.list(substitute(list(...)))[-1]), frame), as_words)
   is_missing <- function(k) eval(call("missing", as.name(paste0("..", k))), frame)
   is_empty <- vapply(seq_along(codes), is_missing, NA)
-  codes[is_empty] <- list(quote(expr = ))
+  is_variable <- vapply(codes, function(code) is.name(code) && !grepl("^[.][.]", code), NA)
+  codes[is_empty & !is_variable] <- list(quote(expr = ))
   if (!is.null(name)) {
     site$code <- as.call(c(as.name(name), codes))
   }
@@ -42,6 +43,10 @@ new_verb <- function(f, name, role, site, frame, caller) {
     arguments = arguments, is_forced = is_empty, has_glanced = FALSE,
     can_restart = role != "printing", tracer = the$tracer, scope = new.env(parent = caller)
   ))
+  # A missing variable is not the same as no argument, for which a default would stand in.
+  for (code in codes[is_empty & is_variable]) {
+    verb$scope[[as.character(code)]] <- quote(expr = )
+  }
   verb$scope[[verb$name]] <- f
   verb$call <- as.call(c(as.name(verb$name), promise_codes(verb)))
   verb

@@ -70,7 +70,7 @@ cuda_jit <- function(f) {
   name <- if (is.name(substitute(f))) as.character(substitute(f)) else "function"
   formals <- if (is.null(args(f))) alist(... = ) else formals(args(f))
   if (!is_user_function(f)) {
-    f <- as.function(alist(... = , f(...)), list2env(list(f = f), parent = baseenv()))
+    f <- forwarding(f, baseenv())
   }
   state <- list2env(list(f = f, name = name, misses = 0), parent = emptyenv())
   body <- call(".call_jit", state, given_code(names(formals)))

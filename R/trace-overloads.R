@@ -44,7 +44,11 @@ inspecting_call <- function(use) {
   if (!any(vapply(arguments, is.function, NA))) {
     return(call_by_role(use, "plain"))
   }
-  do.call(use$f, unfollowed(arguments), quote = TRUE, envir = use$caller)
+  value <- do.call(use$f, unfollowed(arguments), quote = TRUE, envir = use$caller)
+  if (is.environment(value) && !is_own_scope(value)) {
+    refuse_use(use, actions$reads)
+  }
+  value
 }
 
 # For a function that may be given an environment to read or to write.
@@ -117,7 +121,8 @@ mapping_arguments <- function(use) {
   tags <- names(call) %||% character(length(call))
   formals <- names(formals(use$f))
   is_mapped <- if (any(c("X", "x") %in% formals)) tags %in% c("X", "x") else !tags %in% formals
-  call <- with_listed(use, call, setdiff(which(is_mapped), 1))
+  # Filter() gives back a part of what it is given.
+  call <- with_listed(use, call, setdiff(which(is_mapped & use$name != "Filter"), 1))
   for (k in which(tags %in% c("f", "FUN"))) {
     call[[k]] <- call("quote", called_from(use$caller, eval(call[[k]], use$caller)))
   }
@@ -129,8 +134,14 @@ called_from <- function(caller, f) {
   f <- if (is_string(f)) get0(f, caller, "function", ifnotfound = f) else f
   is_generic <- is.primitive(unwatched(f)) ||
     is.function(f) && "UseMethod" %in% all.names(body(unwatched(f)))
-  scope <- list2env(list(.f = f), parent = caller)
-  if (is_generic) as.function(alist(... = , .f(...)), scope) else f
+  if (is_generic) forwarding(f, caller) else f
+}
+
+# A function of `env` that only calls `.f`.
+forwarding <- function(.f, env) {
+  forward <- function(...) .f(...)
+  environment(forward) <- list2env(list(.f = .f), parent = env)
+  forward
 }
 
 mapping_call <- function(use) {

@@ -46,7 +46,7 @@ finish_recording <- function(result, tracer) {
   } else if (!is_portable(result$value)) {
     give_up("returns a function, an environment or an object with hidden parts", NULL)
   } else if (any(vapply(leaves_of(result$value), is_printed, NA))) {
-    give_up("returns what it has printed")
+    give_up(actions$captures)
   } else {
     code <- as.call(list(pairlist, code_of(result$value, is_result = TRUE), result$visible))
     add_step(code, NULL, site = NULL)

@@ -41,6 +41,7 @@ refused_action <- function(name) {
     list(actions$draws, "RNGkind", "set.seed"),
     list(actions$assigns, "options", "Sys.setenv"),
     list(actions$dispatches, "standardGeneric"),
+    list(actions$captures, "capture.output"),
     list(
       actions$reads, "as.environment", "asNamespace", "globalenv", "parent.env", "sys.frame",
       "sys.frames", "topenv"
@@ -129,13 +130,16 @@ watching_function <- function(f, name, place) {
     return(f)
   }
   place$is_input <- NULL
-  own <- list(f = f, name = name, place = place, tracer = the$tracer)
-  scope <- list2env(list(.own = own, handler = handler, .in_front_of = name), parent = topenv())
-  as.function(envir = scope, alist(... = , {
+  new_watcher(list(f = f, name = name, place = place, tracer = the$tracer), handler, name)
+}
+
+new_watcher <- function(.own, handler, .in_front_of) {
+  force(list(.own, handler, .in_front_of))
+  function(...) {
     use <- c(.own, list(call = sys.call(), frame = environment(), caller = parent.frame()))
     # It may outlive the recording.
     if (is_recording(use$tracer)) handler(use) else called_as_written(use)
-  }))
+  }
 }
 
 call_by_role <- function(use, role = all_roles()[[use$name]]) {

@@ -26,7 +26,8 @@ read_outside <- function(code, home, site, name) {
 # What the recording knows of the scope that `env` is in, or TRUE if it has made `env`. Else NULL.
 scope_entry <- function(env) {
   known <- the$tracer$known
-  while (!is.null(known) && !identical(env, emptyenv())) {
+  top <- topenv(env, NULL)
+  while (!is.null(known) && !identical(env, top) && !identical(env, emptyenv())) {
     entry <- utils::gethash(known, env)
     if (!is.null(entry)) {
       return(entry)

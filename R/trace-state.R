@@ -74,6 +74,7 @@ actions <- list(
   draws = "draws random numbers on the host",
   assigns = "assigns outside itself",
   reads = "reads an environment from outside",
+  captures = "uses what it has printed",
   writes = "uses files or other programs",
   dispatches = "calls an S4 method, which a recording cannot see into"
 )

@@ -90,7 +90,7 @@ can_restart <- function(verb) {
 
 rewind <- function(verb) {
   if (!is.null(verb$seed)) {
-    assign(".Random.seed", verb$seed, globalenv())
+    list2env(list(.Random.seed = verb$seed), globalenv())
   }
   verb$tracer$seed <- random_state()
 }

@@ -14,6 +14,8 @@ add_source <- function(code, is_exact = FALSE, value = read_source(code)) {
   }
   symbol <- as.name(sprintf(".s%d", length(tr$sources) + 1))
   signature <- if (is_exact) value else input_signature(value)
+  # A recording must see the comparison with it, which identical() skips for the same object.
+  signature <- if (is.function(value)) signature else unfollowed(signature)
   assign(as.character(symbol), value, tr$found)
   source <- list(symbol = symbol, code = code, is_exact = is_exact, signature = signature)
   tr$sources[[length(tr$sources) + 1]] <- source

@@ -1,33 +1,17 @@
 # Whole fits, in plain R on arrays. Their data comes from noise() and the host alone, so that no
 # kernel of theirs is compiled before their first run.
 
-mixture_em <- function(x, mu, sigma, weight) {
-  for (step in 1:100) {
-    z <- sweep(outer(x, mu, "-"), 2, sigma, "/")
-    share <- exp(sweep(-0.5 * z^2, 2, log(weight) - log(sigma), "+"))
-    share <- share / rowSums(share)
-    size <- colSums(share)
-    mu <- colSums(share * x) / size
-    sigma <- sqrt(colSums(share * outer(x, mu, "-")^2) / size)
-    weight <- size / length(x)
-  }
-  mu
-}
+source("bench/steps.R", local = TRUE)
+
 lazily(
   observed = cuda_array(2 * rowSums(noise(1e5, 3)[])),
-  means = cuda_array(seq(-2, 2, length.out = 8)),
-  deviations = cuda_array(rep(1, 8)),
-  weights = cuda_array(rep(1 / 8, 8))
+  start = em_start()
 )
 timed(
-  "Mixture EM, 1e5 x 8, 100 steps", mixture_em(observed, means, deviations, weights),
+  "Mixture EM, 1e5 x 8, 100 steps", mixture_em(em_step, observed, start),
   target = 1, base = TRUE, cold = TRUE, warm_up_target = 1.5
 )
 
-kmeans_step <- function(x, centres) {
-  nearest <- max.col(sweep(2 * tcrossprod(x, centres), 2, rowSums(centres^2)), "first")
-  rowsum(x, nearest) / tabulate(nearest, nrow(centres))
-}
 lazily(cases = noise(1e6, 32), centres = cuda_array(cases[][1:64, ]))
 timed("k-means step, 1e6 x 32, 64 centres", kmeans_step(cases, centres), cold = TRUE)
 

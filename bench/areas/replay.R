@@ -1,58 +1,17 @@
 # The steps of whole jobs under cuda_jit(), beside the same under JAX's jit. R runs the loops.
 
-em_step <- function(x, fit) {
-  z <- sweep(outer(x, fit$mu, "-"), 2, fit$sigma, "/")
-  share <- exp(sweep(-0.5 * z^2, 2, log(fit$weight) - log(fit$sigma), "+"))
-  share <- share / rowSums(share)
-  size <- colSums(share)
-  mu <- colSums(share * x) / size
-  sigma <- sqrt(colSums(share * outer(x, mu, "-")^2) / size)
-  list(mu = mu, sigma = sigma, weight = size / length(x))
-}
-mixture_em <- function(step, x, fit) {
-  for (k in 1:100) {
-    fit <- step(x, fit)
-  }
-  fit$mu
-}
+source("bench/steps.R", local = TRUE)
+
 lazily(
   replayed_em = cuda_jit(em_step),
   observed = cuda_array(2 * rowSums(noise(1e5, 3)[])),
-  host_start = list(mu = seq(-2, 2, length.out = 8), sigma = rep(1, 8), weight = rep(1 / 8, 8)),
-  start = lapply(host_start, cuda_array)
+  start = em_start()
 )
 timed(
   "Replayed EM, 1e5 x 8, 100 steps", mixture_em(replayed_em, observed, start),
   target = 1.5, against = "JAX", cold = TRUE
 )
 
-# A Bayesian logistic regression, with a chain in each column.
-hmc_step <- function(x, y, q, stride = 0.02) {
-  energy <- function(q, p) {
-    eta <- x %*% q
-    colSums(log1p(exp(eta)) - y * eta) + colSums(q^2 + p^2) / 2
-  }
-  gradient <- function(q) crossprod(x, plogis(x %*% q) - y) + q
-  p <- matrix(cuda_rnorm(length(q)), nrow(q))
-  before <- energy(q, p)
-  proposal <- q
-  slope <- gradient(q)
-  for (leap in 1:10) {
-    p <- p - stride / 2 * slope
-    proposal <- proposal + stride * p
-    slope <- gradient(proposal)
-    p <- p - stride / 2 * slope
-  }
-  is_accepted <- log(cuda_runif(ncol(q))) < before - energy(proposal, p)
-  ifelse(matrix(is_accepted, nrow(q), ncol(q), byrow = TRUE), proposal, q)
-}
-hmc <- function(step, x, y, chains) {
-  q <- cuda_zeros(c(ncol(x), chains))
-  for (k in 1:100) {
-    q <- step(x, y, q)
-  }
-  q
-}
 lazily(
   replayed_hmc = cuda_jit(hmc_step),
   host_design = sqrt(12) * noise(1000, 25)[],
@@ -65,10 +24,6 @@ timed(
   target = 1, against = "JAX", tolerance = 0.02, cold = TRUE
 )
 
-kmeans_step <- function(x, centres) {
-  nearest <- max.col(sweep(2 * tcrossprod(x, centres), 2, rowSums(centres^2)), "first")
-  rowsum(x, nearest) / tabulate(nearest, nrow(centres))
-}
 lazily(
   replayed_kmeans = cuda_jit(kmeans_step),
   cases = noise(1e6, 32),

@@ -40,36 +40,13 @@ timed(
   check = mean_square, tolerance = 0.02, cold = TRUE
 )
 
-# A Bayesian logistic regression, with a chain in each column.
-hmc <- function(x, y, chains, stride = 0.02) {
-  energy <- function(q, p) {
-    eta <- x %*% q
-    colSums(log1p(exp(eta)) - y * eta) + colSums(q^2 + p^2) / 2
-  }
-  gradient <- function(q) crossprod(x, plogis(x %*% q) - y) + q
-  q <- cuda_zeros(c(ncol(x), chains))
-  for (step in 1:100) {
-    p <- matrix(cuda_rnorm(length(q)), nrow(q))
-    before <- energy(q, p)
-    proposal <- q
-    slope <- gradient(q)
-    for (leap in 1:10) {
-      p <- p - stride / 2 * slope
-      proposal <- proposal + stride * p
-      slope <- gradient(proposal)
-      p <- p - stride / 2 * slope
-    }
-    is_accepted <- log(cuda_runif(chains)) < before - energy(proposal, p)
-    q <- ifelse(matrix(is_accepted, nrow(q), chains, byrow = TRUE), proposal, q)
-  }
-  q
-}
+source("bench/steps.R", local = TRUE)
 lazily(
   host_predictors = sqrt(12) * noise(1000, 25)[],
   predictors = cuda_array(host_predictors),
   outcomes = cuda_array(as.double(host_predictors[, 1] + sin(1:1000) > 0))
 )
 timed(
-  "HMC, 1000 x 25, 1,024 chains, 100 x 10 steps", hmc(predictors, outcomes, 1024),
+  "HMC, 1000 x 25, 1,024 chains, 100 x 10 steps", hmc(hmc_step, predictors, outcomes, 1024),
   tolerance = 0.02, cold = TRUE, warm_up_target = 1.5
 )

@@ -191,19 +191,19 @@ static void bind_pattern(operation *own, SEXP pattern) {
       bind_pattern(own, VECTOR_ELT(VECTOR_ELT(pattern, part), k));
 }
 
-// `step` is list(code, where, pattern), and `flags` are those of an operation, in their order.
-SEXP r_record_step(SEXP step, SEXP flags, SEXP site) {
+// `parts` is list(code, where, pattern), and `flags` are those of an operation, in their order.
+SEXP r_record_step(SEXP parts, SEXP flags, SEXP site) {
   operation *own = operation_new(the_tape, EVALUATION, NULL, 0);
-  own->detail = tape_keep(the_tape, step, KEPT_ALWAYS);
+  own->detail = tape_keep(the_tape, parts, KEPT_ALWAYS);
   own->site = tape_keep(the_tape, site, KEPT_ALWAYS);
   own->has_effect = LOGICAL(flags)[0];
   own->is_ordered = LOGICAL(flags)[1];
   own->is_barrier = LOGICAL(flags)[2];
-  bind_code(own, VECTOR_ELT(step, STEP_CODE));
-  if (TYPEOF(VECTOR_ELT(step, STEP_WHERE)) == INTSXP)
-    bind_slot(own, Rf_asInteger(VECTOR_ELT(step, STEP_WHERE)), false);
-  if (!Rf_isNull(VECTOR_ELT(step, STEP_PATTERN)))
-    bind_pattern(own, VECTOR_ELT(step, STEP_PATTERN));
+  bind_code(own, VECTOR_ELT(parts, STEP_CODE));
+  if (TYPEOF(VECTOR_ELT(parts, STEP_WHERE)) == INTSXP)
+    bind_slot(own, Rf_asInteger(VECTOR_ELT(parts, STEP_WHERE)), false);
+  if (!Rf_isNull(VECTOR_ELT(parts, STEP_PATTERN)))
+    bind_pattern(own, VECTOR_ELT(parts, STEP_PATTERN));
   operation_add(the_tape, own);
   return R_NilValue;
 }

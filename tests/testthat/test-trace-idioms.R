@@ -2,7 +2,7 @@ test_that("a method is followed when a loop of R's calls its generic, or a packa
   x <- cuda_array(c(1, 2))
   by <- 2
   grow <- function(model, x) UseMethod("grow")
-  assign("grow.jit_model", function(model, x) sum(x * by), globalenv())
+  list2env(list(grow.jit_model = function(model, x) sum(x * by)), globalenv())
   withr::defer(rm("grow.jit_model", envir = globalenv()))
   registerS3method("predict", "jit_model", function(object, x) x * by, asNamespace("stats"))
   models <- list(structure(list(), class = "jit_model"))
@@ -40,6 +40,7 @@ test_that("a formula's variables, and one that is yet to be made, are watched", 
 test_that("arguments may be missing, and have any names", {
   m <- cuda_array(matrix(1:6, 2))
   expect_same_with_jit(function(x, i) x * matrix(1:6, 2)[i, ], list(m), list(m + 1L))
+  expect_same_with_jit(function(x, mu) dnorm(x, mu), list(m), list(m, 1), runs = 2)
   expect_identical(cuda_jit(function(x, ...) x[...])(m, , 1)[], 1:2)
   expect_same_with_jit(function(.state, c, f) .state * c + f, list(m, 1, 2), list(m, 3, 4))
   expect_identical(cuda_jit(`[`)(m, 2, 3), 6L)
@@ -66,6 +67,15 @@ test_that("a sequence whose start or step varies is an input", {
   z <- cuda_array(sin(1:9))
   f <- function(a, top) list(z[a:(a + 1)], z[1:3] * seq(0, top, length.out = 3))
   expect_same_with_jit(f, list(1, 0.5), list(4, 1.5), list(7, 2.5))
+})
+
+test_that("Filter() of numbers gives numbers, and guards them", {
+  expect_replayed(function(p) Filter(function(v) v > 0, c(p, -1)), runs = 3)
+})
+
+test_that("a flag that a kernel is compiled for is guarded", {
+  f <- function(flag) cuda_replicate(2, runif(1) + flag)
+  expect_same_with_jit(f, list(TRUE), list(FALSE), list(TRUE), runs = 2)
 })
 
 test_that("its own environments are its own to write", {

@@ -116,7 +116,7 @@ test_that("what is only printed is free, and what else it feeds is not", {
   }
   expect_same_with_jit(function(a) scaled(x, if (a > 2) 0.1 else 1), list(1), list(3), runs = 2)
   reporting <- cuda_jit(function(x) print(paste("sum", sum(x))))
-  expect_output(expect_message(reporting(x), "returns what it has printed"), "sum 3")
+  expect_output(expect_message(reporting(x), "uses what it has printed"), "sum 3")
   expect_output(expect_invisible(reporting(x + 1)), "sum 5")
   path <- withr::local_tempfile()
   expect_not_replayed(function(x) cat(sum(x), "\n", file = path, append = TRUE), "uses files")
@@ -129,6 +129,12 @@ test_that("a result with parts that a replay cannot make is refused", {
   expect_not_replayed(function(x) call("f", sum(x)), "hidden parts")
   counter <- counted_jit(function() new.env(parent = emptyenv()))
   expect_false(identical(counter$call(), counter$call()))
+})
+
+test_that("captured output and a closure's environment are refused", {
+  expect_not_replayed(function(p) capture.output(print(p)), "uses what it has printed")
+  helper <- function() NULL
+  expect_not_replayed(function(x) x * length(environment(helper)), "reads an environment")
 })
 
 test_that("the message names R code that reads an array", {

@@ -155,9 +155,10 @@ test_that("cuda_sapply() and its kin are replayed, with what their functions rea
   expect_replayed(function(x) apply(x, 2, sum) + apply(x, 2, function(v) sum(v^2)), c(20, 3))
   expect_same_with_jit(function(n) cuda_replicate(2, mean(rnorm(n))), list(5L), list(10L))
   settings <- list2env(list(by = 1))
-  f <- function(x) list(cuda_sapply(x, function(v) v * settings$by), outer(x, x, function(a, b) {
-    a + b * settings$by
-  }))
+  f <- function(x) {
+    scaled <- cuda_sapply(x, function(v) v * settings$by)
+    list(scaled, outer(x, x, function(a, b) a + b * settings$by))
+  }
   counter <- expect_same_with_jit(f, list(cuda_array(1:3)))
   settings$by <- 10
   expect_same_with_jit(f, list(cuda_array(1:3)), counter = counter)
