@@ -7,7 +7,7 @@ static void store_transposed(SEXP x, int64_t rows, CUdeviceptr out) {
   int64_t columns = value_of(x)->length / rows;
   int64_t fewest_row_bits = at_most(bits_for(rows), TRANSPOSE_TILE_BITS / 2);
   int column_bits = (int)at_most(bits_for(columns), TRANSPOSE_TILE_BITS - fewest_row_bits);
-  transpose_fields fields = {out, rows, columns, TRANSPOSE_TILE_BITS - column_bits};
+  transpose_fields fields = {out, rows, columns, .row_bits = TRANSPOSE_TILE_BITS - column_bits};
   int64_t tiles = divide_up(rows, 1 << fields.row_bits) * divide_up(columns, 1 << column_bits);
   SEXP source = PROTECT(CAR(value_contents(x)));
   consume(value_device(x),

@@ -113,9 +113,9 @@ device *device_entered(void) {
 }
 
 int device_attribute(const device *self, CUdevice_attribute attribute) {
-  int value = 0;
-  DRIVER(self, cuDeviceGetAttribute, (&value, attribute, self->ordinal));
-  return value;
+  int amount = 0;
+  DRIVER(self, cuDeviceGetAttribute, (&amount, attribute, self->ordinal));
+  return amount;
 }
 
 void device_check_same(const device *first, const device *second) {
@@ -167,25 +167,25 @@ SEXP r_device_info(SEXP x) {
 SEXP r_device_attribute(SEXP x, SEXP attribute) {
   const device *self = as_device(x);
   backend_start(self->backend);
-  int value = NA_INTEGER;
+  int amount = NA_INTEGER;
   CUdevice_attribute which = (CUdevice_attribute)Rf_asInteger(attribute);
-  int status = TRY_DRIVER(self, cuDeviceGetAttribute, (&value, which, self->ordinal));
+  int status = TRY_DRIVER(self, cuDeviceGetAttribute, (&amount, which, self->ordinal));
   if (status == CUDA_ERROR_INVALID_VALUE)
     return Rf_ScalarInteger(NA_INTEGER);
   status_check(self->backend, LIBRARY_DRIVER, "cuDeviceGetAttribute", status);
-  return Rf_ScalarInteger(value);
+  return Rf_ScalarInteger(amount);
 }
 
-SEXP r_device_limit(SEXP limit, SEXP value) {
+SEXP r_device_limit(SEXP limit, SEXP amount) {
   device *self = device_current();
   device_enter(self);
   CUlimit which = (CUlimit)Rf_asInteger(limit);
   size_t bytes = 0;
-  if (Rf_isNull(value)) {
+  if (Rf_isNull(amount)) {
     DRIVER(self, cuCtxGetLimit, (&bytes, which));
     return Rf_ScalarReal((double)bytes);
   }
-  bytes = (size_t)as_whole(value, "value", 0, MAX_LENGTH);
+  bytes = (size_t)as_whole(amount, "value", 0, MAX_LENGTH);
   // The driver would wait too, but deaf to Ctrl-C.
   streams_wait(self);
   int status = TRY_DRIVER(self, cuCtxSetLimit, (which, bytes));

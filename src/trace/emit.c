@@ -217,7 +217,7 @@ static void emit_consumption(emitter *self, operation *own) {
     store_operands(self, all[k]);
     roots[k] = all[k]->terms[0] ? term_of(all[k]->terms[0]) : NULL;
   }
-  variable *out = stored_variable(own);
+  variable *out = roots[0] ? stored_variable(own) : NULL;
   if (out && roots[0]->home != out)
     add_store(self, roots[0], out);
   if (out)

@@ -165,6 +165,15 @@ static void free_own_arena(SEXP frame) {
     handle_close(extra(frame, FRAME_ARENA));
 }
 
+static int run_on_device(replay *self, operation **all, int count) {
+  if (all[0]->kind == UPLOAD)
+    return upload(self, all[0]);
+  if (all[0]->kind != DOWNLOAD)
+    return run_work(self, all, count) ? count : 0;
+  download(self, all[0]);
+  return 1;
+}
+
 // Runs the operations from this one on that go together. Gives their number, or 0 if one fails.
 static int run_next(replay *self, operation **all, int most) {
   int count = 0;
@@ -177,13 +186,8 @@ static int run_next(replay *self, operation **all, int most) {
     return evaluate(self, all[0]);
   case GUARD:
     return holds(self, all[0]);
-  case UPLOAD:
-    return upload(self, all[0]);
-  case DOWNLOAD:
-    download(self, all[0]);
-    return 1;
   default:
-    return run_work(self, all, count) ? count : 0;
+    return self->tape->base.device ? run_on_device(self, all, count) : 0;
   }
 }
 

@@ -46,16 +46,16 @@ static void estimate_cost(term *own) {
 }
 
 // Kernels beyond those that it remembers count as more work for the first.
-static void add_demand(term *own, const void *kernel, double elements) {
+static void add_demand(term *own, const void *reader, double elements) {
   int k = 0;
-  while (k < own->demand_count && k < MAX_DEMANDS && own->demands[k].kernel != kernel)
+  while (k < own->demand_count && k < MAX_DEMANDS && own->demands[k].kernel != reader)
     k++;
   if (k == MAX_DEMANDS) {
     own->demands[0].elements += elements;
     return;
   }
   elements = k < own->demand_count ? fmax(elements, own->demands[k].elements) : elements;
-  own->demands[k].kernel = kernel;
+  own->demands[k].kernel = reader;
   own->demands[k].elements = elements;
   own->demand_count += k == own->demand_count;
 }

@@ -147,30 +147,30 @@ typedef struct {
   // The operations before this one have run, and this many since are the device's.
   int done, device_count;
   unsigned epoch;
+  int suspensions;
   // The variables that are held, the inputs, and the host values that have been looked at.
   list held, inputs, looks;
   SEXP terms[1024];
-  int term_count;
   variable *counters;
   SEXP answer;
+  int term_count;
   // Whether a verb is running, whose looks are judged when it returns.
   bool is_in_verb, has_glanced;
-  int suspensions;
   // Whether a flush has stopped halfway, so that its results are lost.
   bool is_spoilt;
+  // Whether its refusal may be worth another try.
+  bool may_retry;
   // Of the buffers made since R's collector last ran for it, and of what tape_count_kept() has had.
   size_t new_bytes, kept_bytes, largest_kept;
-  // What stops it from being replayed, or NULL. It may be worth another try.
+  // What stops it from being replayed, or NULL.
   const char *refusal;
-  bool may_retry;
 
   plan final;
-  bool is_replayable;
   // The device that new arrays went to.
   const device *current;
   // The inputs that it writes to, and whether a replay may fail after that.
   list written;
-  bool needs_backup, draws;
+  bool needs_backup, draws, is_replayable;
   // Whether the last replay ended in mid-course.
   bool is_dirty;
   unsigned long ticket;

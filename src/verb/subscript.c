@@ -112,7 +112,7 @@ static void label_block(SEXP result, SEXP x, block chosen, bool drops) {
   // One element keeps a name only if it has just one.
   bool is_ambiguous = block_length(chosen) == 1 && !Rf_isNull(VECTOR_ELT(kept, 0)) &&
                       !Rf_isNull(VECTOR_ELT(kept, 1));
-  int side = block_length(chosen) == 1 ? Rf_isNull(VECTOR_ELT(kept, 0)) : chosen.rows.count == 1;
+  bool side = block_length(chosen) == 1 ? Rf_isNull(VECTOR_ELT(kept, 0)) : chosen.rows.count == 1;
   if (is_matrix)
     Rf_setAttrib(result, R_DimNamesSymbol, kept);
   else if (!is_ambiguous)
