@@ -116,7 +116,7 @@ recordings_of <- function(state) {
   }
   .frame <- NULL
   outcome <- try_replay(.Call(C_unsaved_content, state$recordings), environment())
-  if (typeof(outcome) == "pairlist") {
+  if (is.pairlist(outcome)) {
     if (state$misses > 0) state$misses <- state$misses - 0.25
     return(if (outcome[[2]]) outcome[[1]] else invisible(outcome[[1]]))
   }

@@ -48,7 +48,7 @@ finish_recording <- function(result, tracer) {
   } else if (any(vapply(leaves_of(result$value), is_printed, NA))) {
     give_up(actions$captures)
   } else {
-    code <- as.call(list(pairlist, code_of(result$value, is_result = TRUE), result$visible))
+    code <- as.call(list(list, code_of(result$value, is_result = TRUE), result$visible))
     add_step(code, NULL, site = NULL)
     take_turn(NULL)
   }

@@ -56,7 +56,8 @@ static bool evaluate(replay *self, const operation *own) {
       runner_address(&self->work, each->to);
   SEXP x = Rf_eval(VECTOR_ELT(own->detail, STEP_CODE), Rf_isNull(where) ? self->scope : where);
   if (Rf_isNull(pattern)) {
-    self->result = x;
+    self->result = Rf_VectorToPairList(PROTECT(x));
+    UNPROTECT(1);
     return true;
   }
   bool matches = pattern_match(pattern, PROTECT(x), self->work.frame);
@@ -234,7 +235,7 @@ static SEXP failure_to_r(int which, const operation *failed, bool is_new_kind) {
   return miss;
 }
 
-// Gives what the last step does, which is a pairlist; FALSE if the call is of a kind that
+// Gives a pairlist of the result and its visibility; FALSE if the call is of a kind that
 // cannot be replayed; or else a list that says what failed. `scope` has the call's arguments.
 SEXP r_replay(SEXP recordings, SEXP scope) {
   if (capture_is_open)

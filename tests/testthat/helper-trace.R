@@ -16,7 +16,7 @@ counted_jit <- function(f) {
 }
 
 # All that a call gives and leaves: values, where they are, conditions, and R's generator.
-outcome_of <- function(f, arguments, seed) {
+call_outcome <- function(f, arguments, seed) {
   withr::local_seed(seed)
   warnings <- character()
   keep <- function(w) {
@@ -35,8 +35,8 @@ outcome_of <- function(f, arguments, seed) {
 expect_same_with_jit <- function(f, ..., runs = 1, counter = counted_jit(f)) {
   calls <- list(...)
   for (k in seq_along(calls)) {
-    expected <- outcome_of(f, calls[[k]], k)
-    testthat::expect_identical(outcome_of(counter$call, calls[[k]], k), expected)
+    expected <- call_outcome(f, calls[[k]], k)
+    testthat::expect_identical(call_outcome(counter$call, calls[[k]], k), expected)
   }
   if (!is.null(runs)) {
     testthat::expect_identical(list(counter$runs, counter$told), list(runs, character()))

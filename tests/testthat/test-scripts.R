@@ -40,9 +40,9 @@ for (path in dir(test_path("scripts"), full.names = TRUE)) {
     counter <- counted_jit(f)
     for (seed in 1:2) {
       withr::with_seed(seed, lapply(code[making], eval, home))
-      expected <- outcome_of(f, list(), seed)
+      expected <- call_outcome(f, list(), seed)
       expect_length(expected, 4)
-      expect_identical(outcome_of(counter$call, list(), seed), expected)
+      expect_identical(call_outcome(counter$call, list(), seed), expected)
     }
   })
 }

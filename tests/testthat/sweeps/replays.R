@@ -79,8 +79,8 @@ expect_random_replays <- function(seed, saxpy, calls = 5) {
   counter <- counted_jit(f)
   for (k in seq_len(calls)) {
     arguments <- withr::with_seed(1000 * seed + k, next_call(home, k == 1))
-    expected <- outcome_of(f, arguments, k)
-    testthat::expect_identical(outcome_of(counter$call, arguments, k), expected, info = seed)
+    expected <- call_outcome(f, arguments, k)
+    testthat::expect_identical(call_outcome(counter$call, arguments, k), expected, info = seed)
   }
   calls - counter$runs
 }
