@@ -33,7 +33,8 @@
 #' **Printing happens only while recording**: `print()`, `cat()` and `message()` are not replayed.
 #'
 #' `f` gets the values of its arguments, and not the caller's code or frame. So `substitute()`,
-#' `match.call()` and `parent.frame()` do not see those.
+#' `match.call()` and `parent.frame()` do not see those. While it records, memory is taken only when
+#' a result is needed, so catch an out-of-memory error outside `f`.
 #'
 #' @section Functions that cannot be replayed:
 #' These are simply run, every time. One message, of class `cuda_not_replayed`, names the line.

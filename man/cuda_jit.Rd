@@ -51,7 +51,8 @@ to its module's variables cannot be undone.
 \strong{Printing happens only while recording}: \code{print()}, \code{cat()} and \code{message()} are not replayed.
 
 \code{f} gets the values of its arguments, and not the caller's code or frame. So \code{substitute()},
-\code{match.call()} and \code{parent.frame()} do not see those.
+\code{match.call()} and \code{parent.frame()} do not see those. While it records, memory is taken only when
+a result is needed, so catch an out-of-memory error outside \code{f}.
 }
 
 \section{Functions that cannot be replayed}{
