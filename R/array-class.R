@@ -5,6 +5,11 @@
   if (is.null(x)) y else x
 }
 
+# The names of a list or a call, with "" for each that it lacks.
+tags_of <- function(x) {
+  names(x) %||% character(length(x))
+}
+
 #' @rdname cuda_array
 #' @aliases initialize,cuda_array-method show,cuda_array-method
 #' @export
@@ -13,7 +18,7 @@ setClass("cuda_array", prototype = prototype())
 # For a subclass, and for the text that dput() writes. `...` are the elements, and slots by name.
 setMethod("initialize", "cuda_array", function(.Object, ...) { # nolint: object_name_linter.
   given <- do.call(c, stats::setNames(dot_values(environment()), ...names()))
-  is_slot <- nzchar(names(given) %||% character(length(given)))
+  is_slot <- nzchar(tags_of(given))
   elements <- if (!all(is_slot)) given[[which(!is_slot)[1]]] else if (is.atomic(.Object)) .Object
   if (is.null(elements)) {
     return(.Object)

@@ -47,8 +47,12 @@ nvrtc_program <- function(source, options, expressions, at_once = FALSE) {
   .Call(C_nvrtc_program, code, source_label(source), options, expressions, at_once)
 }
 
-nvrtc_run <- function(source, options, expressions, output,
-                      program = nvrtc_program(source, options, expressions)) {
+nvrtc_run <- function(source, options, expressions, output) {
+  nvrtc_result(nvrtc_program(source, options, expressions), expressions, output)
+}
+
+# Closes the program.
+nvrtc_result <- function(program, expressions, output) {
   force(program)
   on.exit(.Call(C_handle_close, program))
   result <- .Call(C_nvrtc_result, program, expressions, output)
@@ -89,7 +93,7 @@ nvrtc_start <- function(source, folders, arch, output) {
 nvrtc_compile <- function(source, folders, arch, output,
                           program = nvrtc_main_program(source, folders, arch, output)) {
   options <- nvrtc_options(source, folders)
-  result <- nvrtc_run(source, NULL, name_expressions(source), output, program)
+  result <- nvrtc_result(program, name_expressions(source), output)
   if (result$status != 0) {
     hint <- if (grepl("\ufeff", result$log, fixed = TRUE)) {
       "NVRTC cannot read a header that starts with a byte-order mark. Save it without one."

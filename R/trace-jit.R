@@ -142,7 +142,7 @@ try_replay <- function(recordings, scope, escape = return(list(is_new_kind = FAL
 
 # Arguments go by the names of the formals, as error messages then show them.
 call_with <- function(f, state, given) {
-  tags <- names(given) %||% character(length(given))
+  tags <- tags_of(given)
   is_formal <- tags %in% names(formals(f))
   is_absent <- vapply(given, identical, NA, absent)
   name <- utils::tail(make.unique(c(tags, sub("^function$", "f", state$name))), 1)

@@ -118,7 +118,7 @@ looping_call <- function(use) {
 
 mapping_arguments <- function(use) {
   call <- matched_call(use)
-  tags <- names(call) %||% character(length(call))
+  tags <- tags_of(call)
   formals <- names(formals(use$f))
   is_mapped <- if (any(c("X", "x") %in% formals)) tags %in% c("X", "x") else !tags %in% formals
   # Filter() gives back a part of what it is given.

@@ -41,7 +41,7 @@ objection_to <- function(verb) {
 }
 
 is_writing_file <- function(name, arguments) {
-  tags <- names(arguments) %||% character(length(arguments))
+  tags <- tags_of(arguments)
   is_second <- name %in% c("dput", "writeLines") & seq_along(tags) == 2 & !nzchar(tags)
   is_console <- function(x) identical(x, "") || inherits(x, "terminal")
   !all(vapply(arguments[tags %in% c("con", "file") | is_second], is_console, NA))

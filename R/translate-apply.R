@@ -22,7 +22,7 @@ translated_slices <- function(f, slices, extents, labels, shared) {
   segments <- slices$segments
   layout <- as.list(as.integer(c(segments[c("length", "apart")], c(extents, 1, 1)[1:2])))
   labels <- c(unname(labels), list(NULL, NULL))[1:2]
-  tags <- c("", names(shared) %||% character(length(shared)))
+  tags <- c("", tags_of(shared))
   calling <- function(symbols) {
     hints <- argument_hints(f, tags, length(tags))
     slice <- own_slice(symbols[1:4], hints[1], length(extents) == 2)

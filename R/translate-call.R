@@ -78,7 +78,7 @@ as_function_local <- function(x) {
 # cbind() and rbind() name a vector by the variable that holds it.
 labelled <- function(name, given) {
   if (name %in% c("cbind", "rbind") && !tr$frame$is_library) {
-    tags <- names(given) %||% character(length(given))
+    tags <- tags_of(given)
     symbols <- vapply(given, function(code) if (is.name(code)) as.character(code) else "", "")
     names(given) <- ifelse(nzchar(tags) | symbols == "...", tags, symbols)
   }
@@ -86,7 +86,7 @@ labelled <- function(name, given) {
 }
 
 translate_arguments <- function(given) {
-  tags <- names(given) %||% character(length(given))
+  tags <- tags_of(given)
   arguments <- list()
   for (k in seq_along(given)) {
     if (identical(given[[k]], quote(...))) {
@@ -131,7 +131,7 @@ matched_arguments <- function(formals, arguments, name, is_strict = FALSE) {
   )
   matched <- stats::setNames(arguments[as.integer(places)], names(places))
   if (is_strict) {
-    is_formal <- (names(matched) %||% character(length(matched))) %in% names(formals)
+    is_formal <- tags_of(matched) %in% names(formals)
     matched <- matched[!is_formal | vapply(matched, `[[`, "", "kind") != "empty"]
     if (!all(needed_formals(formals) %in% names(matched))) {
       refuse_arguments(name, formals)
@@ -197,7 +197,7 @@ bind_arguments <- function(matched) {
     }
     if (x$kind != "vector" || x$is_cheap || is_read_once) x else stored(x, new_key(name))
   }
-  tags <- names(matched) %||% character(length(matched))
+  tags <- tags_of(matched)
   is_dot <- !tags %in% setdiff(names(frame$formals), "...")
   if ("..." %in% names(frame$formals)) {
     frame$dots <- lapply(matched[is_dot], bound, "...")

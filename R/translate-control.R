@@ -111,7 +111,7 @@ builtin("switch", role = "syntax", function(code, is_wanted) {
   choice <- as_codes(translate(code[[2]]))
   fail_like(term(choice$length != 1), switch(1:2, 0))
   cases <- as.list(code)[-(1:2)]
-  tags <- names(cases) %||% character(length(cases))
+  tags <- tags_of(cases)
   is_empty <- vapply(cases, identical, NA, quote(expr = ))
   by_name <- choice$type == "character"
   if (by_name && sum(!nzchar(tags)) > 1 || !by_name && any(is_empty)) {

@@ -109,7 +109,7 @@ bound_columns <- function(pieces, name) {
 }
 
 bound_labels <- function(pieces, rows, widths) {
-  tags <- names(pieces) %||% character(length(pieces))
+  tags <- tags_of(pieces)
   of_columns <- Map(function(x, tag, width) {
     tag <- if (nzchar(tag)) constant_local(tag)
     first_labels(width, list(list(x$is_matrix, x$labels$columns), list(term(!x$is_matrix), tag)))

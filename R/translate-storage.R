@@ -86,7 +86,7 @@ part_slots <- function(key, forms) {
 }
 
 part_keys <- function(key, parts) {
-  names <- names(parts) %||% character(length(parts))
+  names <- tags_of(parts)
   is_plain <- nzchar(names) & !duplicated(names)
   lapply(ifelse(is_plain, names, seq_along(parts)), function(name) c(key, name))
 }

@@ -9,7 +9,7 @@ builtin("c", function(...) {
   if (length(levels) > 1) {
     refuse("A factor can be joined only to one with the same levels.", "Use as.integer().")
   }
-  tags <- names(pieces) %||% character(length(pieces))
+  tags <- tags_of(pieces)
   lengths <- unname(lapply(pieces, `[[`, "length"))
   result <- joined_local(pieces, lengths, lapply(pieces, elements_as, widest_type(pieces)))
   result$labels$names <- joined_labels(unname(Map(tagged_labels, pieces, tags)), lengths)

@@ -4,7 +4,7 @@
 variable_names <- function(call, level) {
   arguments <- as.list(labelling_call(call, level))[-1]
   written <- vapply(arguments, function(x) if (is.name(x)) as.character(x) else "", "")
-  tags <- names(arguments) %||% character(length(arguments))
+  tags <- tags_of(arguments)
   ifelse(nzchar(tags), tags, written)
 }
 

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -97,6 +98,15 @@ unsigned system_forks(void) {
   if (!counting)
     counting = pthread_atfork(NULL, NULL, count_fork) == 0;
   return forks;
+}
+
+bool system_start_thread(pthread_t *thread, void *(*work)(void *data), void *data) {
+  sigset_t all, previous;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &previous);
+  bool has_started = pthread_create(thread, NULL, work, data) == 0;
+  pthread_sigmask(SIG_SETMASK, &previous, NULL);
+  return has_started;
 }
 
 double system_parse_number(const char *text, char **end) {

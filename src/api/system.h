@@ -1,6 +1,7 @@
 // What depends on the operating system, apart from the processes of child.h.
 #pragma once
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -21,6 +22,9 @@ char *system_demangle(const char *symbol);
 
 // Grows by one in each forked child. Much cheaper than asking for the process id.
 unsigned system_forks(void);
+
+// The thread takes no signals, which are for R's. False if it cannot start.
+bool system_start_thread(pthread_t *thread, void *(*work)(void *data), void *data);
 
 // As strtod(), but with a decimal point in every locale.
 double system_parse_number(const char *text, char **end);

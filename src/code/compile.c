@@ -6,7 +6,6 @@
 
 #include <locale.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -109,13 +108,7 @@ SEXP r_nvrtc_program(SEXP code, SEXP name, SEXP options, SEXP expressions, SEXP 
     size_t bytes = strlen(given[i]) + 1;
     self->options[i] = memcpy(R_Calloc(bytes, char), given[i], bytes);
   }
-  if (Rf_asLogical(at_once)) {
-    sigset_t all, previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    self->has_thread = pthread_create(&self->thread, NULL, compile, self) == 0;
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-  }
+  self->has_thread = Rf_asLogical(at_once) && system_start_thread(&self->thread, compile, self);
   UNPROTECT(1);
   return x;
 }

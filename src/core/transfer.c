@@ -7,7 +7,6 @@
 #include "core/queue.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -118,14 +117,8 @@ static void *work_on_thread(void *data) {
 // R's thread is the first worker. If another cannot start, the rest do its share.
 static SEXP work_on_r_thread(void *data) {
   job *self = data;
-  sigset_t all, previous;
-  if (self->worker_count > 1) {
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    for (worker *each = self->workers + 1; each < self->workers + self->worker_count; each++)
-      each->has_thread = pthread_create(&each->thread, NULL, work_on_thread, each) == 0;
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-  }
+  for (worker *each = self->workers + 1; each < self->workers + self->worker_count; each++)
+    each->has_thread = system_start_thread(&each->thread, work_on_thread, each);
   while (move_chunk(self->workers) && self->next < self->what.count)
     R_CheckUserInterrupt();
   return R_NilValue;

@@ -1,7 +1,5 @@
 #include "trace/plan.h"
 
-#include <stdlib.h>
-
 static bool is_needed(const planner *self, const operation *own) {
   if (!self->is_final && !is_device_work(own))
     return false;
@@ -84,11 +82,6 @@ static int compare_operations(const void *first, const void *second) {
   return rank_of(a) != rank_of(b) ? rank_of(a) - rank_of(b) : a->index - b->index;
 }
 
-static void sort_operations(list *operations) {
-  if (operations->count > 1)
-    qsort((void *)operations->items, (size_t)operations->count, sizeof(void *), compare_operations);
-}
-
 void plan_schedule(planner *self, int first) {
   self->mark = new_mark();
   for (int i = self->tape->operations.count - 1; i >= first; i--) {
@@ -109,7 +102,7 @@ void plan_schedule(planner *self, int first) {
   }
   if (self->is_final) {
     set_levels(self);
-    sort_operations(&self->live);
+    sort_list(&self->live, compare_operations);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "trace/tape.h"
 
 #include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define CHUNK_BYTES ((size_t)16 << 10)
@@ -72,6 +73,11 @@ void append(tape *self, list *to, void *item) {
   to->items[to->count++] = item;
 }
 
+void sort_list(list *self, int (*compare)(const void *first, const void *second)) {
+  if (self->count > 1)
+    qsort((void *)self->items, (size_t)self->count, sizeof(void *), compare);
+}
+
 SEXP tape_keep(tape *self, SEXP x, int part) {
   SEXP kept = R_ExternalPtrProtected(self->handle);
   SET_VECTOR_ELT(kept, part, Rf_cons(x, VECTOR_ELT(kept, part)));
@@ -92,6 +98,10 @@ void tape_refuse(tape *self, const char *action, bool may_retry) {
   size_t bytes = strlen(action) + 1;
   self->refusal = memcpy(tape_allocate(self, bytes), action, bytes);
   self->may_retry = may_retry;
+}
+
+void tape_refuse_stray(tape *self) {
+  tape_refuse(self, "uses an array that is not an argument or a variable of its own code", false);
 }
 
 // A plain call would free most of them as it went.
@@ -132,7 +142,7 @@ variable *variable_of(tape *self, buffer *memory) {
   tape_use_device(self, memory->base.device);
   if (memory->recording != recording_number) {
     variable_attach(variable_new(self, CONSTANT_ARRAY), memory);
-    tape_refuse(self, "uses an array that is not an argument or a variable of its own code", false);
+    tape_refuse_stray(self);
   }
   variable *own = memory->variable;
   if (!own->is_held) {

@@ -189,9 +189,13 @@ unsigned long new_ticket(void);
 // Zeros that last as long as the tape. Neither this nor append() lets R's collector run.
 void *tape_allocate(tape *self, size_t bytes);
 void append(tape *self, list *to, void *item);
+// `compare` is given pointers to the items, as by qsort().
+void sort_list(list *self, int (*compare)(const void *first, const void *second));
 SEXP tape_keep(tape *self, SEXP x, int part);
 void tape_keep_kernel(tape *self, const kernel *function);
 void tape_refuse(tape *self, const char *action, bool may_retry);
+// For an array that came from no step, which a replay could not find.
+void tape_refuse_stray(tape *self);
 // For an array that a replay has for as long as it runs, or longer.
 void tape_count_kept(tape *self, size_t bytes);
 void tape_use_device(tape *self, device *dev);

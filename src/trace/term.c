@@ -1,6 +1,5 @@
 #include "trace/term.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define BUCKETS (sizeof the_tape->terms / sizeof(SEXP))
@@ -57,7 +56,7 @@ static SEXP leaf_for(tape *self, SEXP x) {
 static SEXP term_for_node(tape *self, SEXP x) {
   node given = *node_of(x);
   if (given.recording != recording_number)
-    tape_refuse(self, "uses an array that is not an argument or a variable of its own code", false);
+    tape_refuse_stray(self);
   SEXP operands = PROTECT(Rf_shallow_duplicate(value_contents(x)));
   for (SEXP each = operands; each != R_NilValue; each = CDR(each)) {
     bool is_table = given.kind == NODE_SEARCH && each == operands;
@@ -119,6 +118,5 @@ static int compare_terms(const void *a, const void *b) {
 }
 
 void terms_sort(list *terms) {
-  if (terms->count > 1)
-    qsort((void *)terms->items, (size_t)terms->count, sizeof(void *), compare_terms);
+  sort_list(terms, compare_terms);
 }
