@@ -10,6 +10,11 @@ tags_of <- function(x) {
   names(x) %||% character(length(x))
 }
 
+# For an argument that is left out, or a formal with no default.
+is_blank <- function(code) {
+  missing(code) || identical(code, quote(expr = ))
+}
+
 #' @rdname cuda_array
 #' @aliases initialize,cuda_array-method show,cuda_array-method
 #' @export

@@ -40,7 +40,7 @@ handing_on <- function(name, arguments, optional, in_place = character()) {
 # uses its variables.
 optional_arguments <- function(f, formals) {
   words <- all.names(body(f))
-  defaults <- Filter(function(x) !identical(x, quote(expr = )), as.list(formals))
+  defaults <- Filter(Negate(is_blank), as.list(formals))
   is_tested <- names(defaults) %in% words[which(words == "missing") + 1]
   names(defaults)[is_tested | lengths(lapply(defaults, all.vars)) > 0]
 }

@@ -15,9 +15,10 @@ type_rules <- c(
 
 # `.arguments` are formals. Those with a logical default are flags: the device function is a
 # template over them, and takes the others in order. "area::name" is in inst/kernels/ops/area.h.
-# `...` are the derivatives by each argument, in R, with `value` for the result and for flags at
-# their defaults. An argument has none if it is not continuous, or there is no closed form. The dots
-# keep a derivative by `a` or `n` from matching a formal in part.
+# `...` are the derivatives by each argument, in R, with `value` for the result. In them chained()
+# is a product and ratio() a quotient that are 0 if a factor is. An argument has none if it is not
+# continuous, or there is no closed form. The dots keep a derivative by `a` or `n` from matching a
+# formal in part.
 operation <- function(.name, .arguments, .rule, .device, ...) {
   stopifnot(.rule %in% names(type_rules))
   is_flag <- vapply(.arguments, is.logical, NA)
@@ -38,7 +39,9 @@ operations <- local({
     operation("-", binary, "arithmetic", "arith::minus", e1 = 1, e2 = -1),
     operation("*", binary, "arithmetic", "arith::times", e1 = e2, e2 = e1),
     operation("/", binary, "quotient", "arith::divide", e1 = 1 / e2, e2 = -value / e2),
-    operation("^", binary, "quotient", "arith::power", e1 = e2 * e1^(e2 - 1), e2 = value * log(e1)),
+    operation("^", binary, "quotient", "arith::power",
+      e1 = chained(e2, power(e1, e2 - 1)), e2 = chained(value, log(e1))
+    ),
     operation("%%", binary, "arithmetic", "arith::modulo", e1 = 1, e2 = -(e1 %/% e2)),
     operation("%/%", binary, "arithmetic", "arith::quotient", e1 = 0, e2 = 0),
     operation("==", binary, "comparison", "logic::equal"),
@@ -62,7 +65,7 @@ operations <- local({
     operation("signif", alist(x = , digits = 6), "precise", "special::signif", x = 0),
     operation("sqrt", one, "real", "math::sqrt", x = 0.5 / value),
     operation("exp", one, "real", "math::exp", x = value),
-    operation("expm1", one, "real", "math::expm1", x = value + 1),
+    operation("expm1", one, "real", "math::expm1", x = exp(x)),
     operation("log", one, "real", "math::log", x = 1 / x),
     operation("log", alist(x = , base = ), "precise", "special::log",
       x = 1 / (x * log(base)), base = -value / (base * log(base))
@@ -81,7 +84,7 @@ operations <- local({
     operation("atan", one, "real", "math::atan", x = 1 / (1 + x^2)),
     operation("cosh", one, "real", "math::cosh", x = sinh(x)),
     operation("sinh", one, "real", "math::sinh", x = cosh(x)),
-    operation("tanh", one, "real", "math::tanh", x = 1 - value^2),
+    operation("tanh", one, "real", "math::tanh", x = 1 / cosh(x)^2),
     operation("acosh", one, "real", "math::acosh", x = 1 / sqrt(x^2 - 1)),
     operation("asinh", one, "real", "math::asinh", x = 1 / sqrt(x^2 + 1)),
     operation("atanh", one, "real", "math::atanh", x = 1 / (1 - x^2)),
@@ -108,8 +111,13 @@ operations <- local({
     operation("lchoose", alist(n = , k = ), "special", "gammas::lchoose",
       n = digamma(n + 1) - digamma(n + 1 - round(k))
     ),
-    operation("besselI", bessel, "special", "bessel::i", x = besselI(x, nu + 1) + value * nu / x),
-    operation("besselK", bessel, "special", "bessel::k", x = -besselK(x, nu - 1) - value * nu / x),
+    operation("besselI", bessel, "special", "bessel::i",
+      x = (besselI(x, nu - 1, expon.scaled) + besselI(x, nu + 1, expon.scaled)) / 2 -
+        chained(expon.scaled, value)
+    ),
+    operation("besselK", bessel, "special", "bessel::k",
+      x = chained(expon.scaled, value) - besselK(x, nu - 1, expon.scaled) - value * nu / x
+    ),
 
     operation("is.na", one, "test", "is_missing"),
     operation("is.nan", one, "test", "logic::is_nan"),

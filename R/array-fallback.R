@@ -28,6 +28,9 @@ on_host <- function(frame = sys.parent(), reason = NULL) {
   if (any(vapply(values, inherits, NA, "cuda_qr"))) {
     stop_argument("%s", reason)
   }
+  if (any(are_tracked(values))) {
+    return(lifted_call(name, replace(values, vapply(given, is.null, NA), list(absent))))
+  }
   # From the caller's frame R can find its methods, and the functions that it names.
   scope <- new.env(parent = sys.frame(sys.parents()[frame] %% frame))
   scope[[name]] <- the$hidden[[name]] %||% original_function(name)

@@ -23,7 +23,7 @@ watched_call <- function(f, name, role, site, frame, caller) {
 
 # Watches a call that the user has only implied.
 implied_call <- function(.f, .site, ..., .role = "plain") {
-  if (is_recording()) watched_call(.f, NULL, .role, .site, environment(), baseenv()) else .f(...)
+  if (is_recording()) watched_call(.f, NULL, .role, .site, environment(), topenv()) else .f(...)
 }
 
 new_verb <- function(f, name, role, site, frame, caller) {
@@ -65,21 +65,29 @@ as_words <- function(code) {
 # words: a variable is bound to one, and other code is in brackets that stand for one.
 promise_codes <- function(verb) {
   codes <- verb$codes
-  in_brackets <- integer()
+  # Two arguments may have the same words, so each has a copy that is known by its address.
+  bracketed <- utils::hashtab("address")
   for (k in which(!verb$is_forced)) {
     label <- if (is.name(codes[[k]])) as.character(codes[[k]]) else ".."
     if (startsWith(label, "..") || label %in% c(names(verb$scope), "(")) {
-      in_brackets <- c(in_brackets, k)
+      copy <- if (is.call(codes[[k]])) as.call(as.list(codes[[k]])) else call("(", codes[[k]])
+      bracketed[[copy]] <- k
+      codes[[k]] <- call("(", copy)
     } else {
       do.call(delayedAssign, list(label, as.call(c(verb_argument, verb, k)), baseenv(), verb$scope))
     }
   }
   verb$scope$`(` <- function(code) {
-    found <- in_brackets[vapply(codes[in_brackets], identical, NA, substitute(code))]
-    found <- c(found[!verb$is_forced[found]], found)
-    if (length(found) == 0) code else verb_argument(verb, found[1])
+    k <- bracketed[[substitute(code)]] %||% bracketed_like(verb, substitute(code), codes)
+    if (is.na(k)) code else verb_argument(verb, k)
   }
-  replace(codes, in_brackets, lapply(codes[in_brackets], function(code) call("(", code)))
+  codes
+}
+
+# For a function that evaluates a copy of its call.
+bracketed_like <- function(verb, code, codes) {
+  found <- which(vapply(codes, identical, NA, call("(", code)))
+  c(found[!verb$is_forced[found]], found)[1]
 }
 
 verb_argument <- function(verb, k) {

@@ -2,15 +2,19 @@
 
 # `x` and all that is in it or in its attributes, but for the lists themselves.
 leaves_of <- function(x) {
+  if (is.atomic(x) && length(data_attributes(x)) == 0) {
+    return(list(x))
+  }
   is_container <- is.pairlist(x) || is.call(x) || is.expression(x)
   elements <- if (is_plain_list(x)) elements_of_list(x) else if (is_container) as.list(unclass(x))
-  parts <- unname(c(Filter(Negate(is.name), elements), data_attributes(x)))
-  c(if (!is_plain_list(x)) list(x), do.call(c, lapply(parts, leaves_of)))
+  parts <- lapply(c(elements[!vapply(elements, is.name, NA)], data_attributes(x)), leaves_of)
+  c(if (!is_plain_list(x)) list(x), unlist(parts, recursive = FALSE, use.names = FALSE))
 }
 
 # What C knows of each of the numbers that are followed.
 facts_of <- function(x) {
-  Filter(Negate(is.null), lapply(leaves_of(x), function(leaf) .Call(C_numbers_about, leaf)))
+  facts <- lapply(leaves_of(x), function(leaf) .Call(C_numbers_about, leaf))
+  facts[lengths(facts) > 0]
 }
 
 has_device_leaves <- function(x) {
@@ -25,7 +29,7 @@ is_portable <- function(x) {
     }
     # Only vectors and lists are built again from their parts.
     is_closed <- !is.atomic(leaf) && !is.function(leaf)
-    is.function(leaf) && is_user_function(leaf) ||
+    is.function(leaf) && is_user_function(leaf) || is_tracked(leaf) ||
       is_closed && (length(facts_of(leaf)) > 0 || has_device_leaves(leaf))
   }
   !any(vapply(leaves_of(x), is_bound, NA))
@@ -61,7 +65,8 @@ varying_code <- function(x, is_result) {
   if (!is.atomic(x) && !is_plain_list(x) || is.null(x)) {
     return(NULL)
   }
-  apart <- Filter(Negate(is.null), lapply(data_attributes(x), varying_code, is_result))
+  apart <- lapply(data_attributes(x), varying_code, is_result)
+  apart <- apart[lengths(apart) > 0]
   model <- .Call(C_attribute_model, x, names(apart))
   code <- if (is_plain_list(x)) {
     list_code(x, model, is_result)

@@ -65,15 +65,20 @@ cuda_jit <- function(f) {
   if (inherits(f, "cuda_jit") && is.function(f)) {
     return(f)
   }
+  new_jit(f, substitute(f), "cuda_jit")
+}
+
+# `run(f, given)` is what is recorded, where `f` takes the list of arguments that were given.
+new_jit <- function(f, code, maker, run = NULL) {
   if (!is.function(f)) {
     stop_argument("`f` must be a function, not %s.", describe(f))
   }
-  name <- if (is.name(substitute(f))) as.character(substitute(f)) else "function"
+  name <- if (is.name(code)) as.character(code) else "function"
   formals <- if (is.null(args(f))) alist(... = ) else formals(args(f))
   if (!is_user_function(f)) {
     f <- forwarding(f, baseenv())
   }
-  state <- list2env(list(f = f, name = name, misses = 0), parent = emptyenv())
+  state <- list2env(list(f = f, name = name, maker = maker, run = run, misses = 0), NULL, emptyenv())
   body <- call(".call_jit", state, given_code(names(formals)))
   entry <- as.function(c(formals, body), list2env(list(.state = state), parent = topenv()))
   structure(entry, class = c("cuda_jit", "function"))
@@ -84,6 +89,10 @@ setOldClass(c("cuda_jit", "function"))
 
 absent <- as.name("absent argument")
 
+are_absent <- function(given) {
+  vapply(given, identical, NA, absent)
+}
+
 # Code for a list of the arguments. It has R's functions themselves, since an argument could have
 # the name of one.
 given_code <- function(names) {
@@ -92,12 +101,17 @@ given_code <- function(names) {
     as.call(list(`if`, as.call(list(missing, x)), as.call(list(quote, absent)), x))
   }
   code <- as.call(c(list, sapply(setdiff(names, "..."), value_of, simplify = FALSE)))
-  if ("..." %in% names) as.call(list(c, code, quote(.given_dots(...)))) else code
+  parts <- list(code, quote(.given_dots(...)))
+  if ("..." %in% names) as.call(c(c, if (names[1] == "...") rev(parts) else parts)) else code
 }
 
 .given_dots <- function(...) {
-  values <- lapply(dot_values(environment()), function(x) if (is.null(x)) absent else x[[1]])
-  stats::setNames(values, ...names())
+  values <- vector("list", ...length())
+  for (k in seq_along(values)) {
+    symbol <- as.name(paste0("..", k))
+    values[k] <- list(if (eval(call("missing", symbol))) absent else ...elt(k))
+  }
+  `names<-`(values, ...names())
 }
 
 most_recordings <- 16
@@ -112,8 +126,8 @@ recordings_of <- function(state) {
 # The steps of a replay run in this frame, and find `.given` and `.frame` there.
 .call_jit <- function(state, .given) {
   force(.given)
-  if (!is.null(the$tracer)) {
-    return(call_with(if (is_recording()) inlined_function(state) else state$f, state, .given))
+  if (!is.null(the$tracer) || !is.null(the$derivation)) {
+    return(run_function(if (is_recording()) inlined_function(state) else state$f, state, .given))
   }
   .frame <- NULL
   outcome <- try_replay(.Call(C_unsaved_content, state$recordings), environment())
@@ -126,7 +140,7 @@ recordings_of <- function(state) {
     .frame <- NULL
   }
   if (isFALSE(outcome) || is_hopeless(state, outcome)) {
-    return(call_with(state$f, state, .given))
+    return(run_function(state$f, state, .given))
   }
   record_call(state, .given, outcome)
 }
@@ -140,11 +154,19 @@ try_replay <- function(recordings, scope, escape = return(list(is_new_kind = FAL
   withCallingHandlers(.Call(C_replay, recordings, scope), error = miss, warning = miss)
 }
 
+run_function <- function(f, state, given) {
+  if (is.null(state$run) && is.null(the$derivation)) {
+    return(call_with(f, state, given))
+  }
+  called <- function(given) call_with(overloaded(f), state, lapply(given, overloaded))
+  if (is.null(state$run)) called(given) else state$run(called, given)
+}
+
 # Arguments go by the names of the formals, as error messages then show them.
 call_with <- function(f, state, given) {
   tags <- tags_of(given)
   is_formal <- tags %in% names(formals(f))
-  is_absent <- vapply(given, identical, NA, absent)
+  is_absent <- are_absent(given)
   name <- utils::tail(make.unique(c(tags, sub("^function$", "f", state$name))), 1)
   scope <- list2env(c(given[is_formal], stats::setNames(c(f), name)), parent = environment(f))
   codes <- lapply(given, function(x) as.call(c(function() x)))
@@ -175,7 +197,7 @@ refusal_text <- function(refusal) {
 tell_refusal <- function(state, refusal) {
   site <- refusal$site
   text <- sprintf(
-    "cuda_jit() cannot replay %s, and runs it as it is: it %s.\n",
+    "%s() cannot replay %s, and runs it as it is: it %s.\n", state$maker,
     sub("^function\\(\\)$", "the function", paste0(state$name, "()")), refusal_text(refusal)
   )
   if (!text %in% state$told) {
@@ -191,7 +213,7 @@ tell_refusal <- function(state, refusal) {
 print.cuda_jit <- function(x, ...) {
   state <- environment(x)$.state
   count <- length(recordings_of(state))
-  cat("<cuda_jit> with ", count, if (count == 1) " recording" else " recordings", "\n", sep = "")
+  cat(sprintf("<%s> with %d recording%s\n", state$maker, count, if (count == 1) "" else "s"))
   print(state$f, ...)
   invisible(x)
 }

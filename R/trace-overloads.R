@@ -87,7 +87,8 @@ member_call <- function(use) {
     eval(quote(..2), use$frame)
   }
   if (is_outside && endsWith(use$name, "<-")) {
-    refuse_use(use, actions$assigns, assignment_site(use$place, use$call[[3]]))
+    target <- eval(quote(substitute(list(...))), use$frame)[[3]]
+    refuse_use(use, actions$assigns, assignment_site(use$place, target))
   } else if (is_outside && is_string(member)) {
     return(read_outside(as.call(list(use$f, x, member)), NULL, use_site(use), member))
   }
@@ -161,6 +162,9 @@ simplifying_call <- function(use) {
     join <- checked_results
   }
   results <- called_as_written(use, call)
+  if (any(are_tracked(results))) {
+    return(at_call(use, tracked_results(results, how, use$name == "vapply")))
+  }
   implied_call(join, use_site(use), results, how)
 }
 

@@ -22,12 +22,15 @@ has_device_elements <- function(x) {
   .Call(C_has_device_elements, x)
 }
 
+# R's methods for these classes of numbers compute what its functions for any do.
+inert_classes <- c("array", "AsIs", "dist", "matrix", "mts", "table", "ts", "xtabs")
+
 is_followable <- function(x) {
-  !is.object(x) && (is.double(x) || is.integer(x) || is.logical(x))
+  all(oldClass(x) %in% inert_classes) && (is.double(x) || is.integer(x) || is.logical(x))
 }
 
 is_plain_list <- function(x) {
-  typeof(x) == "list" && !isS4(x) && !is_stats_family(x)
+  is.list(x) && !is.pairlist(x) && !isS4(x) && !(is.object(x) && is_stats_family(x))
 }
 
 # Its names say all that its functions do, so it is a constant however often it is made.
@@ -42,11 +45,14 @@ elements_of_list <- function(x) {
 }
 
 # Those that say what a value is, and are not data of their own.
-structural_attributes <- c("names", "dim", "dimnames", "class", "levels", "row.names", "tsp")
+structural_attributes <- c(
+  "names", "dim", "dimnames", "class", "levels", "row.names", "tsp", "srcref", "srcfile",
+  "wholeSrcref"
+)
 
 data_attributes <- function(x) {
   all <- if (!is.function(x) && !is.environment(x)) attributes(x)
-  all[setdiff(names(all), c(structural_attributes, "srcref", "srcfile", "wholeSrcref"))]
+  if (!is.null(all)) all[!names(all) %in% structural_attributes]
 }
 
 # list(value, pattern): what the function gets in the place of `x`, and what a replay must find.
@@ -60,8 +66,11 @@ follow <- function(x, site, is_from_device = FALSE, depth = 0) {
     return(list(value = x, pattern = constant_pattern(x, site)))
   }
   follow_all <- function(all, sites) Map(follow, all, sites, is_from_device, depth + 1)
-  apart <- Filter(function(each) is.numeric(each) || is.list(each), data_attributes(x))
-  apart <- follow_all(apart, rep(list(site), length(apart)))
+  apart <- data_attributes(x)
+  if (length(apart) > 0) {
+    apart <- Filter(function(each) is.numeric(each) || is.list(each), apart)
+    apart <- follow_all(apart, rep(list(site), length(apart)))
+  }
   own <- if (is_list) {
     parts <- follow_all(elements_of_list(x), element_sites(x, site))
     value <- .Call(C_with_model, lapply(parts, `[[`, "value"), x)

@@ -29,7 +29,10 @@ record_call <- function(state, given, miss) {
   arguments <- follow(given, c(scope_place(environment(f)), is_input = TRUE))
   add_step(quote(.given), arguments$pattern, site = NULL)
   warned <- function(condition) tracer$warning <- tracer$warning %||% list(site = tracer$site)
-  result <- withCallingHandlers(withVisible(call_with(f, state, arguments$value)), warning = warned)
+  result <- withCallingHandlers(
+    withVisible(run_function(f, state, arguments$value)),
+    warning = warned
+  )
   finish_recording(result, tracer)
   keep_recording(state, tracer, miss)
   if (result$visible) unfollowed(result$value) else invisible(unfollowed(result$value))

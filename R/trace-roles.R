@@ -105,7 +105,7 @@ is_user_function <- function(f) {
 }
 
 # `name` is the variable's, which may be the user's own.
-known_name <- function(f, name) {
+known_name <- function(f, name, others = c(names(all_roles()), names(overloads))) {
   # A method must be called by its generic.
   if (grepl("[.]cuda_(array|factor)$", name)) {
     return(NULL)
@@ -114,7 +114,7 @@ known_name <- function(f, name) {
     return(sub("^.Primitive\\(\"(.*)\"\\)$", "\\1", deparse(f)))
   }
   is_it <- function(name) identical(environment(f)[[name]], f)
-  stands_in_for(f) %||% Find(is_it, c(name, names(all_roles()), names(overloads)))
+  stands_in_for(f) %||% Find(is_it, c(name, others))
 }
 
 # What the function's own code calls in the place of one of R's or cudar's.

@@ -24,8 +24,7 @@ read_outside <- function(code, home, site, name) {
 }
 
 # What the recording knows of the scope that `env` is in, or TRUE if it has made `env`. Else NULL.
-scope_entry <- function(env) {
-  known <- the$tracer$known
+scope_entry <- function(env, known = the$tracer$known) {
   top <- topenv(env, NULL)
   while (!is.null(known) && !identical(env, top) && !identical(env, emptyenv())) {
     entry <- utils::gethash(known, env)
@@ -83,10 +82,6 @@ words_of <- function(codes) {
   c(words, sprintf("%s<-", words))
 }
 
-is_blank <- function(code) {
-  missing(code) || identical(code, quote(expr = ))
-}
-
 calls_of <- function(name, code) {
   if (!is.call(code)) {
     return(list())
@@ -103,13 +98,26 @@ function_scope <- function(words, home) {
   for (word in words) {
     bind_outside(word, as.call(list(get0, word, mode = "function")), home, scope)
   }
-  homes <- c(lapply(loadedNamespaces(), asNamespace), globalenv())
-  for (table in unique(lapply(homes, `[[`, ".__S3MethodsTable__."))) {
-    methods <- as.character(names(table))
-    is_wanted <- Reduce(`|`, lapply(paste0(c(words, group_generics), "."), startsWith, x = methods))
-    lapply(setdiff(methods[is_wanted], names(scope)), bind_method, table, scope)
+  methods <- registered_methods()
+  starts <- lapply(paste0(c(words, group_generics), "."), startsWith, x = names(methods))
+  for (name in setdiff(names(methods)[Reduce(`|`, starts)], names(scope))) {
+    bind_method(name, methods[[name]], scope)
   }
   scope
+}
+
+# The table that has each, by its name. They are listed again if a package has been loaded.
+registered_methods <- function() {
+  tracer <- the$tracer
+  packages <- loadedNamespaces()
+  if (!identical(packages, tracer$packages)) {
+    tables <- lapply(c(lapply(packages, asNamespace), globalenv()), `[[`, ".__S3MethodsTable__.")
+    tables <- unique(tables)
+    names <- lapply(tables, names)
+    tracer$methods <- stats::setNames(rep(tables, lengths(names)), unlist(names))
+    tracer$packages <- packages
+  }
+  tracer$methods
 }
 
 # All the variables of the user's that code in `env` can see, since it may be given the name of one,
@@ -175,6 +183,10 @@ assign_outside <- function(name, value, home, scope) {
     take_turn(NULL)
     give_up(actions$assigns, assignment_site(place, as.name(name), "<<-"))
   }
+  assign_beyond(name, value, home)
+}
+
+assign_beyond <- function(name, value, home) {
   eval(call("<<-", as.name(name), call("quote", value)), new.env(parent = home))
 }
 

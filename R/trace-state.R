@@ -51,6 +51,7 @@ end_recording <- function(is_replayable) {
     the$tracer <- NULL
     # A closure may outlive the recording, and must not keep its inputs.
     utils::clrhash(tracer$known)
+    tracer$methods <- NULL
   })
   tracer$verb <- NULL
   .Call(C_record_flush)

@@ -36,7 +36,7 @@ is_varying <- function(x) {
 }
 
 # Gives `result`, as the function is to have it.
-host_step <- function(f, arguments, result, is_always = FALSE) {
+host_step <- function(f, arguments, result, site = present_site(), is_always = FALSE) {
   force(result)
   facts <- if (is_recording()) facts_of(arguments)
   if (length(facts) == 0 && !is_always || !is_recording()) {
@@ -44,7 +44,7 @@ host_step <- function(f, arguments, result, is_always = FALSE) {
   }
   is_from_device <- any(vapply(facts, `[[`, NA, "is_from_device"))
   code <- call_code(f, arguments)
-  own <- follow(result, present_site(), is_from_device)
+  own <- follow(result, site, is_from_device)
   is_number <- is.double(result) && !is.object(result) && length(result) == 1
   twin <- if (is_from_device && is_number) twin_of_result(f, arguments)
   # A root may warn. What cannot is left out if only its twin is used.
@@ -54,7 +54,7 @@ host_step <- function(f, arguments, result, is_always = FALSE) {
 
 # These give the same bits on the device, so a number that comes from there need not go to the host
 # and back. Any other function, such as exp(), is left to R.
-exact_functions <- list(`+`, `-`, `*`, `/`, sqrt, abs)
+exact_functions <- list(`+`, `-`, `*`, `/`, sqrt, abs, chained)
 
 # NULL if it has none.
 twin_of_result <- function(f, arguments) {

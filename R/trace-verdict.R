@@ -13,7 +13,7 @@ verdict <- function(verb, result) {
   }
   is_on_host <- !is.null(result) && !has_device_leaves(list(verb$arguments, result))
   if (is_on_host && is_host_step(verb) && is_portable(list(verb$arguments, result))) {
-    return(host_step(verb$f, verb$arguments, result$value, is_always = verb$role == "asking"))
+    return(host_step(verb$f, verb$arguments, result$value, verb$site, verb$role == "asking"))
   }
   if (is.null(result) || !is_on_host && has_looked_at_data(verb) && can_restart(verb)) {
     return(restarted(verb))

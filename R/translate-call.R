@@ -99,7 +99,7 @@ translate_arguments <- function(given) {
         if (x$kind %in% c("vector", "list") && is.null(x$known)) stored(x) else x
       })
     }
-    x <- if (identical(given[[k]], quote(expr = ))) {
+    x <- if (is_blank(given[[k]])) {
       empty_local
     } else if (is.name(given[[k]])) {
       read_variable(as.character(given[[k]]), may_be_empty = TRUE)
@@ -206,7 +206,7 @@ bind_arguments <- function(matched) {
   frame$variables <- Map(bound, given, names(given))
   frame$lacking <- setdiff(names(frame$formals), c(names(given), "..."))
   for (name in frame$lacking) {
-    if (identical(frame$formals[[name]], quote(expr = ))) {
+    if (is_blank(frame$formals[[name]])) {
       frame$variables[[name]] <- empty_local
     } else {
       frame$defaults[[name]] <- frame$formals[name]

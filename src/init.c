@@ -11,6 +11,7 @@
 #include "random/entries.h"
 #include "trace/entries.h"
 #include "trace/numbers.h"
+#include "trace/tracked.h"
 #include "trace/unsaved.h"
 #include "translate/entries.h"
 #include "verb/entries.h"
@@ -50,5 +51,6 @@ void R_init_cudar(DllInfo *dll) {
   shape_register(dll);
   labels_register(dll);
   numbers_register(dll);
+  tracked_register(dll);
   unsaved_register(dll);
 }

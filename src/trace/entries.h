@@ -11,6 +11,10 @@
   X(numbers_follow, 2) \
   X(numbers_about, 1) \
   X(numbers_twin, 2) \
+  X(tracked_new, 2) \
+  X(tracked_node, 1) \
+  X(are_tracked, 1) \
+  X(any_followed, 1) \
   X(record_begin, 0) \
   X(record_end, 0) \
   X(record_flush, 0) \

@@ -159,7 +159,6 @@ SEXP r_numbers_plain(SEXP x) {
   return plain;
 }
 
-// `x` has no class.
 SEXP r_numbers_follow(SEXP x, SEXP is_from_device) {
   SEXP followed = PROTECT(numbers_new(r_numbers_plain(x), Rf_asLogical(is_from_device)));
   SHALLOW_DUPLICATE_ATTRIB(followed, x);

@@ -25,6 +25,11 @@ CUDAR_INLINE int times(int x, int y) { return checked((index_t)x * y, x, y); }
 template <class T> CUDAR_INLINE T negate(T x) { return is_missing(x) ? x : -x; }
 // clang-format on
 
+// A step of the chain rule. Zero times anything is zero, so what is not used adds no NaN.
+template <class T> CUDAR_INLINE T chained(T x, T y) {
+  return x == 0 || y == 0 ? T(0) : times(x, y);
+}
+
 // A remainder takes the sign of its divisor.
 template <class T> CUDAR_INLINE bool has_wrong_sign(T rest, T divisor) {
   return rest != 0 && (rest < 0) != (divisor < 0);

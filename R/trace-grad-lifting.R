@@ -1,0 +1,200 @@
+# Rules, and how a call reaches one. R/trace-rules-*.R has the rules themselves.
+#
+# `lifted` has a version of each function with a rule, which takes tracked values and is recorded.
+# Rules are written in those, so that they fuse, are replayed, and have derivatives of their own.
+
+rules <- new.env(parent = emptyenv())
+lifted <- new.env()
+
+# For a function whose code is to call the lifted versions.
+in_verbs <- function(f) {
+  `environment<-`(f, lifted)
+}
+
+# A rule is a list. It has `pull` if it is a primitive, and else `whole`.
+# - `pull(step, g)` gives the adjoint of each tracked argument, from that of the result.
+# - `whole(name, arguments)` gives the result, by lifted verbs.
+# - `prepare(arguments)` gives others that mean the same.
+# - `applies(arguments)` says whether the rule is needed, if it is not just that one is tracked.
+# - `selects` says that the result may leave elements out.
+# - `is_blind` says that on arrays the verb looks at no numbers, and that on others it cannot fail.
+# - `parts` name the elements of a result that is a list, and `step$part` is the one in hand.
+add_rule <- function(names, ...) {
+  rule <- list(...)
+  for (name in names) {
+    rules[[name]] <- rule
+    code <- bquote(lifted_call(.(name), .given_dots(...)))
+    # Most arithmetic in a rule is on lengths, and must be quick.
+    if (isTRUE(rule$is_blind) || name == "c") {
+      code <- bquote({
+        given <- list(...)
+        if (.Call(C_any_followed, given)) lifted_call(.(name), given) else .(as.name(name))(...)
+      })
+    }
+    lifted[[name]] <- as.function(c(alist(... = ), code), topenv())
+  }
+}
+
+# A primitive. `...` are code for the adjoint of each argument, and `.each` for those of the dots.
+# It sees the arguments, the `result`, its adjoint `g` and the `step`, and for the dots the `piece`
+# and its `place` among them. `.first` runs before.
+derivative <- function(.names, .formals, ..., .first = NULL, .rule = list()) {
+  by <- eval(substitute(alist(...)))
+  first <- substitute(.first)
+  frame_of <- as.function(c(.formals, quote(environment())), lifted)
+  pull <- function(step, g) {
+    places <- matched_places(frame_of, step$values)
+    frame <- called_on(frame_of, step$values)
+    list2env(list(result = step$result, g = with_dim(g, dim(step$result)), step = step), frame)
+    eval(first, frame)
+    lapply(step$tracked, function(k) {
+      place <- match(k, places$...)
+      name <- if (is.na(place)) names(places)[match(list(k), places)] else ".each"
+      list2env(list(piece = step$values[[k]], place = place), frame)
+      if (name %in% names(by)) eval(by[[name]], frame) else stop_no_slope(name)
+    })
+  }
+  do.call(add_rule, c(list(.names, pull = pull), .rule))
+}
+
+stop_no_slope <- function(name) {
+  what <- if (name == ".each") "its further arguments" else sprintf("`%s`", name)
+  stop_no_derivative(sprintf("It has no derivative by %s, which depends on the parameters.", what))
+}
+
+# For each formal of `f`, the place of its argument.
+matched_places <- function(f, arguments) {
+  places <- stats::setNames(as.list(seq_along(arguments)), names(arguments))
+  call <- as.call(c(f, places))
+  matched <- tryCatch(match.call(f, call, FALSE), error = function(e) stop_other_arguments())
+  lapply(as.list(matched)[-1], unlist, use.names = FALSE)
+}
+
+stop_other_arguments <- function() {
+  stop_no_derivative("Its rule does not take these arguments.")
+}
+
+# A function that is written in others.
+composite <- function(names, f, ...) {
+  f <- in_verbs(f)
+  whole <- function(name, arguments) {
+    matched_places(f, arguments)
+    called_on(f, arguments)
+  }
+  add_rule(names, whole = whole, ...)
+}
+
+# Functions whose results do not change with small changes of their arguments.
+constant <- function(names, ...) {
+  whole <- function(name, arguments) plain_call(name, lapply(arguments, untracked))
+  add_rule(names, whole = whole, ...)
+}
+
+lifted_call <- function(name, arguments) {
+  if (needs_rule(name, arguments)) ruled_call(name, arguments) else plain_call(name, arguments)
+}
+
+needs_rule <- function(name, arguments) {
+  applies <- rules[[name]]$applies
+  is_needed <- if (is.null(applies)) any(are_tracked(arguments)) else applies(arguments)
+  is_needed && !any(vapply(arguments, has_own_arithmetic, NA))
+}
+
+has_own_arithmetic <- function(x) {
+  is.object(x) && !is.function(x) && !has_device_elements(x) &&
+    !all(class(x) %in% c(inert_classes, tracked_classes, "factor", "ordered"))
+}
+
+ruled_call <- function(name, arguments) {
+  rule <- rules[[name]]
+  if (!is.null(rule$prepare)) {
+    arguments <- rule$prepare(arguments)
+  }
+  if (is.null(rule$pull)) rule$whole(name, arguments) else primitive_call(name, arguments, rule)
+}
+
+# The verb itself gives the result, so that values and errors are those of a plain call.
+primitive_call <- function(name, arguments, rule) {
+  nodes <- lapply(arguments, node_of)
+  if (!any(are_tracked(arguments))) {
+    return(plain_call(name, arguments))
+  }
+  tape <- innermost_tape(Filter(Negate(is.null), nodes))
+  tracked <- which(vapply(nodes, is_on_tape, NA, tape, USE.NAMES = FALSE))
+  arguments[tracked] <- Map(value_under, arguments[tracked], nodes[tracked])
+  result <- lifted_call(name, arguments)
+  if (is.null(tape)) {
+    return(result)
+  }
+  step <- list(
+    name = name, rule = rule, values = arguments, tracked = tracked, parents = nodes[tracked],
+    result = result, selects = isTRUE(rule$selects) || isTRUE(arguments[["na.rm"]]),
+    call = the$derivation$call, site = the$derivation$site
+  )
+  for (part in rule$parts) {
+    result[[part]] <- tracked_result(result[[part]], tape, c(step, part = part))
+  }
+  if (is.null(rule$parts)) tracked_result(result, tape, step) else result
+}
+
+tracked_result <- function(result, tape, step) {
+  if (is.integer(result) || is.logical(result) || is.character(result) || is.null(result)) {
+    return(result)
+  }
+  if (is.double(result)) new_tracked(result, tape, step) else stop_no_rule()
+}
+
+plain_call <- function(name, arguments) {
+  f <- topenv()[[name]] %||% baseenv()[[name]] %||% r_function(name)
+  recorded_call(f, arguments, isTRUE(rules[[name]]$is_blind))
+}
+
+# As a recording must see it. Watching a call is slow, so the usual cases do without.
+recorded_call <- function(f, arguments, is_blind) {
+  tracer <- the$tracer
+  if (!is_recording(tracer)) {
+    return(called_on(f, arguments))
+  }
+  site <- the$derivation$site
+  is_on_device <- any(vapply(arguments, has_device_elements, NA))
+  is_constant <- !is_on_device && !any(vapply(arguments, is_varying, NA))
+  if (is_constant || is_on_device && is_blind || any(are_tracked(arguments))) {
+    called_on(f, arguments)
+  } else if (is_blind) {
+    tracer$site <- site
+    host_step(f, arguments, unobserved(called_on(f, arguments)), site)
+  } else {
+    called_on(implied_call, c(.f = f, .site = list(site), arguments))
+  }
+}
+
+# Unlike do.call(), this keeps values out of the call, which a condition would print.
+called_on <- function(.f, .operands) {
+  codes <- lapply(seq_along(.operands), function(k) {
+    if (identical(.operands[[k]], absent)) quote(expr = ) else call(".subset2", quote(.operands), k)
+  })
+  eval(as.call(c(quote(.f), stats::setNames(codes, names(.operands)))))
+}
+
+# `code` stands for the user's call, which `use` has as a watcher would.
+at_call <- function(use, code) {
+  derivation <- the$derivation
+  call <- without_brackets(use$call)
+  place <- if (is_recording()) scope_place(use$caller)
+  site <- if (is.null(place)) the$tracer$site else site_at(place, call)
+  if (!is.null(derivation)) {
+    list2env(list(call = call, site = site, caller = use$caller), derivation)
+  }
+  is_ours <- function(condition) ".operands" %in% all.names(conditionCall(condition))
+  with_call <- function(condition) `$<-`(condition, "call", call)
+  withCallingHandlers(
+    code,
+    error = function(e) if (is_ours(e)) stop(with_call(e)),
+    warning = function(w) {
+      if (is_ours(w)) {
+        warning(with_call(w))
+        invokeRestart("muffleWarning")
+      }
+    }
+  )
+}

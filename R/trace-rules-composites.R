@@ -1,0 +1,159 @@
+# Functions that need no rule of their own.
+
+constant(c(
+  "%in%", "all", "all.equal", "any", "anyDuplicated", "anyNA", "as.integer", "as.logical", "col",
+  "complete.cases", "cuda_type", "cut", "duplicated", "findInterval", "identical", "is.unsorted",
+  "is.vector", "isFALSE", "isSymmetric", "isTRUE", "lower.tri", "match", "max.col", "order", "rank",
+  "row", "upper.tri", "which", "which.max", "which.min", "xor"
+))
+
+# R's own code for these is written in functions that have rules, so it runs on the lifted ones.
+borrowed <- function(names, code = names, ...) {
+  for (k in seq_along(names)) {
+    add_rule(names[k], whole = borrowing(code[k]), ...)
+  }
+}
+
+borrowing <- function(code) {
+  force(code)
+  function(name, arguments) called_on(borrowed_function(code), arguments)
+}
+
+borrowed_function <- function(name) {
+  remember(paste("borrowed", name), {
+    f <- get(name, asNamespace("stats"))
+    scope <- list2env(c(as.list(lifted), match.fun = function_for), parent = environment(f))
+    as.function(c(formals(f), list(body(f))), scope)
+  })
+}
+
+# As match.fun() would find it for the user's call.
+function_for <- function(f) {
+  if (is_string(f)) {
+    f <- lifted[[f]] %||% get(f, the$derivation$caller %||% globalenv(), mode = "function")
+  }
+  overloaded(match.fun(f))
+}
+
+borrowed(c(
+  "%o%", "append", "cov2cor", "det", "factorial", "IQR", "lfactorial", "mad", "prop.table",
+  "proportions", "replace"
+))
+borrowed(c("diff", "quantile"), c("diff.default", "quantile.default"))
+borrowed(c("%x%", "kronecker"), c("%x%", ".kronecker"))
+borrowed("simplify2array", applies = has_tracked_leaves)
+
+# R joins the results of the user's function, which may be tracked though nothing that it is given
+# is. On a device that function is translated instead.
+calls_for_results <- function(arguments) {
+  is_on_host <- !any(vapply(arguments, has_device_elements, NA))
+  has_tracked_leaves(arguments) || is_on_host && any(vapply(arguments, is_user_function, NA))
+}
+
+borrowed(c("ave", "tapply"), applies = calls_for_results)
+borrowed("Reduce", applies = function(arguments) isTRUE(arguments[["accumulate"]]))
+
+# Each takes its own launches, and a wait.
+most_device_slices <- 1e4
+
+# nolint start: object_name_linter. These are base R's names.
+
+composite("apply", applies = calls_for_results, function(X, MARGIN, FUN, ..., simplify = TRUE) {
+  FUN <- function_for(FUN)
+  name <- segment_function_name(unwatched(FUN), "")
+  is_line <- is.matrix(X) && is.numeric(MARGIN) && length(MARGIN) == 1
+  has_rule <- name %in% c("var", "cumsum") && is_line || name %in% setdiff(line_reductions, "var")
+  is_plain <- simplify && all(tags_of(list(...)) == "na.rm") && length(X) > 0
+  if (has_rule && is_plain && !is.null(margin_stride(X, MARGIN))) {
+    return(reduced_lines(X, MARGIN, name, ...))
+  }
+  if (is_array(untracked(X)) && isTRUE(prod(dim(X)[MARGIN]) > most_device_slices)) {
+    stop_no_derivative(sprintf(
+      "`FUN` would be called for more than %.0f slices. Use rowSums() and its kin.", most_device_slices
+    ))
+  }
+  borrowed_function("apply")(X, MARGIN, FUN, ..., simplify = simplify)
+})
+
+composite("outer", function(X, Y, FUN = "*", ...) paired(X, Y, function_for(FUN), ...))
+
+composite("sweep", function(x, MARGIN, STATS, FUN = "-", check.margin = TRUE, ...) {
+  each <- margin_stride(x, MARGIN)
+  if (is.null(each) || is.character(MARGIN) || length(STATS) != prod(dim(x)[MARGIN])) {
+    return(borrowed_function("sweep")(x, MARGIN, STATS, FUN, check.margin, ...))
+  }
+  home <- home_of(if (is_array(untracked(x))) x else STATS, length(x))
+  function_for(FUN)(x, with_dim(spread(STATS, home, each), dim(x)), ...)
+})
+
+# nolint end
+
+composite("range", function(..., na.rm = FALSE) c(min(..., na.rm = na.rm), max(..., na.rm = na.rm)))
+
+composite("median", function(x, na.rm = FALSE, ...) {
+  present <- sort(with_dim(x))
+  n <- length(present)
+  if (n == 0 || !na.rm && n < length(x)) NA_real_ else mean(present[unique(c(n + 1, n + 2) %/% 2)])
+})
+
+composite("weighted.mean", function(x, w, ..., na.rm = FALSE) {
+  if (missing(w)) {
+    return(mean(x, na.rm = na.rm))
+  }
+  if (length(w) != length(x)) {
+    stop_argument("'x' and 'w' must have the same length")
+  }
+  w <- if (na.rm) chained(w, !is.na(x)) else w
+  sum(chained(with_dim(x), with_dim(w))) / sum(w)
+})
+
+composite("norm", function(x, type = "O") {
+  switch(toupper(substr(type[1], 1, 1)),
+    O = ,
+    "1" = max(colSums(abs(x))),
+    I = max(rowSums(abs(x))),
+    M = max(abs(x)),
+    E = ,
+    F = sqrt(sum(x^2)),
+    "2" = sqrt(eigen(crossprod(x), symmetric = TRUE)$values[1]),
+    stop_other_arguments()
+  )
+})
+
+composite("scale", function(x, center = TRUE, scale = TRUE) {
+  x <- as.matrix(x)
+  center <- if (isTRUE(center)) colMeans(x, na.rm = TRUE) else if (!isFALSE(center)) center
+  x <- if (is.null(center)) x else sweep(x, 2, center)
+  spreads <- function() sqrt(colSums(x^2, na.rm = TRUE) / pmax(colSums(!is.na(x)) - 1, 1))
+  scale <- if (isTRUE(scale)) spreads() else if (!isFALSE(scale)) scale
+  x <- if (is.null(scale)) x else sweep(x, 2, scale, "/")
+  structure(x, "scaled:center" = center, "scaled:scale" = scale)
+})
+
+composite("mahalanobis", function(x, center, cov, inverted = FALSE, ...) {
+  x <- if (is.matrix(x)) x else with_dim(x, c(1, length(x)))
+  x <- if (isFALSE(center)) x else sweep(x, 2, center)
+  rowSums(x %*% (if (inverted) cov else solve(cov, ...)) * x)
+})
+
+# cov(), or with `is_scaled` cor().
+moments_of <- in_verbs(function(x, y, use, method, is_scaled) {
+  if (!use %in% c("everything", "all.obs") || !startsWith("pearson", method[1])) {
+    stop_other_arguments()
+  }
+  standard <- function(z) scale(z, scale = is_scaled)
+  products <- crossprod(standard(x), if (!is.null(y)) standard(y)) / (NROW(x) - 1)
+  if (is.matrix(x) || is.matrix(y)) products else drop(products)
+})
+
+composite("cov", function(x, y = NULL, use = "everything", method = "pearson") {
+  moments_of(x, y, use, method, FALSE)
+})
+
+composite("cor", function(x, y = NULL, use = "everything", method = "pearson") {
+  moments_of(x, y, use, method, TRUE)
+})
+
+composite("var", function(x, y = NULL, na.rm = FALSE, use = if (na.rm) "complete" else "everything") {
+  if (is.null(y) && !is.matrix(x) && missing(use)) vector_variance(x, na.rm = na.rm) else cov(x, y, use)
+})

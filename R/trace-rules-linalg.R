@@ -1,0 +1,226 @@
+# The rules of products, factors, systems and distances.
+
+# As the matrix that the product took it for.
+as_factor_of <- function(x, outer, is_turned) {
+  extents <- c(outer, length(x) / max(outer, 1))
+  with_dim(x, if (is_turned) rev(extents) else extents)
+}
+
+# cuBLAS has no chained(). If some of a product is left out, what made that not finite must be too.
+finite_factor <- in_verbs(function(x, step) {
+  is_sound <- !step$has_gaps || assumed(is.finite, sum(untracked(step$result)))
+  if (is_sound) x else ifelse(is.finite(x), x, 0)
+})
+
+product_pull <- in_verbs(function(step, g) {
+  turns <- product_turns[[step$name]]
+  places <- matched_places(function(x, y = NULL, ...) NULL, step$values)
+  g <- with_dim(g, dim(step$result))
+  x <- step$values[[places$x]]
+  y <- if (!is.null(places$y)) step$values[[places$y]]
+  left <- function() finite_factor(as_factor_of(x, nrow(g), turns[1]), step)
+  right <- function() finite_factor(as_factor_of(y, ncol(g), !turns[2]), step)
+  # A product of vectors is only elementwise work, which fuses.
+  by_number <- function(other) chained(with_dim(other), with_dim(g))
+  lapply(step$tracked, function(k) {
+    if (is.null(y)) {
+      if (length(g) == 1) 2 * by_number(x) else if (turns[1]) left() %*% (g + t(g)) else (g + t(g)) %*% left()
+    } else if (length(g) == 1) {
+      by_number(if (k == places$x) y else x)
+    } else if (k == places$x) {
+      if (turns[1]) times_turned(right(), g) else if (turns[2]) g %*% right() else times_turned(g, right())
+    } else {
+      if (turns[1]) left() %*% g else if (turns[2]) crossprod(g, left()) else crossprod(left(), g)
+    }
+  })
+})
+
+add_rule(names(product_turns), pull = product_pull)
+
+# tcrossprod(), which for two columns is not stored.
+times_turned <- in_verbs(function(x, y) {
+  if (ncol(x) > 1) tcrossprod(x, y) else paired(with_dim(x), with_dim(y), chained)
+})
+
+# `x` with zeros outside one triangle, whose diagonal is multiplied by `diagonal`.
+triangle_of <- in_verbs(function(x, is_upper = TRUE, diagonal = 1) {
+  offsets <- col(untracked(x)) - row(untracked(x))
+  chained(x, (if (is_upper) offsets > 0 else offsets < 0) + diagonal * (offsets == 0))
+})
+
+# R reads only the upper triangle, so the lower has no effect.
+derivative("chol", alist(x = , pivot = FALSE, ... = ), x = {
+  if (pivot) stop_other_arguments() else 2 * triangle_of(cholesky_adjoint(with_dim(result, dim(g)), g), diagonal = 0.5)
+})
+
+# Up to this order, more launches would cost more than they save.
+widest_whole_cholesky <- 2048
+
+# As a symmetric matrix. Going back through the factorization by halves takes a quarter of the
+# arithmetic that the formula for the whole does.
+cholesky_adjoint <- in_verbs(function(r, g, widest = widest_whole_cholesky) {
+  n <- nrow(r)
+  if (n <= widest) {
+    half <- triangle_of(tcrossprod(triangle_of(g), r), diagonal = 0.5)
+    return(backsolve(r, t(backsolve(r, (half + t(half)) / 2))))
+  }
+  first <- seq_len(n %/% 2)
+  rest <- (n %/% 2 + 1):n
+  corner <- r[first, first, drop = FALSE]
+  side <- r[first, rest, drop = FALSE]
+  last <- cholesky_adjoint(r[rest, rest, drop = FALSE], g[rest, rest, drop = FALSE], widest)
+  across <- backsolve(corner, g[first, rest, drop = FALSE] / 2 - side %*% last)
+  leading <- g[first, first, drop = FALSE] - 2 * tcrossprod(side, across)
+  cbind(rbind(cholesky_adjoint(corner, leading, widest), t(across)), rbind(across, last))
+})
+
+# `x` with zeros to fill the extents of `like`.
+padded_like <- in_verbs(function(x, like) {
+  if (length(x) == length(like)) {
+    return(x)
+  }
+  whole <- with_dim(zeros_like(x, length(like)), c(NROW(like), NCOL(like)))
+  `[<-`(whole, seq_len(nrow(x)), seq_len(ncol(x)), value = x)
+})
+
+local({
+  for (is_upper in c(TRUE, FALSE)) {
+    r <- if (is_upper) quote(r) else quote(l)
+    formals <- c(
+      stats::setNames(alist(r = ), format(r)),
+      list(x = quote(expr = ), k = bquote(NCOL(.(r))), upper.tri = is_upper, transpose = FALSE)
+    )
+    by_triangle <- bquote({
+      pair <- if (transpose) times_turned(solution, shares) else times_turned(shares, solution)
+      padded_like(-triangle_of(pair, upper.tri), .(r))
+    })
+    eval(bquote(splice = TRUE, derivative(
+      .(if (is_upper) "backsolve" else "forwardsolve"), formals,
+      .first = {
+        solution <- with_dim(result, c(NROW(result), NCOL(result)))
+        shares <- backsolve(.(r), with_dim(g, dim(solution)), k, upper.tri, !transpose)
+      },
+      x = padded_like(shares, x), ..(stats::setNames(list(by_triangle), format(r)))
+    )))
+  }
+})
+
+derivative("chol2inv", alist(x = ), x = {
+  -triangle_of(triangle_of(with_dim(x, dim(g))) %*% result %*% (g + t(g)) %*% result)
+})
+
+derivative("solve", alist(a = , b = , ... = ),
+  .first = {
+    solution <- with_dim(result, c(NROW(result), NCOL(result)))
+    g <- with_dim(g, dim(solution))
+    shares <- if (missing(b)) crossprod(solution, g) else solve(t(with_dim(a, rep(nrow(g), 2))), g, tol = 0)
+  },
+  a = -times_turned(shares, solution), b = shares
+)
+
+derivative("determinant", alist(x = , logarithm = TRUE, ... = ), .rule = list(parts = "modulus"),
+  x = chained(t(solve(x, tol = 0)), if (logarithm) g else g * with_dim(result$modulus))
+)
+
+# With vectors whether or not they are wanted, since the rule needs them.
+symmetric_eigenpairs <- function(x) {
+  unclass(eigen(x, symmetric = TRUE))
+}
+
+# A vector whose value is repeated has no derivative, and gives NaN.
+derivative("symmetric_eigenpairs", alist(x = ), .rule = list(parts = c("values", "vectors")), x = {
+  vectors <- result$vectors
+  inner <- if (step$part == "values") {
+    sweep(vectors, 2, g, "*")
+  } else {
+    gaps <- -paired(result$values, result$values, `-`)
+    turns <- ratio(crossprod(vectors, with_dim(g, dim(vectors))), gaps)
+    vectors %*% `diag<-`(turns, value = 0)
+  }
+  whole <- tcrossprod(inner, vectors)
+  (whole + t(whole)) / 2
+})
+
+composite("eigen", function(x, symmetric, only.values = FALSE) {
+  x <- unname(as.matrix(x))
+  # If it is told so, R reads only the lower triangle.
+  if (!missing(symmetric) && symmetric) {
+    x <- triangle_of(x, FALSE, 0.5) + t(triangle_of(x, FALSE, 0.5))
+  } else if (!missing(symmetric) || !assumed(isTRUE, isSymmetric(x))) {
+    stop_no_derivative("Only a symmetric matrix has a rule.")
+  }
+  found <- symmetric_eigenpairs(x)
+  new_eigen(found$values, if (!only.values) found$vectors)
+})
+
+# The symmetric matrix of these distances, and the reverse.
+unpacked_distances <- function(x, n) {
+  if (is_array(x)) {
+    return(filled(spread_distances(x, n), c(n, n)))
+  }
+  full <- matrix(0, n, n)
+  full[lower.tri(full)] <- x
+  full + t(full)
+}
+
+packed_distances <- function(x) {
+  n <- as.double(nrow(x))
+  if (!is_array(x)) {
+    return((x + t(x))[lower.tri(x)])
+  }
+  gather(x + t(x), fused("linalg::unpacked", "int64", positions(n * (n - 1) / 2, array_device(x)), n))
+}
+
+derivative("unpacked_distances", alist(x = , n = ), x = packed_distances(g))
+derivative("packed_distances", alist(x = ), x = unpacked_distances(g, nrow(x)))
+derivative("as.matrix", alist(x = , ... = ), x = if (inherits(x, "dist")) packed_distances(g) else g)
+
+# The call that dist() records would differ in a replay.
+uncalled_dist <- function(...) {
+  found <- dist(...)
+  if (is_array(found)) found else `attr<-`(found, "call", NULL)
+}
+
+composite("dist", function(...) uncalled_dist(...))
+
+derivative("uncalled_dist", alist(x = , method = "euclidean", diag = , upper = , p = 2), x = {
+  full <- function(v) unpacked_distances(with_dim(v), NROW(x))
+  distance_adjoint(x, x, full(result), full(g), method, p)
+})
+
+derivative("cuda_dist", alist(x = , y = NULL, method = "euclidean", p = 2),
+  x = distance_adjoint(x, y %||% x, result, if (is.null(y)) g + t(g) else g, method, p),
+  y = distance_adjoint(y, x, t(result), t(g), method, p)
+)
+
+# For the points `x`, whose distances to `y` are `d`. Points that coincide add nothing.
+distance_adjoint <- in_verbs(function(x, y, d, g, method, p) {
+  method <- match_option(method, distance_methods)
+  beside_d <- function(z) with_dim(placed_like(with_dim(z), d), c(NROW(z), NCOL(z)))
+  x <- beside_d(x)
+  y <- beside_d(y)
+  # Each column takes a pass, so many are quicker by a product.
+  if (method == "euclidean" && ncol(x) > 4) {
+    weights <- chained(g / d, d > 0)
+    centre <- colMeans(y)
+    return(rowSums(weights) * sweep(x, 2, centre) - weights %*% sweep(y, 2, centre))
+  }
+  pairs <- function(k, f) paired(x[, k], y[, k], f)
+  is_greatest <- function(k) abs(pairs(k, `-`)) == d
+  ties <- if (method == "maximum") base::Reduce(`+`, lapply(seq_len(ncol(x)), is_greatest))
+  lifted_call("c", lapply(seq_len(ncol(x)), function(k) {
+    gap <- pairs(k, `-`)
+    slope <- switch(method,
+      euclidean = gap / d,
+      manhattan = sign(gap),
+      minkowski = sign(gap) * power(abs(gap) / d, p - 1),
+      maximum = sign(gap) * is_greatest(k) / ties,
+      canberra = pairs(k, function(a, b) {
+        size <- abs(a) + abs(b)
+        (sign(a - b) - sign(a) * abs(a - b) / size) / size
+      }),
+      binary = 0
+    )
+    rowSums(chained(chained(g, d > 0), slope))
+  }))
+})
