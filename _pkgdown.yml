@@ -4,7 +4,7 @@ template:
 articles:
   - title: Manual
     navbar: ~
-    contents: [cudar, functions, kernels, errors, random, algebra]
+    contents: [cudar, functions, derivatives, kernels, errors, random, algebra]
 
 reference:
   - title: The machine
@@ -15,6 +15,8 @@ reference:
        cuda_diag, cuda-distributions, cuda-special]
   - title: R functions as kernels
     contents: [cuda_sapply, cuda-language, cuda_explain]
+  - title: Replay and derivatives
+    contents: [cuda_jit, cuda_grad]
   - title: Kernels
     contents:
       [cuda_kernel, cuda_module, cuda_global, cuda_compile, cuda_link, cuda_cache_info, cuda-chunks]

@@ -17,6 +17,7 @@
 #'   `subscriptOutOfBoundsError`.
 #' * [cuda_translation_error] and [cuda_element_error]: an R function cannot become a kernel, or has
 #'   failed in one.
+#' * [cuda_derivative_error]: a function cannot be differentiated.
 #' * `cuda_handle_error`: an object was freed, or belongs to another device or process.
 #'
 #' @section Fields:

@@ -1,5 +1,6 @@
 #' @seealso `vignette("cudar")` to get started, and [cuda_sitrep()] to check this machine. Then
-#'   [cuda_sapply()], [cuda_jit()], [cuda_kernel()], [cuda_array()], [cuda-verbs], [cuda_runif()],
+#'   [cuda_sapply()], [cuda_jit()], [cuda_grad()], [cuda_kernel()], [cuda_array()], [cuda-verbs],
+#'   [cuda_runif()],
 #'   [cuda-linalg] and [cuda_error].
 #'
 #' @section Options:

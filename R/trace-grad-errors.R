@@ -50,7 +50,7 @@ tracked_reader <- function() {
   is_called <- function(k) is_overloaded(callers[[k]]) && is_written(k)
   k <- Find(is_called, seq_along(frames), right = TRUE)
   if (!is.null(k)) {
-    list(f = unwatched(sys.function(k)), call = without_brackets(sys.call(k)))
+    list(f = unwatched(sys.function(k)), call = as_user_wrote(sys.call(k)))
   }
 }
 
@@ -58,10 +58,16 @@ is_forwarded <- function(call) {
   length(call) == 2 && identical(call[[2]], quote(...))
 }
 
-# A recording puts those around the arguments of a call that it watches.
-without_brackets <- function(call) {
-  bare <- function(code) {
-    if (is_blank(code) || !is.call(code) || !identical(code[[1]], quote(`(`))) code else bare(code[[2]])
+# A recording puts brackets around the arguments of a call that it watches, and do.call() puts values
+# in the place of code.
+as_user_wrote <- function(call, name = NULL) {
+  parts <- as.list(call)
+  for (k in seq_along(parts)) {
+    while (is.call(parts[[k]]) && identical(parts[[k]][[1]], quote(`(`)) && is.null(name)) {
+      parts[[k]] <- parts[[k]][[2]]
+    }
   }
-  as.call(without_arrays(lapply(as.list(call), bare)))
+  are_values <- vapply(parts, function(x) is.object(x) || is.list(x) || length(x) > 1, NA)
+  parts[are_values & !vapply(parts, is.language, NA) | are_tracked(parts)] <- list(quote((value)))
+  as.call(c(if (is.null(name)) parts[[1]] else as.name(name), parts[-1]))
 }

@@ -162,7 +162,8 @@ recorded_call <- function(f, arguments, is_blind) {
     called_on(f, arguments)
   } else if (is_blind) {
     tracer$site <- site
-    host_step(f, arguments, unobserved(called_on(f, arguments)), site)
+    result <- unobserved(called_on(f, arguments))
+    if (is_array(result)) result else host_step(f, arguments, result, site)
   } else {
     called_on(implied_call, c(.f = f, .site = list(site), arguments))
   }
@@ -179,7 +180,7 @@ called_on <- function(.f, .operands) {
 # `code` stands for the user's call, which `use` has as a watcher would.
 at_call <- function(use, code) {
   derivation <- the$derivation
-  call <- without_brackets(use$call)
+  call <- as_user_wrote(use$call, use$name)
   place <- if (is_recording()) scope_place(use$caller)
   site <- if (is.null(place)) the$tracer$site else site_at(place, call)
   if (!is.null(derivation)) {

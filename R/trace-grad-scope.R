@@ -87,9 +87,9 @@ binding_by_rule <- function(use) {
   arguments <- given_to(use)
   codes <- eval(quote(as.list(substitute(list(...)))[-1]), use$frame)
   tags <- tags_of(arguments)
-  is_labelled <- !nzchar(tags) & vapply(codes, is.name, NA) & !startsWith(as.character(codes), "..")
+  labels <- vapply(codes, function(code) if (is.name(code)) as.character(code) else "", "")
   if (!identical(as.double(arguments[["deparse.level"]]), 0)) {
-    names(arguments) <- replace(tags, is_labelled, as.character(codes[is_labelled]))
+    names(arguments) <- ifelse(nzchar(tags) | startsWith(labels, ".."), tags, labels)
   }
   by_rule(use, arguments)
 }
@@ -98,10 +98,25 @@ as_written <- function(use, call = use$call) {
   called_as_written(replace(use, "f", list(use$inner)), call)
 }
 
-# For `$` and `::`, which may give a function that has come through no scope.
-finding_call <- function(use) {
-  found <- as_written(use)
-  if (is.function(found)) overloaded(found, as.character(use$call[[3]])) else found
+# `::`, Vectorize(), `$` and `[[` may give a function that has come through no scope.
+qualified_function <- function(use) {
+  overloaded(as_written(use), as.character(use$call[[3]]))
+}
+
+made_function <- function(use) {
+  overloaded(as_written(use))
+}
+
+member_function <- function(use) {
+  x <- eval(quote(..1), use$frame)
+  call <- use$call
+  call[[2]] <- call("quote", x)
+  found <- as_written(use, call)
+  if (!is.function(found)) {
+    return(found)
+  }
+  name <- as.character(call[[3]])
+  if (is_stats_family(x)) family_function(found, name) else overloaded(found, name)
 }
 
 element_by_rule <- function(use) {
@@ -118,7 +133,7 @@ tracked_loop <- function(use) {
 
 # A primitive has no frame, so this is where its call is known.
 ruleless_call <- function(use) {
-  if (any(are_tracked(given_to(use)))) stop_no_rule(without_brackets(use$call)) else handed_on(use)
+  if (any(are_tracked(given_to(use)))) stop_no_rule(as_user_wrote(use$call, use$name)) else handed_on(use)
 }
 
 scope_handlers <- local({
@@ -126,7 +141,9 @@ scope_handlers <- local({
   simplifying <- function(use) simplifying_call(c(use, list(place = scope_place(use$caller))))
   c(
     handled(binding_by_rule, "cbind", "rbind"),
-    handled(finding_call, "$", "::", ":::"),
+    handled(qualified_function, "::", ":::"),
+    handled(made_function, "Vectorize"),
+    handled(member_function, "$"),
     handled(element_by_rule, "[["),
     handled(tracked_loop, "for"),
     handled(simplifying, "mapply", "replicate", "sapply", "vapply"),
@@ -153,9 +170,9 @@ tracked_method <- function(name) {
   function(...) {
     name <- if (is_group) environment()$.Generic else name
     arguments <- .given_dots(...)
-    call <- as.call(c(as.name(name), as.list(sys.call())[-1]))
+    use <- list(name = name, call = sys.call(), caller = parent.frame())
     if (needs_rule(name, arguments)) {
-      return(at_call(list(call = call, caller = parent.frame()), ruled_call(name, arguments)))
+      return(at_call(use, ruled_call(name, arguments)))
     }
     # C code may have copied the class to plain numbers.
     plain_call(name, lapply(arguments, without_tracked_class))

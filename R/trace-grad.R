@@ -1,5 +1,75 @@
-#' Gradients
-#' @param f A function.
+#' Gradients and Hessians of plain R functions
+#'
+#' These differentiate a function that gives one number, by its first argument. The derivatives are
+#' exact to rounding, and a gradient costs about as much as two or three calls of `f`, however many
+#' parameters there are. `vignette("derivatives")` fits and samples models with them.
+#'
+#' The parameters are a vector, a matrix or a [cuda_array], or a list of those to any depth. The data
+#' may be on the host or on a device, and work is done where `f` would do it.
+#'
+#' They are recorded and replayed as [cuda_jit()] describes. A function that branches or loops on its
+#' parameters is recorded again when its path changes, and one that cannot be replayed is
+#' differentiated afresh at each call. They can be used inside each other, and inside `cuda_jit()`.
+#'
+#' @section What has a derivative:
+#' `r derivative_list()`
+#'
+#' Densities have derivatives by each parameter that is not a count, and by a continuous `x`.
+#' Distribution and quantile functions have them by their first argument, and by each parameter that
+#' is not a shape, a `size` or degrees of freedom. Bessel functions have them by `x`.
+#'
+#' Comparisons, `order()`, `round()` and the like give constants. Helpers, lists, loops, `sapply()`
+#' and its kin, and the functions of a `family()` all work. A helper may come from another package,
+#' if it is written in these functions.
+#'
+#' Any other use of a value that depends on the parameters raises a `cuda_derivative_error`, which
+#' names the call. So does a result that is not one number. Kernels, [cuda_sapply()], compiled code
+#' and samplers have no derivatives: write `mu + sd * cuda_rnorm(n)` for `cuda_rnorm(n, mu, sd)`. Such
+#' a value can be printed, or put in a message.
+#'
+#' @section Where there is no one answer:
+#' * A value that is not used adds nothing, even if its derivative is `NaN` or infinite. That holds
+#'   for the branch that `ifelse()` does not take, for elements that a subscript or `na.rm` leaves
+#'   out, and wherever a factor of the chain rule is exactly 0. So `sqrt(x^2)` has the slope 0 at 0.
+#' * Elements that tie for a maximum or a minimum have equal shares.
+#' * `chol()`, the triangular solves and `eigen(symmetric = TRUE)` read one triangle, so the gradient
+#'   by the other is 0.
+#' * A repeated eigenvalue has no second derivative, and its vectors have no first.
+#' * The determinant of a singular matrix raises an error.
+#'
+#' @section Cost:
+#' A Hessian takes one more pass for each parameter, of which there can be 10,000. Recording takes
+#' about a millisecond for each operation, so write whole vectors and not loops over their elements.
+#' `apply()` calls a `FUN` other than `r code_list(c(line_reductions, "cumsum"))` once for each slice,
+#' and on a device for at most 10,000.
+#'
+#' @aliases cuda_derivative_error
+#' @param f A function that gives one number.
+#' @param start Parameters, in the form that `f` takes them.
+#' @param ... Further arguments of `f`.
+#' @return `cuda_grad()` and `cuda_hessian()` give functions with the arguments of `f`.
+#' * A gradient has the form of the parameters, and each part is where that parameter is.
+#' * A Hessian is a matrix with a row and a column for each element of `unlist()` of the parameters.
+#'   It is an array if any of them is.
+#'
+#' `cuda_objective()` gives a list for [optim()] and [nlminb()]. `par` is `start` as a plain vector.
+#' `fn`, `gr` and `he` take such a vector, by default `par`, and give the value, the gradient and the
+#' Hessian in R's memory. `fn` and `gr` compute both of their results, so the second to be called at a
+#' point costs nothing. `utils::relist()` puts a vector back into the form of a `start` on the host.
+#' @examples
+#' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
+#' x <- cuda_array(model.matrix(~ wool + tension, warpbreaks))
+#' y <- cuda_array(warpbreaks$breaks)
+#' loss <- function(b) -sum(dpois(y, exp(x %*% b), log = TRUE))
+#' optim(c(3, 0, 0, 0), cuda_jit(loss), cuda_grad(loss), method = "BFGS")$par
+#'
+#' # Named parameters, with standard errors
+#' model <- cuda_objective(
+#'   function(p) -sum(dnbinom(y, exp(p$log_size), mu = exp(x %*% p$b), log = TRUE)),
+#'   start = list(b = c(3, 0, 0, 0), log_size = 0)
+#' )
+#' fit <- nlminb(model$par, model$fn, model$gr, model$he)
+#' cbind(estimate = fit$par, error = sqrt(diag(solve(model$he(fit$par)))))
 #' @export
 cuda_grad <- function(f) {
   new_jit(f, substitute(f), "cuda_grad", function(f, given) {

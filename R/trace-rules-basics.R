@@ -73,10 +73,34 @@ derivative("stretched", alist(x = , home = , each = ),
 # x * y, but 0 if either is. So a value that is not used adds no NaN.
 chained <- function(x, y) {
   if (has_array(x, y)) {
-    return(fused("arith::chained", real_type(x, y), x, y, shape = shape_of(longest(x, y))))
+    return(chained_on_device(x, y))
   }
   product <- x * y
   if (anyNA(product)) replace(product, which(x == 0 | y == 0), 0) else product
+}
+
+# Most adjoints start as a 1 for each element of a sum, which should cost nothing.
+chained_on_device <- function(x, y) {
+  model <- longest(x, y)
+  like_model <- function(op, ...) {
+    fused(op, real_type(x, y), ..., length = length(model), shape = shape_of(model), device = device_of(x, y))
+  }
+  known <- list(safe_factor(x), safe_factor(y))
+  if (all(lengths(known) > 0)) {
+    return(like_model("same", known[[1]] * known[[2]]))
+  }
+  if (all(lengths(known) == 0)) {
+    return(like_model("arith::chained", x, y))
+  }
+  other <- if (is.null(known[[1]])) x else y
+  if (unlist(known) == 1) like_model("same", other) else like_model("arith::times", other, unlist(known))
+}
+
+# The number that `x` always is, if it is neither 0 nor near the ends of a float's range. Else NULL.
+safe_factor <- function(x) {
+  is_constant <- length(x) == 1 && !is.object(x) && !is_varying(x)
+  number <- if (is_array(x)) .Call(C_expression_repeated_number, x) else if (is_constant) x
+  if (isTRUE(abs(log10(abs(as.double(number)))) < 15)) number
 }
 
 # `at` has a subscript for each element, or else 0 or NA.

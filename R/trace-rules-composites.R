@@ -20,11 +20,23 @@ borrowing <- function(code) {
 }
 
 borrowed_function <- function(name) {
-  remember(paste("borrowed", name), {
-    f <- get(name, asNamespace("stats"))
-    scope <- list2env(c(as.list(lifted), match.fun = function_for), parent = environment(f))
-    as.function(c(formals(f), list(body(f))), scope)
-  })
+  remember(paste("borrowed", name), lifted_copy(get(name, asNamespace("stats"))))
+}
+
+lifted_copy <- function(f) {
+  own <- c(as.list(lifted), match.fun = function_for, choose_by = lifted$ifelse)
+  as.function(c(formals(f), list(body(f))), list2env(own, parent = environment(f)))
+}
+
+# One of the functions of a family of stats'.
+family_function <- function(f, part) {
+  is_in_c <- part %in% names(binomial_functions) && is_stats_function(f, standard_binomial()[[part]])
+  function(...) {
+    if (!any(are_tracked(list(...)))) {
+      return(f(...))
+    }
+    lifted_copy(if (is_in_c) binomial_functions[[part]] else f)(...)
+  }
 }
 
 # As match.fun() would find it for the user's call.
@@ -36,7 +48,7 @@ function_for <- function(f) {
 }
 
 borrowed(c(
-  "%o%", "append", "cov2cor", "det", "factorial", "IQR", "lfactorial", "mad", "prop.table",
+  "%o%", "append", "det", "factorial", "IQR", "lfactorial", "mad", "prop.table",
   "proportions", "replace"
 ))
 borrowed(c("diff", "quantile"), c("diff.default", "quantile.default"))
@@ -134,6 +146,12 @@ composite("mahalanobis", function(x, center, cov, inverted = FALSE, ...) {
   x <- if (is.matrix(x)) x else with_dim(x, c(1, length(x)))
   x <- if (isFALSE(center)) x else sweep(x, 2, center)
   rowSums(x %*% (if (inverted) cov else solve(cov, ...)) * x)
+})
+
+# nolint next: object_name_linter. The name is base R's.
+composite("cov2cor", function(V) {
+  spreads <- with_dim(sqrt(diag(V)))
+  V / paired(spreads, spreads, `*`)
 })
 
 # cov(), or with `is_scaled` cor().

@@ -69,6 +69,12 @@ holds_numbers <- function(arguments) {
   any(are_tracked(arguments)) && (is.atomic(arguments[[1]]) || is.null(arguments[[1]]))
 }
 
+# mapply() counts by changing its subscript in place.
+with_own_subscripts <- function(arguments) {
+  is_counter <- function(i) is.numeric(i) && length(i) == 1 && !.Call(C_any_followed, list(i))
+  beside_others(lapply(arguments, function(i) if (is_counter(i)) i + 0L else i))
+}
+
 derivative(c("[", "[["), alist(x = , ... = ),
   x = if (all(are_absent(subscripts_in(step, "drop")))) {
     g
@@ -76,7 +82,7 @@ derivative(c("[", "[["), alist(x = , ... = ),
     traced_back(step, g, repeats = may_repeat(subscripts_in(step, c("drop", "exact"))))
   },
   .each = NULL,
-  .rule = list(selects = TRUE, applies = holds_numbers, prepare = beside_others)
+  .rule = list(selects = TRUE, applies = holds_numbers, prepare = with_own_subscripts)
 )
 
 assignment_pull <- in_verbs(function(step, g) {

@@ -83,6 +83,9 @@ refuse_kind <- function(x, name = NULL) {
 }
 
 describe_input <- function(x) {
+  if (is_tracked(x)) {
+    stop_no_rule(tracked_reader()$call)
+  }
   if (length(dim(x)) > 2) sprintf("an array of %d dimensions", length(dim(x))) else describe(x)
 }
 

@@ -23,12 +23,15 @@ mixture_em <- function(step, x, fit) {
 }
 
 # A Bayesian logistic regression, with a chain in each column.
-hmc_step <- function(x, y, q, stride = 0.02) {
+hmc_step <- function(x, y, q, stride = 0.02, gradient_by = NULL) {
   energy <- function(q, p) {
     eta <- x %*% q
     colSums(log1p(exp(eta)) - y * eta) + colSums(q^2 + p^2) / 2
   }
   gradient <- function(q) crossprod(x, plogis(x %*% q) - y) + q
+  if (!is.null(gradient_by)) {
+    gradient <- gradient_by(function(q) sum(energy(q, 0)))
+  }
   p <- matrix(cuda_rnorm(length(q)), nrow(q))
   before <- energy(q, p)
   proposal <- q

@@ -103,7 +103,7 @@ def metropolis(peer):
     return markov_chains(peer, metropolis_step, steps, torch.zeros(chains, **DOUBLE))
 
 
-def hmc_step(xp, x, y, q, p, uniforms, stride=0.02):
+def hmc_step(xp, x, y, q, p, uniforms, stride=0.02, gradient_by=None):
     def energy(q, p):
         eta = q @ x.T
         return (xp.log1p(xp.exp(eta)) - y * eta).sum(1) + (q * q + p * p).sum(1) / 2
@@ -111,6 +111,8 @@ def hmc_step(xp, x, y, q, p, uniforms, stride=0.02):
     def gradient(q):
         return (sigmoid(xp, q @ x.T) - y) @ x + q
 
+    if gradient_by:
+        gradient = gradient_by(lambda q: energy(q, 0).sum())
     before, proposal, slope = energy(q, p), q, gradient(q)
     for _ in range(10):
         p = p - stride / 2 * slope

@@ -39,6 +39,7 @@
   X(expression_is_pending, 1) \
   X(expression_transposed_source, 1) \
   X(expression_gathered_source, 2) \
+  X(expression_repeated_number, 1) \
   X(expression_bound, 2) \
   X(common_type, 1) \
   X(plain_common_type, 1) \

@@ -117,6 +117,19 @@ SEXP r_expression_gathered_source(SEXP x, SEXP function) {
   return array_new(value_view(CAR(value_contents(held))), shape_none());
 }
 
+// For a pending array of reals that only repeats one number, that number. Otherwise NULL.
+SEXP r_expression_repeated_number(SEXP x) {
+  SEXP held = value_source(array_value(x)), same = Rf_install("same");
+  const node *own = node_of(held);
+  while (own && (own->kind == NODE_GATHER || (own->kind == NODE_CALL && own->function == same)))
+    own = node_of(held = CAR(value_contents(held)));
+  if (!own || own->kind != NODE_CONSTANT || own->variable || own->base.type > TYPE_FLOAT)
+    return R_NilValue;
+  double number = 0;
+  elements_convert(&number, TYPE_DOUBLE, &own->bits, own->base.type, 1);
+  return Rf_ScalarReal(number);
+}
+
 // Sets the bound unless `most` is NULL, and returns it.
 SEXP r_expression_bound(SEXP x, SEXP most) {
   value *self = value_of(value_source(array_value(x)));

@@ -100,3 +100,8 @@ test_that("it fits where S4 wants a function, and cuda_explain() can hand it an 
   expect_equal(fit@coef, c(mu = 3), tolerance = 1e-5)
   expect_match(cuda_explain(cuda_jit(function(x) x + 1), x = x)[1], "Kernels: 1")
 })
+
+test_that("arguments with the same words keep their own values", {
+  expect_replayed(function(p) do.call(ifelse, list(p > 5, p, -p)))
+  expect_replayed(function(p) do.call(ifelse, list(FALSE, p[1] * 0 + 0.3, p[1])))
+})

@@ -93,8 +93,17 @@ test_that("scans, sorts and groups have derivatives", {
   expect_rules(
     six, cumsum(p), cumprod(p), cummax(p), cummin(-p), diff(p), diff(p, 2, 2), sort(p),
     sort(p, decreasing = TRUE), sort(c(p, NA)), p[order(-p)], median(p), median(p[-1]),
-    quantile(p, c(0.1, 0.5)), rowsum(p, group), rowsum(cbind(p, p^2), group, reorder = FALSE),
+    rowsum(p, group), rowsum(cbind(p, p^2), group, reorder = FALSE),
     rowsum(p, letters[group]), rowsum(cbind(p, 1), on_device), tapply(p, group, sum),
     ave(p, group), sapply(split(p, group), prod)
   )
+  # R's own code for these branches on the data.
+  f <- function(p) mixed_up(c(quantile(p, c(0.15, 0.5)), IQR(p), mad(p)))
+  for (place in c(identity, cuda_array)) {
+    expect_equal(cuda_collect(suppressMessages(cuda_grad(f)(place(six)))), c(numerical_slopes(f, six)))
+  }
+})
+
+test_that("what the help lists has a rule", {
+  expect_identical(setdiff(unlist(derivative_topics()), names(rules)), character())
 })
