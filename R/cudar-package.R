@@ -1,7 +1,6 @@
 #' @seealso `vignette("cudar")` to get started, and [cuda_sitrep()] to check this machine. Then
 #'   [cuda_sapply()], [cuda_jit()], [cuda_grad()], [cuda_kernel()], [cuda_array()], [cuda-verbs],
-#'   [cuda_runif()],
-#'   [cuda-linalg] and [cuda_error].
+#'   [cuda_runif()], [cuda-linalg] and [cuda_error].
 #'
 #' @section Options:
 #' * `cudar.download_notice`: the size in bytes above which code that downloads an array is named

@@ -39,6 +39,7 @@ reports the fault may come after the launch that caused it.
 \code{subscriptOutOfBoundsError}.
 \item \link{cuda_translation_error} and \link{cuda_element_error}: an R function cannot become a kernel, or has
 failed in one.
+\item \link{cuda_derivative_error}: a function cannot be differentiated.
 \item \code{cuda_handle_error}: an object was freed, or belongs to another device or process.
 }
 }

@@ -36,8 +36,8 @@ system's loader.
 
 \seealso{
 \code{vignette("cudar")} to get started, and \code{\link[=cuda_sitrep]{cuda_sitrep()}} to check this machine. Then
-\code{\link[=cuda_sapply]{cuda_sapply()}}, \code{\link[=cuda_jit]{cuda_jit()}}, \code{\link[=cuda_kernel]{cuda_kernel()}}, \code{\link[=cuda_array]{cuda_array()}}, \link{cuda-verbs}, \code{\link[=cuda_runif]{cuda_runif()}},
-\link{cuda-linalg} and \link{cuda_error}.
+\code{\link[=cuda_sapply]{cuda_sapply()}}, \code{\link[=cuda_jit]{cuda_jit()}}, \code{\link[=cuda_grad]{cuda_grad()}}, \code{\link[=cuda_kernel]{cuda_kernel()}}, \code{\link[=cuda_array]{cuda_array()}}, \link{cuda-verbs},
+\code{\link[=cuda_runif]{cuda_runif()}}, \link{cuda-linalg} and \link{cuda_error}.
 }
 \author{
 \strong{Maintainer}: cudar authors \email{cudar@example.org} [copyright holder]
