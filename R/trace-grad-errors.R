@@ -34,7 +34,8 @@ read_tracked <- function(node) {
   if (!is_over && !any(vapply(text_functions, is_reader, NA))) {
     stop_no_rule(reader$call)
   }
-  node$elements <- node$elements %||% c(as.vector(cuda_collect(untracked(node$value))))
+  node$elements <- node$elements %||%
+    interlude(as.vector(cuda_collect(untracked(awaited(node$value)))))
   list(node$elements, is_over)
 }
 

@@ -16,6 +16,7 @@ in_verbs <- function(f) {
 # - `whole(name, arguments)` gives the result, by lifted verbs.
 # - `prepare(arguments)` gives others that mean the same.
 # - `applies(arguments)` says whether the rule is needed, if it is not just that one is tracked.
+# - `may_wait(arguments)` says that the result is one number, and that `pull` takes waiting ones.
 # - `selects` says that the result may leave elements out.
 # - `is_blind` says that on arrays the verb looks at no numbers, and that on others it cannot fail.
 # - `parts` name the elements of a result that is a list, and `step$part` is the one in hand.
@@ -121,13 +122,21 @@ primitive_call <- function(name, arguments, rule) {
   }
   tape <- innermost_tape(Filter(Negate(is.null), nodes))
   tracked <- which(vapply(nodes, is_on_tape, NA, tape, USE.NAMES = FALSE))
-  arguments[tracked] <- Map(value_under, arguments[tracked], nodes[tracked])
-  result <- lifted_call(name, arguments)
+  may_wait <- !is.null(tape) && !is.null(rule$may_wait) && rule$may_wait(arguments)
+  depth <- if (may_wait) 1 + max(vapply(lapply(arguments, bottom_of), waiting_depth, 0))
+  arguments[tracked] <- Map(value_under, arguments[tracked], nodes[tracked], may_wait)
   if (is.null(tape)) {
-    return(result)
+    return(lifted_call(name, arguments))
+  }
+  # A kernel may write to an array before the way back.
+  kept <- lapply(arguments, function(x) if (is_array(x)) with_shape(x, x) else x)
+  result <- if (may_wait) {
+    waiting(lifted_call(name, lapply(kept, awaited)), depth)
+  } else {
+    lifted_call(name, arguments)
   }
   step <- list(
-    name = name, rule = rule, values = arguments, tracked = tracked, parents = nodes[tracked],
+    name = name, rule = rule, values = kept, tracked = tracked, parents = nodes[tracked],
     result = result, selects = isTRUE(rule$selects) || isTRUE(arguments[["na.rm"]]),
     call = the$derivation$call, site = the$derivation$site
   )
@@ -141,7 +150,7 @@ tracked_result <- function(result, tape, step) {
   if (is.integer(result) || is.logical(result) || is.character(result) || is.null(result)) {
     return(result)
   }
-  if (is.double(result)) new_tracked(result, tape, step) else stop_no_rule()
+  if (is.double(result) || waiting_depth(result) > 0) new_tracked(result, tape, step) else stop_no_rule()
 }
 
 plain_call <- function(name, arguments) {

@@ -57,7 +57,7 @@ tracked_classes <- c("cuda_tracked", "numeric")
 new_tracked <- function(value, tape, step = NULL) {
   id <- length(tape$steps) + 1L
   tape$steps[id] <- list(step)
-  kept <- attributes(value)
+  kept <- if (is.double(value)) attributes(value)
   own <- if (inherits(value, "cuda_distances")) "dist" else if (!is_array(value)) kept$class
   kept$class <- c(tracked_classes[1], setdiff(own, tracked_classes), tracked_classes[2])
   node <- list2env(list(tape = tape, id = id, value = value), parent = emptyenv())
@@ -67,12 +67,12 @@ new_tracked <- function(value, tape, step = NULL) {
 }
 
 # The value one level down. R changes attributes with no need of a rule, so they are taken from `x`.
-value_under <- function(x, node = node_of(x)) {
-  value <- node$value
+value_under <- function(x, node = node_of(x), may_wait = FALSE) {
   kept <- attributes(x)
   if (identical(kept, node$attributes)) {
-    return(value)
+    return(if (may_wait) node$value else awaited(node$value))
   }
+  value <- awaited(node$value)
   kept <- kept[!are_tracked(as.list(kept))]
   if (is_array(value)) {
     others <- `attributes<-`(raw(), kept[!names(kept) %in% c(names(shape_of(x)), "class")])
@@ -91,6 +91,29 @@ untracked <- function(x) {
     x <- value_under(x)
   }
   x
+}
+
+# What is at the bottom, whatever attributes it has been given since. It may be waiting.
+bottom_of <- function(x) {
+  while (is_tracked(x)) {
+    x <- node_of(x)$value
+  }
+  x
+}
+
+# One number that is computed only if it is needed. A gradient seldom needs the last sums, and to
+# fetch them would cut a recording's work in two. `depth` counts those that it waits for in turn.
+waiting <- function(code, depth) {
+  force(depth)
+  list(cuda_waiting = function() code)
+}
+
+waiting_depth <- function(x) {
+  if (is.list(x) && identical(names(x), "cuda_waiting")) environment(x[[1]])$depth else 0
+}
+
+awaited <- function(x) {
+  if (waiting_depth(x) > 0) x[[1]]() else x
 }
 
 # The innermost tape among these. One that is over counts as the present one, so that it is noticed

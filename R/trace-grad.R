@@ -73,7 +73,7 @@
 #' @export
 cuda_grad <- function(f) {
   new_jit(f, substitute(f), "cuda_grad", function(f, given) {
-    value_and_gradient(by_first(f, given), first_argument(given))$gradient
+    value_and_gradient(by_first(f, given), first_argument(given), wants_value = FALSE)$gradient
   })
 }
 
@@ -140,7 +140,7 @@ by_first <- function(f, given) {
   function(x) f(replace(given, 1, list(x)))
 }
 
-value_and_gradient <- function(f, parameters) {
+value_and_gradient <- function(f, parameters, wants_value = TRUE) {
   with_tape(function(tape) {
     inputs <- map_parameters(parameters, function(x) new_tracked(as_real(x), tape))
     count <- length(tape$steps)
@@ -149,8 +149,11 @@ value_and_gradient <- function(f, parameters) {
     in_place <- function(x) {
       with_shape_of(adjoints[[node_of(x)$id]] %||% zeros_like(x), shape_of(x))
     }
-    value <- with_dim(if (is_on_tape(node_of(result), tape)) value_under(result) else result)
-    list(value = lifted$cuda_collect(value), gradient = map_parameters(inputs, in_place))
+    value <- if (wants_value) {
+      is_own <- is_on_tape(node_of(result), tape)
+      lifted$cuda_collect(with_dim(if (is_own) value_under(result) else result))
+    }
+    list(value = value, gradient = map_parameters(inputs, in_place))
   })
 }
 
@@ -171,7 +174,7 @@ hessian_of <- function(f, x) {
     stop_argument("A Hessian is by at most %.0f parameters, not %.0f.", most_hessian_parameters, n)
   }
   with_tape(function(tape) {
-    gradient <- value_and_gradient(f, new_tracked(x, tape))$gradient
+    gradient <- value_and_gradient(f, new_tracked(x, tape), wants_value = FALSE)$gradient
     columns <- lapply(seq_len(n), function(k) {
       unit <- lifted$`==`(numbered_like(untracked(with_dim(x))), k) + 0
       adjoints_of(gradient, unit, tape, 1, is_last = k == n)[[1]] %||% zeros_like(x)

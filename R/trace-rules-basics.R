@@ -18,7 +18,8 @@ with_shape_of <- function(x, shape) {
 
 # Where values like `x` are: list(length, device, type), with no device for the host.
 home_of <- function(x, length = base::length(x)) {
-  x <- untracked(x)
+  force(length)
+  x <- bottom_of(x)
   list(length = length, device = if (is_array(x)) array_device(x), type = if (is_array(x)) real_type(x))
 }
 
@@ -30,7 +31,7 @@ placed_like <- function(x, like) {
 
 # Fills `home` with the elements of `x` by turns, `each` of one and then of the next.
 spread <- function(x, home, each = 1) {
-  is_leaving <- is.null(home$device) && is_array(untracked(x))
+  is_leaving <- is.null(home$device) && is_array(bottom_of(x))
   lifted$stretched(with_dim(if (is_leaving) lifted$cuda_collect(x) else x), home, each)
 }
 
@@ -50,7 +51,7 @@ zeros_like <- function(x, length = base::length(x)) {
 
 # As outer().
 paired <- function(.x, .y, .f, ...) {
-  home <- home_of(if (is_array(untracked(.x))) .x else .y, length(.x) * as.double(length(.y)))
+  home <- home_of(if (is_array(bottom_of(.x))) .x else .y, length(.x) * as.double(length(.y)))
   with_shape_of(.f(spread(.x, home), spread(.y, home, length(.x)), ...), outer_shape(.x, .y))
 }
 
@@ -139,7 +140,7 @@ derivative("summed_at", alist(x = , at = , count = , repeats = ),
 
 sums_at <- in_verbs(function(g, at, count, repeats = TRUE) {
   # Whole numbers must not pass through floats.
-  at <- if (is_array(at) && !is_array(untracked(g))) cuda_collect(at) else at
+  at <- if (is_array(at) && !is_array(bottom_of(g))) cuda_collect(at) else at
   summed_at(with_dim(g), with_dim(at), count, repeats)
 })
 

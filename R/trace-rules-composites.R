@@ -79,7 +79,7 @@ composite("apply", applies = calls_for_results, function(X, MARGIN, FUN, ..., si
   if (has_rule && is_plain && !is.null(margin_stride(X, MARGIN))) {
     return(reduced_lines(X, MARGIN, name, ...))
   }
-  if (is_array(untracked(X)) && isTRUE(prod(dim(X)[MARGIN]) > most_device_slices)) {
+  if (is_array(bottom_of(X)) && isTRUE(prod(dim(X)[MARGIN]) > most_device_slices)) {
     stop_no_derivative(sprintf(
       "`FUN` would be called for more than %.0f slices. Use rowSums() and its kin.", most_device_slices
     ))
@@ -94,7 +94,7 @@ composite("sweep", function(x, MARGIN, STATS, FUN = "-", check.margin = TRUE, ..
   if (is.null(each) || is.character(MARGIN) || length(STATS) != prod(dim(x)[MARGIN])) {
     return(borrowed_function("sweep")(x, MARGIN, STATS, FUN, check.margin, ...))
   }
-  home <- home_of(if (is_array(untracked(x))) x else STATS, length(x))
+  home <- home_of(if (is_array(bottom_of(x))) x else STATS, length(x))
   function_for(FUN)(x, with_dim(spread(STATS, home, each), dim(x)), ...)
 })
 

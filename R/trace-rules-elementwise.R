@@ -29,7 +29,7 @@ share_of <- function(share, operands, g) {
   home <- home_of(g)[c("length", "device")]
   is_fit <- function(x) length(x) == 1 || identical(home_of(x)[names(home)], home)
   fit <- function(x) if (is_fit(x)) with_dim(x) else spread(x, home_of(g))
-  given <- c(list(g), unname(lapply(operands[names(formals(share$plain))[-1]], fit)))
+  given <- c(list(g), unname(lapply(lapply(operands[names(formals(share$plain))[-1]], awaited), fit)))
   # On the host it is one step of a replay, unless that would make the device wait for a number.
   has_twin <- function(x) length(g) == 1 && !is.null(.Call(C_numbers_about, x)$twin)
   if (is.null(home$device) && !any(are_tracked(given), vapply(given, has_twin, NA))) {
@@ -67,6 +67,17 @@ elementwise_pull <- function(rows) {
   }
 }
 
+# Each that waits for another takes some of the C stack.
+deepest_waiting <- 16
+
+joins_waiting_numbers <- function(arguments) {
+  bottoms <- lapply(arguments, bottom_of)
+  depth <- max(vapply(bottoms, waiting_depth, 0))
+  is_bare <- function(x) length(x) == 1 && is.numeric(x) && is.null(attributes(without_tracked_class(x)))
+  depth > 0 && depth < deepest_waiting && all(vapply(arguments, is_bare, NA)) &&
+    !any(vapply(bottoms, is_array, NA))
+}
+
 local({
   chaining <- operation("chained", alist(x = , y = ), "quotient", "arith::chained", x = y, y = x)
   all_rows <- c(operations, list(chaining))
@@ -75,7 +86,8 @@ local({
     if (is_flat) {
       constant(rows[[1]]$name, is_blind = TRUE)
     } else {
-      add_rule(rows[[1]]$name, pull = elementwise_pull(rows), is_blind = TRUE)
+      may_wait <- if (rows[[1]]$name %in% c("+", "-", "*", "/")) joins_waiting_numbers
+      add_rule(rows[[1]]$name, pull = elementwise_pull(rows), is_blind = TRUE, may_wait = may_wait)
     }
   }
 })

@@ -21,7 +21,7 @@ line_adjoint <- in_verbs(function(name, x, result, g, each = 1, na.rm = FALSE) {
   lines <- regular_lines(x, length(g), each)
   x <- with_dim(x)
   g <- with_dim(g)
-  result <- with_dim(result)
+  result <- if (!name %in% c("sum", "mean")) with_dim(result)
   across <- lines$across
   kept <- function(v, otherwise = 0) if (na.rm) ifelse(is.na(x), otherwise, v) else v
   size <- function() if (na.rm) lines$total(1 - is.na(x)) else lines$size()
@@ -52,8 +52,14 @@ products_of_others <- in_verbs(function(x, lines) {
   lines$across(lines$product(factors)) / factors * ifelse(zeros == 0, 1, chained(lone, zeros == 1))
 })
 
+is_one_array <- function(arguments) {
+  is_array(bottom_of(arguments[[1]])) && !nzchar(tags_of(arguments)[1]) &&
+    (length(arguments) == 1 || identical(arguments[-1], list(na.rm = FALSE)))
+}
+
 derivative("sum", alist(... = , na.rm = FALSE),
-  .each = line_adjoint("sum", piece, result, g, na.rm = na.rm)
+  .each = line_adjoint("sum", piece, result, g, na.rm = na.rm),
+  .rule = list(may_wait = is_one_array)
 )
 
 joining_data <- function(arguments) {
@@ -67,7 +73,8 @@ derivative(c("max", "min", "prod"), alist(... = , na.rm = FALSE),
 )
 
 derivative("mean", alist(x = , trim = 0, na.rm = FALSE, ... = ),
-  x = if (trim > 0) stop_other_arguments() else line_adjoint("mean", x, result, g, na.rm = na.rm)
+  x = if (trim > 0) stop_other_arguments() else line_adjoint("mean", x, result, g, na.rm = na.rm),
+  .rule = list(may_wait = is_one_array)
 )
 
 derivative("sd", alist(x = , na.rm = FALSE), x = line_adjoint("sd", x, result, g, na.rm = na.rm))

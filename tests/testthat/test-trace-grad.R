@@ -194,3 +194,31 @@ test_that("a saved one works in another session", {
   found <- in_new_r(with(list(x = readRDS(.(path))), c(x[[1]](2), x[[2]]$he(2))))
   expect_identical(found$value, c(12, 12))
 })
+
+test_that("a gradient that a recording asks for twice is computed once", {
+  x <- cuda_array(diag(3))
+  slope <- cuda_grad(function(q) -sum(exp(x %*% q)) / 2 + mean(q^2))
+  step <- counted_jit(function(q) slope(q) * slope(q))
+  step$call(cuda_array(diag(3)))
+  expect_identical(sum(vapply(replayed_work(step), `[[`, "", "kind") == "routine"), 2L)
+})
+
+test_that("a long chain of sums is computed if it is needed", {
+  x <- cuda_array(c(1, 2))
+  f <- function(p) {
+    total <- 0
+    for (k in 1:200) total <- total + sum(x * p)
+    log(total)
+  }
+  expect_equal(cuda_grad(f)(4), 1 / 4)
+})
+
+test_that("data that a kernel overwrites later keeps its part", {
+  f <- function(p) {
+    x <- cuda_array(c(1, 2))
+    total <- sum(x * p^2)
+    cuda_copy(c(0, 0), x)
+    total^2
+  }
+  expect_identical(cuda_grad(f)(1), 36)
+})
