@@ -93,7 +93,7 @@ operations <- c(
       shape = 1 / shape + log(x / scale) * (1 - (x / scale)^shape),
       scale = shape * ((x / scale)^shape - 1) / scale
     ),
-    alist(shape = -x * log(x / scale) / shape, scale = x / scale),
+    alist(shape = -chained(x, log(x / scale)) / shape, scale = x / scale),
     closed = TRUE
   ),
   family_rows("gamma", alist(shape = , rate = 1),

@@ -152,6 +152,10 @@ reader_site <- function() {
 }
 
 site_at <- function(place, call) {
-  place$code <- as.call(without_arrays(as.list(call)))
+  place$code <- as.call(lapply(without_arrays(as.list(call)), without_tracked))
   place
+}
+
+without_tracked <- function(code) {
+  if (is_tracked(code)) quote((value)) else code
 }

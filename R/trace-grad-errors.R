@@ -26,21 +26,47 @@ text_functions <- c(
   "sprintf", "stop", "str", "toString", "warning"
 )
 
+check_for_text <- function() {
+  reader <- tracked_reader()
+  is_reader <- function(name) identical(reader$generic, name) || identical(reader$f, r_function(name))
+  if (!any(vapply(text_functions, is_reader, NA))) {
+    stop_no_rule(reader$call)
+  }
+}
+
 # C calls this when R code asks for the elements. See src/trace/tracked.c.
 read_tracked <- function(node) {
   is_over <- is.null(the$derivation)
-  reader <- if (!is_over) tracked_reader()
-  is_reader <- function(name) identical(reader$f, r_function(name))
-  if (!is_over && !any(vapply(text_functions, is_reader, NA))) {
-    stop_no_rule(reader$call)
+  if (!is_over) {
+    check_for_text()
   }
   node$elements <- node$elements %||%
     interlude(as.vector(cuda_collect(untracked(awaited(node$value)))))
   list(node$elements, is_over)
 }
 
-# list(f, call) for the latest call that the function's own code has made. A primitive has no frame,
-# and the call that it is in then stands for it.
+# Some code refuses the class before it reads anything.
+blame_tracked_class <- function(failure) {
+  if (grepl(tracked_class, conditionMessage(failure), fixed = TRUE)) {
+    stop_no_rule(tracked_reader()$call)
+  }
+}
+
+# A function that finds its parameters as they were gives a result that it has kept, a constant.
+check_not_remembered <- function(arguments) {
+  memories <- the$derivation$memories
+  is_remembered <- function(x) !is.null(memories) && !is.null(utils::gethash(memories, x))
+  if (any(vapply(arguments, is_remembered, NA))) {
+    stop_no_derivative(paste(
+      "It compares the parameters with those of an earlier call, and a result that was kept from",
+      "then has no derivative. Differentiate the function without its cache."
+    ))
+  }
+  arguments
+}
+
+# The latest call that the function's own code has made. A primitive has no frame, and the call that
+# it is in then stands for it.
 tracked_reader <- function() {
   frames <- sys.frames()
   callers <- c(globalenv(), frames)[sys.parents() + 1]
@@ -48,10 +74,13 @@ tracked_reader <- function() {
     call <- sys.call(k)
     is.language(call[[1]]) && !identical(call[[1]], quote(`(`)) && !is_forwarded(call)
   }
-  is_called <- function(k) is_overloaded(callers[[k]]) && is_written(k)
-  k <- Find(is_called, seq_along(frames), right = TRUE)
+  is_users_call <- function(k) is_overloaded(callers[[k]]) && is_written(k)
+  k <- Find(is_users_call, seq_along(frames), right = TRUE)
   if (!is.null(k)) {
-    list(f = unwatched(sys.function(k)), call = as_user_wrote(sys.call(k)))
+    generic <- generic_of(k)
+    call <- as_user_wrote(sys.call(k))
+    call[[1]] <- if (is_string(generic)) as.name(generic) else call[[1]]
+    list(f = unwatched(sys.function(k)), generic = generic, call = call)
   }
 }
 
@@ -68,7 +97,9 @@ as_user_wrote <- function(call, name = NULL) {
       parts[[k]] <- parts[[k]][[2]]
     }
   }
-  are_values <- vapply(parts, function(x) is.object(x) || is.list(x) || length(x) > 1, NA)
-  parts[are_values & !vapply(parts, is.language, NA) | are_tracked(parts)] <- list(quote((value)))
+  is_value <- function(x) {
+    !is_blank(x) && !is.language(x) && (is.object(x) || is_tracked(x) || is.list(x) || length(x) > 1)
+  }
+  parts[vapply(parts, is_value, NA)] <- list(quote((value)))
   as.call(c(if (is.null(name)) parts[[1]] else as.name(name), parts[-1]))
 }

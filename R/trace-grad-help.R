@@ -8,7 +8,7 @@ derivative_topics <- function() {
     ),
     "Distributions" = smooth("distribution"),
     "Indexing and shape" = words(
-      "[ [<- [[ [[<- head tail append replace c cbind rbind unlist as.list simplify2array rep rep_len",
+      "[ [<- [[ [[<- head tail append replace c cbind rbind unlist relist as.list simplify2array rep rep_len",
       "rev matrix array as.matrix as.vector as.numeric drop t aperm diag diag<- toeplitz embed outer",
       "kronecker sweep cuda_array cuda_collect cuda_diag"
     ),

@@ -17,7 +17,7 @@ in_verbs <- function(f) {
 # - `prepare(arguments)` gives others that mean the same.
 # - `applies(arguments)` says whether the rule is needed, if it is not just that one is tracked.
 # - `may_wait(arguments)` says that the result is one number, and that `pull` takes waiting ones.
-# - `selects` says that the result may leave elements out.
+# - `uses_all(arguments)` says that any missing element of an argument shows in the result.
 # - `is_blind` says that on arrays the verb looks at no numbers, and that on others it cannot fail.
 # - `parts` name the elements of a result that is a list, and `step$part` is the one in hand.
 add_rule <- function(names, ...) {
@@ -95,15 +95,36 @@ lifted_call <- function(name, arguments) {
   if (needs_rule(name, arguments)) ruled_call(name, arguments) else plain_call(name, arguments)
 }
 
-needs_rule <- function(name, arguments) {
+needs_rule <- function(name, arguments, caller = globalenv()) {
   applies <- rules[[name]]$applies
   is_needed <- if (is.null(applies)) any(are_tracked(arguments)) else applies(arguments)
-  is_needed && !any(vapply(arguments, has_own_arithmetic, NA))
+  is_needed && !any(vapply(arguments, has_own_method, NA, name, caller))
 }
 
-has_own_arithmetic <- function(x) {
-  is.object(x) && !is.function(x) && !has_device_elements(x) &&
-    !all(class(x) %in% c(inert_classes, tracked_classes, "factor", "ordered"))
+# Whether the function of this name may compute something else for `x` than its rule knows of.
+has_own_method <- function(x, name, caller) {
+  if (!is.object(x) || is.function(x) || has_device_elements(x) || is.factor(x)) {
+    return(FALSE)
+  }
+  classes <- class(x)[!class(x) %in% c(inert_classes, tracked_class, implicit_classes)]
+  tables <- lapply(c("base", "stats"), function(package) asNamespace(package)[[".__S3MethodsTable__."]])
+  is_defined <- function(method) exists(method, caller) || any(vapply(tables, exists, NA, x = method, inherits = FALSE))
+  generics <- c(name, group_of(name))
+  length(classes) > 0 && (isS4(x) || any(vapply(outer(generics, classes, paste, sep = "."), is_defined, NA)))
+}
+
+group_of <- function(name) {
+  is_member <- function(group) name %in% c(getGroupMembers(group, recursive = TRUE), if (group == "Ops") "!")
+  Filter(is_member, group_generics)
+}
+
+always <- function(arguments) {
+  TRUE
+}
+
+# For a reduction.
+keeps_missing <- function(arguments) {
+  length(arguments) == 1 || identical(arguments[-1], list(na.rm = FALSE))
 }
 
 ruled_call <- function(name, arguments) {
@@ -137,7 +158,7 @@ primitive_call <- function(name, arguments, rule) {
   }
   step <- list(
     name = name, rule = rule, values = kept, tracked = tracked, parents = nodes[tracked],
-    result = result, selects = isTRUE(rule$selects) || isTRUE(arguments[["na.rm"]]),
+    result = result, uses_all = !is.null(rule$uses_all) && rule$uses_all(kept),
     call = the$derivation$call, site = the$derivation$site
   )
   for (part in rule$parts) {
@@ -147,7 +168,10 @@ primitive_call <- function(name, arguments, rule) {
 }
 
 tracked_result <- function(result, tape, step) {
-  if (is.integer(result) || is.logical(result) || is.character(result) || is.null(result)) {
+  if (is.character(result)) {
+    check_for_text()
+  }
+  if (is.character(result) || is.integer(result) || is.logical(result) || is.null(result)) {
     return(result)
   }
   if (is.double(result) || waiting_depth(result) > 0) new_tracked(result, tape, step) else stop_no_rule()
@@ -157,6 +181,8 @@ plain_call <- function(name, arguments) {
   f <- topenv()[[name]] %||% baseenv()[[name]] %||% r_function(name)
   recorded_call(f, arguments, isTRUE(rules[[name]]$is_blind))
 }
+
+longest_constant <- 1e4
 
 # As a recording must see it. Watching a call is slow, so the usual cases do without.
 recorded_call <- function(f, arguments, is_blind) {
@@ -168,7 +194,10 @@ recorded_call <- function(f, arguments, is_blind) {
   is_on_device <- any(vapply(arguments, has_device_elements, NA))
   is_constant <- !is_on_device && !any(vapply(arguments, is_varying, NA))
   if (is_constant || is_on_device && is_blind || any(are_tracked(arguments))) {
-    called_on(f, arguments)
+    result <- called_on(f, arguments)
+    # A recording would keep it.
+    is_long <- is_constant && is_blind && length(result) > longest_constant && !is.object(result)
+    if (is_long) host_step(f, arguments, result, site, is_always = TRUE) else result
   } else if (is_blind) {
     tracer$site <- site
     result <- unobserved(called_on(f, arguments))

@@ -9,7 +9,7 @@ parameter_leaves <- function(x) {
 }
 
 checked_parameters <- function(x, what, depth = 0) {
-  is_real <- is.numeric(x) && !has_own_arithmetic(x) && type_of(untracked(x)) %in% number_types
+  is_real <- is.numeric(x) && !has_own_method(x, "[", globalenv()) && type_of(untracked(x)) %in% number_types
   if (is_plain_list(x) && depth < deepest_followed_list) {
     lapply(elements_of_list(x), checked_parameters, what, depth + 1)
   } else if (!is_real) {
@@ -36,17 +36,17 @@ parameter_form <- function(x) {
   end <- 0
   map_parameters(x, function(leaf) {
     end <<- end + length(leaf)
-    structure(raw(), first = end - length(leaf) + 1, home = home_of(leaf), shape = shape_of(leaf))
+    structure(raw(), first = end - length(leaf) + 1, home = home_of(leaf), kept = own_attributes(leaf))
   })
 }
 
-# The reverse of parameter_vector().
+# The reverse of parameter_vector(), for a tracked `x`.
 in_form <- function(x, form) {
   map_parameters(form, function(leaf) {
     home <- attr(leaf, "home")
     at <- seq.int(attr(leaf, "first"), length.out = home$length)
     part <- if (home$length == length(x)) x else lifted$`[`(with_dim(x), at, drop = FALSE)
     part <- if (identical(home_of(part), home)) part else spread(part, home)
-    with_shape_of(part, attr(leaf, "shape"))
+    with_tracked_attributes(part, attr(leaf, "kept"))
   })
 }

@@ -18,7 +18,11 @@ overloaded <- function(x, name = "function", depth = 0) {
 }
 
 overloaded_function <- function(f, name) {
-  if (is_user_function(f) && !isS4(f)) {
+  original <- original_function_of(f)
+  if (is_link_function(original)) {
+    return(family_function(original))
+  }
+  if (is_user_function(f) && !isS4(original)) {
     return(if (is_overloaded(environment(f))) f else in_overloading_scope(f))
   }
   if (!is.primitive(f) && !is.null(environment(f)[[".inner"]])) {
@@ -43,19 +47,38 @@ in_overloading_scope <- function(f) {
   # Any of these may be named by a string that the function computes.
   others <- if (any(c("do.call", "get", "match.fun") %in% words)) names(rules)
   words <- unique(c(words, others, user_names(home)))
+  assigned <- outer_targets(f)
   for (word in Filter(function(word) exists(word, home), words[!is_syntax(words)])) {
-    bind_overloaded(word, as.name(word), home, scope)
+    bind_overloaded(word, as.name(word), home, scope, is_memory = word %in% assigned)
     bind_overloaded(word, as.call(list(get0, word, mode = "function")), home, functions)
   }
   attr(scope, "cuda_original") <- original_function_of(f)
   `attributes<-`(as.function(c(formals(f), list(body(f))), scope), attributes(f))
 }
 
-bind_overloaded <- function(name, code, home, scope) {
-  force(list(name, code, home))
+bind_overloaded <- function(name, code, home, scope, is_memory = FALSE) {
+  force(list(name, code, home, is_memory))
   makeActiveBinding(name, env = scope, function(value) {
-    if (missing(value)) overloaded(eval(code, home), name) else assign_beyond(name, value, home)
+    if (!missing(value)) {
+      return(assign_beyond(name, value, home))
+    }
+    found <- eval(code, home)
+    if (is_memory) {
+      note_memory(found)
+    }
+    overloaded(found, name)
   })
+}
+
+# For numbers that an earlier call of the function may have left. See check_not_remembered().
+note_memory <- function(x) {
+  node <- node_of(x)
+  if (!is.null(the$derivation) && is.double(x) && (is.null(node) || is_stale(node))) {
+    utils::sethash(the$derivation$memories, x, TRUE)
+  }
+  if (is_plain_list(x) && length(x) <= longest_followed_list) {
+    lapply(Filter(is.double, elements_of_list(x)), note_memory)
+  }
 }
 
 # It has the form of a watcher. `.inner` is R's function, or a recording's watcher of that.
@@ -79,7 +102,22 @@ handed_on <- function(use) {
 }
 
 by_rule <- function(use, arguments = given_to(use)) {
-  if (needs_rule(use$name, arguments)) at_call(use, ruled_call(use$name, arguments)) else handed_on(use)
+  if (needs_rule(use$name, arguments, use$caller)) {
+    at_call(use, ruled_call(use$name, arguments))
+  } else {
+    check_operand_classes(use, arguments)
+    handed_on(use)
+  }
+}
+
+# The methods of data frames and of S4 classes would fail on a tracked operand, in obscure ways.
+check_operand_classes <- function(use, arguments) {
+  is_odd <- function(x) is.data.frame(x) || isS4(x) && !is.function(x) && !has_device_elements(x)
+  odd <- if (any(are_tracked(arguments)) && !endsWith(use$name, "<-")) Find(is_odd, arguments)
+  if (!is.null(odd) && !use$name %in% c("c", "cbind", "structure")) {
+    reason <- sprintf("There is no rule for %s. Use as.matrix() of it.", describe(odd))
+    stop_no_derivative(reason, as_user_wrote(use$call, use$name))
+  }
 }
 
 # A vector is labelled by its variable.
@@ -92,6 +130,20 @@ binding_by_rule <- function(use) {
     names(arguments) <- ifelse(nzchar(tags) | startsWith(labels, ".."), tags, labels)
   }
   by_rule(use, arguments)
+}
+
+# As in R, a branch that a test on the host never takes is not evaluated.
+choosing_by_rule <- function(use) {
+  needed <- function(test, yes, no) {
+    is_on_host <- is.atomic(test) && !has_device_elements(test) && !is_tracked(test)
+    takes <- if (is_on_host) assumed(branches_taken, test) else c(TRUE, TRUE)
+    list(test, if (takes[1]) yes else NA, if (takes[2]) no else NA)
+  }
+  by_rule(use, eval(as.call(c(needed, quote(...))), use$frame))
+}
+
+branches_taken <- function(test) {
+  c(any(as.logical(test), na.rm = TRUE), !all(as.logical(test), na.rm = TRUE))
 }
 
 as_written <- function(use, call = use$call) {
@@ -112,11 +164,10 @@ member_function <- function(use) {
   call <- use$call
   call[[2]] <- call("quote", x)
   found <- as_written(use, call)
-  if (!is.function(found)) {
-    return(found)
+  if (is.environment(x) && !is_overloaded(x)) {
+    note_memory(found)
   }
-  name <- as.character(call[[3]])
-  if (is_stats_family(x)) family_function(found, name) else overloaded(found, name)
+  if (is.function(found)) overloaded(found, as.character(call[[3]])) else found
 }
 
 element_by_rule <- function(use) {
@@ -142,6 +193,7 @@ scope_handlers <- local({
   c(
     handled(binding_by_rule, "cbind", "rbind"),
     handled(qualified_function, "::", ":::"),
+    handled(choosing_by_rule, "ifelse"),
     handled(made_function, "Vectorize"),
     handled(member_function, "$"),
     handled(element_by_rule, "[["),
@@ -159,19 +211,20 @@ add_tracked_methods <- function() {
     for (name in c(names, "Summary", "print")) {
       generic <- list2env(stats::setNames(list(r_function(name)), name))
       method <- if (name == "print") print_tracked else tracked_method(name)
-      registerS3method(name, tracked_classes[1], method, generic)
+      registerS3method(name, tracked_class, method, generic)
     }
     TRUE
   })
 }
 
-tracked_method <- function(name) {
-  is_group <- name %in% group_generics
+# By the name of its argument, stands_in_for() knows that it is no function of the user's.
+tracked_method <- function(.in_front_of) {
+  is_group <- .in_front_of %in% group_generics
   function(...) {
-    name <- if (is_group) environment()$.Generic else name
+    name <- if (is_group) environment()$.Generic else .in_front_of
     arguments <- .given_dots(...)
     use <- list(name = name, call = sys.call(), caller = parent.frame())
-    if (needs_rule(name, arguments)) {
+    if (needs_rule(name, arguments, use$caller)) {
       return(at_call(use, ruled_call(name, arguments)))
     }
     # C code may have copied the class to plain numbers.

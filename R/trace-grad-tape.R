@@ -7,7 +7,8 @@
 with_tape <- function(use) {
   if (is.null(the$derivation)) {
     add_tracked_methods()
-    the$derivation <- list2env(list(known = utils::hashtab("address")), parent = emptyenv())
+    the$derivation <- list2env(
+      list(known = utils::hashtab("address"), memories = utils::hashtab("address"), attributes = list()), parent = emptyenv())
     # The function's copies run once, and R would compile them for longer than that takes.
     level <- compiler::enableJIT(0)
     on.exit({
@@ -23,7 +24,7 @@ with_tape <- function(use) {
     derivation$tape <- outer
     tape$steps <- NULL
   })
-  result <- use(tape)
+  result <- withCallingHandlers(use(tape), simpleError = blame_tracked_class)
   # The function may have caught it, and gone on with something else.
   if (is.null(derivation$failure)) result else stop(derivation$failure)
 }
@@ -43,7 +44,7 @@ are_tracked <- function(values) {
 
 has_tracked_leaves <- function(arguments) {
   any(are_tracked(arguments)) ||
-    any(vapply(arguments, function(x) is.list(x) && has_tracked_leaves(elements_of_list(x)), NA))
+    any(vapply(arguments, function(x) is_plain_list(x) && has_tracked_leaves(elements_of_list(x)), NA))
 }
 
 # Whether it has outlived the derivative that it was made for.
@@ -51,39 +52,75 @@ is_stale <- function(node) {
   is.null(node$tape$steps)
 }
 
-tracked_classes <- c("cuda_tracked", "numeric")
+tracked_class <- "cuda_tracked"
+
+# These follow it, so that a generic finds the method that it would for plain numbers.
+implicit_classes <- c("matrix", "array", "double", "numeric")
+
+# `x` is tracked. Gives it these attributes, and the class that goes with them.
+with_tracked_attributes <- function(x, kept) {
+  kept <- as.list(kept)
+  rank <- length(kept[["dim"]])
+  own <- kept[["class"]][!kept[["class"]] %in% c(tracked_class, implicit_classes)]
+  implicit <- implicit_classes[c(rank == 2, rank > 0, TRUE, TRUE)]
+  is_inert <- own %in% inert_classes
+  kept[["class"]] <- c(own[!is_inert], tracked_class, own[is_inert], implicit)
+  `attributes<-`(x, kept)
+}
+
+without_tracked_class <- function(x) {
+  own <- oldClass(x)
+  if (tracked_class %in% own) `oldClass<-`(x, own[!own %in% c(tracked_class, implicit_classes)]) else x
+}
+
+# Without the class of an array, which only the real one has.
+own_attributes <- function(x) {
+  kept <- as.list(attributes(x))
+  if (is_array(x)) {
+    kept[["class"]] <- if (inherits(x, "cuda_distances")) "dist"
+  }
+  kept
+}
 
 # `step` is NULL for a parameter. Otherwise see primitive_call().
 new_tracked <- function(value, tape, step = NULL) {
   id <- length(tape$steps) + 1L
   tape$steps[id] <- list(step)
-  kept <- if (is.double(value)) attributes(value)
-  own <- if (inherits(value, "cuda_distances")) "dist" else if (!is_array(value)) kept$class
-  kept$class <- c(tracked_classes[1], setdiff(own, tracked_classes), tracked_classes[2])
   node <- list2env(list(tape = tape, id = id, value = value), parent = emptyenv())
-  x <- `attributes<-`(.Call(C_tracked_new, node, length(value)), kept)
+  kept <- if (is.double(value)) own_attributes(value)
+  x <- with_tracked_attributes(.Call(C_tracked_new, node, length(value)), kept)
   node$attributes <- attributes(x)
+  for (name in names(Filter(function(each) inherits(each, "cuda_ticket"), kept))) {
+    attr(x, name) <- the$derivation$attributes[[unclass(kept[[name]])]]
+  }
   x
+}
+
+# An attribute that is itself tracked stays behind, and this goes through the verb in its place.
+ticket_for <- function(x) {
+  derivation <- the$derivation
+  if (is.null(derivation)) {
+    return(untracked(x))
+  }
+  key <- paste("tracked value", length(derivation$attributes) + 1)
+  derivation$attributes[[key]] <- x
+  structure(key, class = "cuda_ticket")
 }
 
 # The value one level down. R changes attributes with no need of a rule, so they are taken from `x`.
 value_under <- function(x, node = node_of(x), may_wait = FALSE) {
-  kept <- attributes(x)
+  kept <- as.list(attributes(x))
   if (identical(kept, node$attributes)) {
     return(if (may_wait) node$value else awaited(node$value))
   }
   value <- awaited(node$value)
-  kept <- kept[!are_tracked(as.list(kept))]
+  kept[are_tracked(kept)] <- lapply(kept[are_tracked(kept)], ticket_for)
   if (is_array(value)) {
     others <- `attributes<-`(raw(), kept[!names(kept) %in% c(names(shape_of(x)), "class")])
     return(with_shape(value, shape_of(x), like = if (inherits(x, "dist")) value else others))
   }
   value <- `attributes<-`(value, kept)
   if (is_tracked(value)) value else without_tracked_class(value)
-}
-
-without_tracked_class <- function(x) {
-  if (inherits(x, tracked_classes[1])) `oldClass<-`(x, setdiff(oldClass(x), tracked_classes)) else x
 }
 
 untracked <- function(x) {
@@ -145,7 +182,7 @@ adjoints_of <- function(x, seed, tape, count, is_last = TRUE) {
       to <- step$parents[[k]]$id
       so_far <- adjoints[[to]]
       adjoints[[to]] <- if (is.null(so_far)) parts[[k]] else lifted$`+`(so_far, parts[[k]])
-      has_gaps[to] <- has_gaps[to] || has_gaps[id] || step$selects
+      has_gaps[to] <- has_gaps[to] || has_gaps[id] || !step$uses_all
     }
     adjoints[id] <- list(NULL)
     if (is_last) tape$steps[id] <- list(NULL)

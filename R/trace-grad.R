@@ -1,8 +1,8 @@
 #' Gradients and Hessians of plain R functions
 #'
 #' These differentiate a function that gives one number, by its first argument. The derivatives are
-#' exact to rounding, and a gradient costs about as much as two or three calls of `f`, however many
-#' parameters there are. `vignette("derivatives")` fits and samples models with them.
+#' exact to rounding. For a function of whole vectors, a gradient costs about as much as two or three
+#' calls, however many parameters there are. `vignette("derivatives")` fits and samples models with them.
 #'
 #' The parameters are a vector, a matrix or a [cuda_array], or a list of those to any depth. The data
 #' may be on the host or on a device, and work is done where `f` would do it.
@@ -25,21 +25,29 @@
 #' Any other use of a value that depends on the parameters raises a `cuda_derivative_error`, which
 #' names the call. So does a result that is not one number. Kernels, [cuda_sapply()], compiled code
 #' and samplers have no derivatives: write `mu + sd * cuda_rnorm(n)` for `cuda_rnorm(n, mu, sd)`. Such
-#' a value can be printed, or put in a message.
+#' a value can be printed, or put in a message. Data frames and Matrix's classes need `as.matrix()`
+#' before they meet one in arithmetic.
+#'
+#' Two things cannot be followed, and count as constants: numbers that are read back from text, and
+#' results that `f` has kept from an earlier call. So do not differentiate a function that has a cache
+#' or a warm start. The usual test of a cache, whether the parameters are the same, raises the error.
 #'
 #' @section Where there is no one answer:
 #' * A value that is not used adds nothing, even if its derivative is `NaN` or infinite. That holds
 #'   for the branch that `ifelse()` does not take, for elements that a subscript or `na.rm` leaves
-#'   out, and wherever a factor of the chain rule is exactly 0. So `sqrt(x^2)` has the slope 0 at 0.
+#'   out, and wherever a factor of the chain rule is exactly 0.
+#' * So at a kink both orders are 0, as for `abs(x)^2` or a squared norm at 0. A density's are 0
+#'   wherever it is, even at the edge of a parameter's range.
 #' * Elements that tie for a maximum or a minimum have equal shares.
 #' * `chol()`, the triangular solves and `eigen(symmetric = TRUE)` read one triangle, so the gradient
 #'   by the other is 0.
-#' * A repeated eigenvalue has no second derivative, and its vectors have no first.
+#' * A repeated eigenvalue has no second derivative, and its vectors have no first: they are `NaN`.
 #' * The determinant of a singular matrix raises an error.
 #'
 #' @section Cost:
 #' A Hessian takes one more pass for each parameter, of which there can be 10,000. Recording takes
-#' about a millisecond for each operation, so write whole vectors and not loops over their elements.
+#' about a millisecond for each operation, so write whole vectors: a loop over 500 elements takes
+#' seconds at first, and then hundreds of times as long as `f`.
 #' `apply()` calls a `FUN` other than `r code_list(c(line_reductions, "cumsum"))` once for each slice,
 #' and on a device for at most 10,000.
 #'
@@ -55,7 +63,8 @@
 #' `cuda_objective()` gives a list for [optim()] and [nlminb()]. `par` is `start` as a plain vector.
 #' `fn`, `gr` and `he` take such a vector, by default `par`, and give the value, the gradient and the
 #' Hessian in R's memory. `fn` and `gr` compute both of their results, so the second to be called at a
-#' point costs nothing. `utils::relist()` puts a vector back into the form of a `start` on the host.
+#' point costs nothing; do not change the data between the two.
+#' `utils::relist()` puts a vector back into the form of a `start` on the host.
 #' @examples
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
 #' x <- cuda_array(model.matrix(~ wool + tension, warpbreaks))
@@ -70,6 +79,11 @@
 #' )
 #' fit <- nlminb(model$par, model$fn, model$gr, model$he)
 #' cbind(estimate = fit$par, error = sqrt(diag(solve(model$he(fit$par)))))
+#'
+#' # stats4::mle() gives its function each parameter as an argument, and its gradient a vector.
+#' normal <- function(mean = 30, sd = 10) -sum(dnorm(y, mean, sd, log = TRUE))
+#' slope <- cuda_grad(function(p) do.call(normal, as.list(p)))
+#' slope(c(mean = 30, sd = 10))
 #' @export
 cuda_grad <- function(f) {
   new_jit(f, substitute(f), "cuda_grad", function(f, given) {

@@ -47,6 +47,8 @@
 #' | Draws on the host, as `rnorm(1)` does | Use [cuda_rnorm()] and its kin |
 #' | Assigns outside itself, as `<<-` does | Return the value |
 #' | Uses files, the time, streams, `.Call()` or a cuRAND generator | Do that outside |
+#' | Raises a warning, such as "NaNs produced" on the host | Avoid it, or work on the device |
+#' | Calls an S4 method, or hands on an environment from outside | Do that outside |
 #' | Returns a closure, an environment or an S4 object | Return a list |
 #' | Fails a guard at nearly every call | Let fewer numbers set sizes |
 #' | Takes more than 50,000 steps | Record the body of its loop |

@@ -23,7 +23,9 @@ has_device_elements <- function(x) {
 }
 
 # R's methods for these classes of numbers compute what its functions for any do.
-inert_classes <- c("array", "AsIs", "dist", "matrix", "mts", "table", "ts", "xtabs")
+inert_classes <- c(
+  "array", "AsIs", "basis", "bs", "dist", "matrix", "mts", "ns", "poly", "table", "ts", "xtabs"
+)
 
 is_followable <- function(x) {
   all(oldClass(x) %in% inert_classes) && (is.double(x) || is.integer(x) || is.logical(x))

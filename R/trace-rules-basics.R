@@ -11,7 +11,7 @@ with_shape_of <- function(x, shape) {
     return(with_shape(x, shape))
   }
   if (is_tracked(x)) {
-    shape$class <- tracked_classes
+    return(with_tracked_attributes(x, shape))
   }
   if (identical(as.list(attributes(x)), shape)) x else `attributes<-`(x, shape)
 }
@@ -67,8 +67,8 @@ folded <- in_verbs(function(g, count, each = 1) {
   if (length(g) > count) rowSums(with_dim(g, c(count, length(g) / count))) else g
 })
 
-derivative("stretched", alist(x = , home = , each = ), 
-  x = folded(g, length(x), each), .rule = list(is_blind = TRUE)
+derivative("stretched", alist(x = , home = , each = ),
+  x = folded(g, length(x), each), .rule = list(is_blind = TRUE, uses_all = always)
 )
 
 # x * y, but 0 if either is. So a value that is not used adds no NaN.
@@ -131,14 +131,14 @@ summed_at <- function(x, at, count, repeats) {
 }
 
 derivative("picked", alist(x = , at = ),
-  x = sums_at(g, at, length(x)), .rule = list(is_blind = TRUE)
+  x = unpicked(g, at, length(x)), .rule = list(is_blind = TRUE)
 )
 
 derivative("summed_at", alist(x = , at = , count = , repeats = ),
   x = picked(g, at), .rule = list(is_blind = TRUE)
 )
 
-sums_at <- in_verbs(function(g, at, count, repeats = TRUE) {
+unpicked <- in_verbs(function(g, at, count, repeats = TRUE) {
   # Whole numbers must not pass through floats.
   at <- if (is_array(at) && !is_array(bottom_of(g))) cuda_collect(at) else at
   summed_at(with_dim(g), with_dim(at), count, repeats)

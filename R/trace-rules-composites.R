@@ -1,11 +1,13 @@
 # Functions that need no rule of their own.
 
 constant(c(
-  "%in%", "all", "all.equal", "any", "anyDuplicated", "anyNA", "as.integer", "as.logical", "col",
-  "complete.cases", "cuda_type", "cut", "duplicated", "findInterval", "identical", "is.unsorted",
+  "%in%", "all", "any", "anyDuplicated", "anyNA", "as.integer", "as.logical", "col",
+  "class", "inherits", "is.object", "complete.cases", "cuda_type", "cut", "duplicated", "findInterval", "is.unsorted",
   "is.vector", "isFALSE", "isSymmetric", "isTRUE", "lower.tri", "match", "max.col", "order", "rank",
   "row", "upper.tri", "which", "which.max", "which.min", "xor"
 ))
+
+constant(c("all.equal", "identical"), prepare = check_not_remembered)
 
 # R's own code for these is written in functions that have rules, so it runs on the lifted ones.
 borrowed <- function(names, code = names, ...) {
@@ -28,30 +30,34 @@ lifted_copy <- function(f) {
   as.function(c(formals(f), list(body(f))), list2env(own, parent = environment(f)))
 }
 
-# One of the functions of a family of stats'.
-family_function <- function(f, part) {
-  is_in_c <- part %in% names(binomial_functions) && is_stats_function(f, standard_binomial()[[part]])
+# The functions of stats' links and families have no names to be known by.
+is_link_function <- function(f) {
+  is_by <- function(names) identical(names(formals(f)), names)
+  typeof(f) == "closure" && any(vapply(list("eta", "mu", c("y", "mu", "wt")), is_by, NA)) &&
+    identical(topenv(environment(f)), asNamespace("stats"))
+}
+
+family_function <- function(f) {
+  is_it <- function(part) is_stats_function(f, standard_binomial()[[part]])
+  in_r <- binomial_functions[Filter(is_it, names(binomial_functions))]
   function(...) {
-    if (!any(are_tracked(list(...)))) {
-      return(f(...))
-    }
-    lifted_copy(if (is_in_c) binomial_functions[[part]] else f)(...)
+    if (any(are_tracked(list(...)))) lifted_copy(c(in_r, f)[[1]])(...) else f(...)
   }
 }
 
 # As match.fun() would find it for the user's call.
 function_for <- function(f) {
-  if (is_string(f)) {
-    f <- lifted[[f]] %||% get(f, the$derivation$caller %||% globalenv(), mode = "function")
+  if (!is_string(f)) {
+    return(overloaded(match.fun(f)))
   }
-  overloaded(match.fun(f))
+  overloaded(get(f, the$derivation$caller %||% globalenv(), mode = "function"), f)
 }
 
 borrowed(c(
   "%o%", "append", "det", "factorial", "IQR", "lfactorial", "mad", "prop.table",
   "proportions", "replace"
 ))
-borrowed(c("diff", "quantile"), c("diff.default", "quantile.default"))
+borrowed("quantile", "quantile.default")
 borrowed(c("%x%", "kronecker"), c("%x%", ".kronecker"))
 borrowed("simplify2array", applies = has_tracked_leaves)
 
@@ -100,7 +106,17 @@ composite("sweep", function(x, MARGIN, STATS, FUN = "-", check.margin = TRUE, ..
 
 # nolint end
 
-composite("range", function(..., na.rm = FALSE) c(min(..., na.rm = na.rm), max(..., na.rm = na.rm)))
+composite("relist", function(flesh, skeleton = attr(flesh, "skeleton")) {
+  if (length(flesh) != sum(lengths(parameter_leaves(skeleton)))) {
+    stop_argument("`flesh` must have as many elements as `skeleton`.")
+  }
+  in_form(flesh, parameter_form(skeleton))
+}, applies = function(arguments) is_tracked(arguments[["flesh"]] %||% arguments[[1]]))
+
+composite("range", function(..., na.rm = FALSE, finite = FALSE) {
+  x <- if (finite) ifelse(is.finite(c(...)), c(...), NA) else c(...)
+  c(min(x, na.rm = na.rm || finite), max(x, na.rm = na.rm || finite))
+})
 
 composite("median", function(x, na.rm = FALSE, ...) {
   present <- sort(with_dim(x))

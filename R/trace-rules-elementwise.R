@@ -48,7 +48,8 @@ elementwise_pull <- function(rows) {
     c(row, list(defaults = defaults, shares = lapply(row$derivatives, share_function)))
   })
   function(step, g) {
-    values <- step$values
+    # An operator pays no heed to names.
+    values <- if (names(formals)[1] == "e1") unname(step$values) else step$values
     places <- unlist(matched_places(model, values))
     names(values)[places] <- names(places)
     takes_them <- function(row) setequal(c(names(values), names(row$defaults)), names(row$arguments))
@@ -83,11 +84,14 @@ local({
   all_rows <- c(operations, list(chaining))
   for (rows in split(all_rows, vapply(all_rows, `[[`, "", "name"))) {
     is_flat <- all(vapply(do.call(c, lapply(rows, `[[`, "derivatives")), identical, NA, 0))
+    name <- rows[[1]]$name
     if (is_flat) {
-      constant(rows[[1]]$name, is_blind = TRUE)
+      constant(name, is_blind = TRUE, prepare = if (name %in% c("==", "!=")) check_not_remembered)
     } else {
-      may_wait <- if (rows[[1]]$name %in% c("+", "-", "*", "/")) joins_waiting_numbers
-      add_rule(rows[[1]]$name, pull = elementwise_pull(rows), is_blind = TRUE, may_wait = may_wait)
+      add_rule(name,
+        pull = elementwise_pull(rows), is_blind = TRUE, uses_all = if (name != "chained") always,
+        may_wait = if (name %in% c("+", "-", "*", "/")) joins_waiting_numbers
+      )
     }
   }
 })
@@ -96,7 +100,7 @@ derivative("ifelse", alist(test = , yes = , no = ),
   test = NULL,
   yes = folded(chained(g, if (is.logical(test)) test else test != 0), length(yes)),
   no = folded(chained(g, !test), length(no)),
-  .rule = list(selects = TRUE, prepare = beside_others)
+  .rule = list(prepare = beside_others)
 )
 
 # Those that tie have equal shares.
@@ -105,8 +109,7 @@ derivative(c("pmax", "pmin", "pmax.int", "pmin.int"), alist(... = , na.rm = FALS
     wins <- lapply(list(...), function(x) is_equal(spread(x, home_of(g)), with_dim(result)))
     share <- with_dim(g) / base::Reduce(`+`, wins)
   },
-  .each = folded(chained(share, wins[[place]]), length(piece)),
-  .rule = list(selects = TRUE)
+  .each = folded(chained(share, wins[[place]]), length(piece))
 )
 
 # FALSE where `x` is missing.

@@ -35,7 +35,7 @@ product_pull <- in_verbs(function(step, g) {
   })
 })
 
-add_rule(names(product_turns), pull = product_pull)
+add_rule(names(product_turns), pull = product_pull, uses_all = always)
 
 # tcrossprod(), which for two columns is not stored.
 times_turned <- in_verbs(function(x, y) {
@@ -97,7 +97,7 @@ local({
     eval(bquote(splice = TRUE, derivative(
       .(if (is_upper) "backsolve" else "forwardsolve"), formals,
       .first = {
-        solution <- with_dim(result, c(NROW(result), NCOL(result)))
+        solution <- finite_factor(with_dim(result, c(NROW(result), NCOL(result))), step)
         shares <- backsolve(.(r), with_dim(g, dim(solution)), k, upper.tri, !transpose)
       },
       x = padded_like(shares, x), ..(stats::setNames(list(by_triangle), format(r)))
@@ -111,7 +111,7 @@ derivative("chol2inv", alist(x = ), x = {
 
 derivative("solve", alist(a = , b = , ... = ),
   .first = {
-    solution <- with_dim(result, c(NROW(result), NCOL(result)))
+    solution <- finite_factor(with_dim(result, c(NROW(result), NCOL(result))), step)
     g <- with_dim(g, dim(solution))
     shares <- if (missing(b)) crossprod(solution, g) else solve(t(with_dim(a, rep(nrow(g), 2))), g, tol = 0)
   },
@@ -127,13 +127,15 @@ symmetric_eigenpairs <- function(x) {
   unclass(eigen(x, symmetric = TRUE))
 }
 
-# A vector whose value is repeated has no derivative, and gives NaN.
+# A vector whose value is repeated, to within rounding, has no derivative, and gives NaN.
 derivative("symmetric_eigenpairs", alist(x = ), .rule = list(parts = c("values", "vectors")), x = {
   vectors <- result$vectors
   inner <- if (step$part == "values") {
     sweep(vectors, 2, g, "*")
   } else {
     gaps <- -paired(result$values, result$values, `-`)
+    rounding <- 64 * nrow(vectors) * if (identical(home_of(vectors)$type, "float")) 2^-23 else 2^-52
+    gaps <- chained(gaps, abs(gaps) > rounding * max(abs(untracked(result$values))))
     turns <- ratio(crossprod(vectors, with_dim(g, dim(vectors))), gaps)
     vectors %*% `diag<-`(turns, value = 0)
   }
@@ -199,28 +201,40 @@ distance_adjoint <- in_verbs(function(x, y, d, g, method, p) {
   beside_d <- function(z) with_dim(placed_like(with_dim(z), d), c(NROW(z), NCOL(z)))
   x <- beside_d(x)
   y <- beside_d(y)
+  is_complete <- assumed(is.finite, sum(untracked(x)) + sum(untracked(y)))
   # Each column takes a pass, so many are quicker by a product.
-  if (method == "euclidean" && ncol(x) > 4) {
+  if (method == "euclidean" && ncol(x) > 4 && is_complete) {
     weights <- chained(g / d, d > 0)
     centre <- colMeans(y)
     return(rowSums(weights) * sweep(x, 2, centre) - weights %*% sweep(y, 2, centre))
   }
   pairs <- function(k, f) paired(x[, k], y[, k], f)
-  is_greatest <- function(k) abs(pairs(k, `-`)) == d
-  ties <- if (method == "maximum") base::Reduce(`+`, lapply(seq_len(ncol(x)), is_greatest))
+  over_columns <- function(f) base::Reduce(`+`, lapply(seq_len(ncol(x)), f))
+  is_greatest <- function(k) is_equal(abs(pairs(k, `-`)), d)
+  # R leaves out the columns where a pair has no term, and scales the others up.
+  is_counted <- function(k) {
+    pairs(k, function(a, b) !is.na(a - b) & (method != "canberra" | a != 0 | b != 0))
+  }
+  has_all <- is_complete && method != "canberra"
+  weights <- chained(g, d > 0)
+  if (method == "maximum") {
+    weights <- ratio(weights, over_columns(is_greatest))
+  } else if (!has_all) {
+    weights <- ratio(weights * ncol(x), over_columns(is_counted))
+  }
   lifted_call("c", lapply(seq_len(ncol(x)), function(k) {
     gap <- pairs(k, `-`)
     slope <- switch(method,
       euclidean = gap / d,
       manhattan = sign(gap),
       minkowski = sign(gap) * power(abs(gap) / d, p - 1),
-      maximum = sign(gap) * is_greatest(k) / ties,
+      maximum = sign(gap) * is_greatest(k),
       canberra = pairs(k, function(a, b) {
         size <- abs(a) + abs(b)
         (sign(a - b) - sign(a) * abs(a - b) / size) / size
       }),
       binary = 0
     )
-    rowSums(chained(chained(g, d > 0), slope))
+    rowSums(chained(weights, if (has_all) slope else chained(slope, is_counted(k))))
   }))
 })

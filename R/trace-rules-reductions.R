@@ -53,13 +53,12 @@ products_of_others <- in_verbs(function(x, lines) {
 })
 
 is_one_array <- function(arguments) {
-  is_array(bottom_of(arguments[[1]])) && !nzchar(tags_of(arguments)[1]) &&
-    (length(arguments) == 1 || identical(arguments[-1], list(na.rm = FALSE)))
+  is_array(bottom_of(arguments[[1]])) && !nzchar(tags_of(arguments)[1]) && keeps_missing(arguments)
 }
 
 derivative("sum", alist(... = , na.rm = FALSE),
   .each = line_adjoint("sum", piece, result, g, na.rm = na.rm),
-  .rule = list(may_wait = is_one_array)
+  .rule = list(may_wait = is_one_array, uses_all = keeps_missing)
 )
 
 joining_data <- function(arguments) {
@@ -69,12 +68,12 @@ joining_data <- function(arguments) {
 
 derivative(c("max", "min", "prod"), alist(... = , na.rm = FALSE),
   .each = line_adjoint(step$name, piece, result, g, na.rm = na.rm),
-  .rule = list(prepare = joining_data, selects = TRUE)
+  .rule = list(prepare = joining_data)
 )
 
 derivative("mean", alist(x = , trim = 0, na.rm = FALSE, ... = ),
   x = if (trim > 0) stop_other_arguments() else line_adjoint("mean", x, result, g, na.rm = na.rm),
-  .rule = list(may_wait = is_one_array)
+  .rule = list(may_wait = is_one_array, uses_all = keeps_missing)
 )
 
 derivative("sd", alist(x = , na.rm = FALSE), x = line_adjoint("sd", x, result, g, na.rm = na.rm))
@@ -87,9 +86,10 @@ derivative("vector_variance", alist(x = , na.rm = ),
   x = line_adjoint("var", x, result, g, na.rm = na.rm)
 )
 
-derivative("logSumExp", alist(lx = , na.rm = FALSE),
-  lx = line_adjoint("logSumExp", lx, result, g, na.rm = na.rm)
-)
+derivative("logSumExp", alist(lx = , idxs = NULL, na.rm = FALSE), lx = {
+  if (!is.null(idxs)) stop_other_arguments()
+  line_adjoint("logSumExp", lx, result, g, na.rm = na.rm)
+})
 
 local({
   kinds <- c(
@@ -104,7 +104,7 @@ local({
       each <- if (startsWith(step$name, "col")) length(x) / length(g) else 1
       if (.(!is_base) && ...length() > 0) stop_other_arguments()
       line_adjoint(.(kinds[[ending]]), x, result, g, each, na.rm)
-    })))
+    }, .rule = list(uses_all = keeps_missing))))
   }
 })
 
@@ -139,13 +139,21 @@ later_sums <- in_verbs(function(m) {
   flipped(reduced_lines(flipped(m), 2, "cumsum"))
 })
 
+derivative("diff", alist(x = , lag = 1, differences = 1, ... = ), x = if (length(g) > 0) {
+  zeros <- with_dim(zeros_like(g, lag * NCOL(x)), c(lag, NCOL(x)))
+  g <- with_dim(g, c(length(g) / NCOL(x), NCOL(x)))
+  for (k in seq_len(differences)) {
+    g <- rbind(zeros, g) - rbind(g, zeros)
+  }
+  g
+})
+
 derivative("cumsum", alist(x = ), x = rev(cumsum(rev(g))))
 derivative("colCumsums", alist(x = ), x = later_sums(g))
 derivative("rowCumsums", alist(x = ), x = t(later_sums(t(g))))
 
 derivative(c("cummax", "cummin"), alist(x = ),
-  x = sums_at(g, cummax(chained(numbered_like(untracked(g)), with_dim(x) == result)), length(x)),
-  .rule = list(selects = TRUE)
+  x = unpicked(g, cummax(chained(numbered_like(untracked(g)), with_dim(x) == result)), length(x))
 )
 
 # The sums s[i] = g[i] + x[i + 1] * s[i + 1] reach twice as far each time. Dividing by x would be

@@ -7,27 +7,40 @@ derivative(
     "cuda_compute", "drop", "on_device", "unname"
   ),
   alist(x = , ... = ),
-  x = g
+  x = g, .rule = list(uses_all = always)
 )
 
-derivative("t", alist(x = ), x = t(g))
+# R needs no rule for these, but the class goes with the number of dimensions.
+add_rule(c("attr<-", "dim<-", "structure"), whole = function(name, arguments) {
+  shaped <- called_on(r_function(name), c(list(without_tracked_class(arguments[[1]])), arguments[-1]))
+  if (is_tracked(shaped)) with_tracked_attributes(shaped, attributes(shaped)) else shaped
+}, applies = function(arguments) length(arguments) > 0 && is_tracked(arguments[[1]]))
+
+derivative("t", alist(x = ), x = t(g), .rule = list(uses_all = always))
 derivative("rev", alist(x = ), x = rev(g))
 derivative("array", alist(data = , ... = ), data = folded(g, length(data)))
 
 derivative("matrix", alist(data = , nrow = , ncol = , byrow = FALSE, dimnames = ),
-  data = folded(if (byrow) t(g) else g, length(data))
+  data = folded(if (byrow) t(g) else g, length(data)),
+  .rule = list(uses_all = function(arguments) length(arguments) <= 2)
 )
 
 derivative(c("rep", "rep.int"), alist(x = , times = 1, length.out = , each = 1, ... = ),
-  x = if (length(times) == 1) folded(g, length(x), each) else traced_back(step, g)
+  x = if (length(times) == 1 && is_count(each)) folded(g, length(x), each) else traced_back(step, g)
 )
+
+is_count <- function(x) {
+  length(x) == 1 && isTRUE(x >= 1 && x %% 1 == 0)
+}
 
 derivative("rep_len", alist(x = , length.out = ), x = folded(g, length(x)))
 derivative("aperm", alist(a = , ... = ), a = traced_back(step, g, repeats = FALSE))
-derivative(c("embed", "toeplitz"), alist(x = , ... = ), x = traced_back(step, g))
+derivative(c("embed", "toeplitz"), alist(x = , dimension = ), x = {
+  if (step$name == "toeplitz" && !missing(dimension)) stop_other_arguments() else traced_back(step, g)
+})
 
 derivative(c("head", "tail", "length<-"), alist(x = , ... = ),
-  x = traced_back(step, g, repeats = FALSE), .rule = list(selects = TRUE)
+  x = traced_back(step, g, repeats = FALSE)
 )
 
 # The general rule. The verb moves each element's own number, which shows where it went. `blank` is
@@ -37,12 +50,13 @@ traced_back <- function(step, g, place = step$tracked[1], blank = NULL, repeats 
   count <- length(values[[place]])
   values[[place]] <- numbered_like(values[[place]])
   values[blank] <- lapply(values[blank], numbered_like, slope = 0)
-  sums_at(g, plain_call(step$name, values), count, repeats)
+  unpicked(g, plain_call(step$name, values), count, repeats)
 }
 
 numbered_like <- function(x, slope = 1) {
   if (!is_array(x)) {
-    return(`attributes<-`(seq_along(x) * slope, if (!is.null(x)) shape_of(x)))
+    numbers <- recorded_call(seq.int, list(slope, by = slope, length.out = length(x)), is_blind = TRUE)
+    return(with_shape_of(numbers, if (is.null(x)) list() else shape_of(x)))
   }
   numbers <- position_line(length(x), array_device(x), slope, slope)
   with_shape(convert(numbers, "double"), shape_of(x))
@@ -82,7 +96,7 @@ derivative(c("[", "[["), alist(x = , ... = ),
     traced_back(step, g, repeats = may_repeat(subscripts_in(step, c("drop", "exact"))))
   },
   .each = NULL,
-  .rule = list(selects = TRUE, applies = holds_numbers, prepare = with_own_subscripts)
+  .rule = list(applies = holds_numbers, prepare = with_own_subscripts)
 )
 
 assignment_pull <- in_verbs(function(step, g) {
@@ -102,10 +116,10 @@ assignment_pull <- in_verbs(function(step, g) {
 
 add_rule(
   c("[<-", "[[<-"),
-  pull = assignment_pull, selects = TRUE, applies = holds_numbers, prepare = beside_others
+  pull = assignment_pull, applies = holds_numbers, prepare = beside_others
 )
 
-derivative("diag", alist(x = , ... = ), .rule = list(selects = TRUE), x = {
+derivative("diag", alist(x = , ... = ), x = {
   if (is.matrix(x)) diag(g, nrow(x), ncol(x)) else diagonal_adjoint(step, g)
 })
 
@@ -118,8 +132,7 @@ diagonal_adjoint <- in_verbs(function(step, g) {
 })
 
 derivative("diag<-", alist(x = , value = ),
-  x = `diag<-`(g, value = 0), value = folded(diag(g), length(value)),
-  .rule = list(selects = TRUE)
+  x = `diag<-`(g, value = 0), value = folded(diag(g), length(value))
 )
 
 derivative("c", alist(... = , recursive = , use.names = ),
@@ -129,7 +142,11 @@ derivative("c", alist(... = , recursive = , use.names = ),
 )
 
 # The columns or rows that each piece fills.
-bound_spans <- function(pieces, margin) {
+bound_spans <- function(pieces, margin, g) {
+  # Time series are lined up by their times.
+  if (any(vapply(pieces, function(x) inherits(x, "ts") && NROW(x) != dim(g)[3 - margin], NA))) {
+    stop_other_arguments()
+  }
   has_rows <- any(vapply(pieces, function(x) NROW(x) > 0, NA))
   width <- function(x) if (is.matrix(x)) dim(x)[margin] else as.integer(length(x) > 0 || !has_rows)
   widths <- vapply(pieces, width, 0L)
@@ -137,18 +154,18 @@ bound_spans <- function(pieces, margin) {
 }
 
 derivative("cbind", alist(... = , deparse.level = ),
-  .first = spans <- bound_spans(list(...), 2),
+  .first = spans <- bound_spans(list(...), 2, g),
   .each = if (length(piece) > 0) folded(g[, spans[[place]], drop = FALSE], length(piece))
 )
 
 derivative("rbind", alist(... = , deparse.level = ),
-  .first = spans <- bound_spans(list(...), 1),
+  .first = spans <- bound_spans(list(...), 1, g),
   .each = if (length(piece) > 0) folded(g[spans[[place]], , drop = FALSE], length(piece))
 )
 
 derivative("sort", alist(x = , decreasing = FALSE, na.last = NA, ... = ),
-  x = sums_at(g, order(x, decreasing = decreasing, na.last = na.last), length(x), repeats = FALSE),
-  .rule = list(prepare = function(arguments) arguments[tags_of(arguments) != "partial"])
+  x = unpicked(g, order(x, decreasing = decreasing, na.last = na.last), length(x), repeats = FALSE),
+  .rule = list(prepare = function(arguments) arguments[is.na(pmatch(tags_of(arguments), "partial"))])
 )
 
 composite("as.list", function(x, ...) {

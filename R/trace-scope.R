@@ -59,14 +59,19 @@ in_scope <- function(f, where, name) {
   scope <- dots_scope(f, words, entry$place, function_scope(words, entry$home))
   utils::sethash(the$tracer$known, parent.env(scope), entry)
   # `<<-` may make a variable that is not there yet.
-  made <- unlist(lapply(calls_of("<<-", body(f)), function(call) all.vars(call[[2]])[1]))
   found <- Filter(function(word) exists(word, entry$home), words)
-  names <- c(found, user_names(entry$home), made[!is.na(made)])
+  names <- c(found, user_names(entry$home), outer_targets(f))
   for (word in unique(names[!is_syntax(names)])) {
     bind_outside(word, as.name(word), entry$home, scope)
   }
   attr(scope, "cuda_original") <- f
   `attributes<-`(as.function(c(formals(f), list(body(f))), scope), attributes(f))
+}
+
+# The variables that it assigns by `<<-`.
+outer_targets <- function(f) {
+  targets <- unlist(lapply(calls_of("<<-", body(f)), function(call) all.vars(call[[2]])[1]))
+  targets[!is.na(targets)]
 }
 
 # Its names, its strings, and the replacement functions that it may call.

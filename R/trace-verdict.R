@@ -31,7 +31,8 @@ objection_to <- function(verb) {
   }
   is_outside <- function(x) is.environment(x) && !is_own_scope(x)
   has_own_methods <- function(x) {
-    isS4(x) && !is.function(x) && !isTRUE(attr(class(x), "package") %in% c("cudar", "Matrix"))
+    isS4(x) && !is.function(x) && !inherits(x, "cuda_factor") &&
+      !isTRUE(attr(class(x), "package") %in% c("cudar", "Matrix"))
   }
   if (any(vapply(arguments, is_outside, NA))) {
     actions$reads

@@ -43,7 +43,7 @@ words <- function(...) {
 
 # Names as the help shows them.
 code_list <- function(names) {
-  toString(sprintf(ifelse(grepl("^[[:alnum:].]+$", names), "`%s()`", "`%s`"), names))
+  toString(sprintf(ifelse(grepl("^[[:alnum:]._]+$", names), "`%s()`", "`%s`"), names))
 }
 
 topic_list <- function(topics = verb_topics()) {

@@ -64,11 +64,24 @@ test_that("the functions of a family work", {
   }
 })
 
+test_that("so do those of a link, however they are reached", {
+  inverse <- binomial()$linkinv
+  expect_rules(three, inverse(p), poisson()[["linkinv"]](p), make.link("probit")$linkinv(p), every = Inf)
+})
+
+test_that("a factor on the device serves as a subscript and as groups", {
+  group <- factor(cuda_array(c(2L, 1L, 3L, 3L)))
+  expect_rules(three, p[group], rowsum(p[c(1, 1:3)], group), every = 2)
+})
+
 test_that("parameters can be checked and printed", {
   f <- function(p) {
     stopifnot(is.numeric(p), length(p) == 2, !anyNA(p), all(p > 0), is.vector(p))
     cat("at", p, sprintf("%.1f", p[1]), "\n")
     print(p)
+    utils::str(p)
+    cat(format(p, digits = 3), paste(p), "\n")
+    print(data.frame(p))
     if (p[1] > 5) stop("too large: ", p[1]) else sum(p^2)
   }
   expect_output(expect_identical(cuda_grad(f)(c(1, 2)), c(2, 4)), "at 1 2 1.0 \n[1] 1 2", fixed = TRUE)
@@ -105,12 +118,40 @@ test_that("code with no rule is named", {
 
 test_that("a derivative is not lost by a way round", {
   expect_no_derivative(function(p) tryCatch(besselJ(p[1], 0), error = function(e) 0), "besselJ")
-  expect_no_derivative(function(p) sum(structure(1:2, class = "odd") * p), "Cannot differentiate")
+  rev.doubling <- function(x) 2 * rev(unclass(x))
+  expect_identical(cuda_grad(function(p) rev(structure(p, class = "doubling"))[1])(1:2), c(0, 2))
+  expect_no_derivative(function(p) sum(as.numeric(c(p, "1"))), "`c(p, \"1\")`")
+  expect_no_derivative(function(p) logSumExp(p, 2), "does not take these arguments")
+  expect_no_derivative(function(p) cbind(ts(p), ts(p, start = 2))[2, 2], "does not take these")
   expect_identical(cuda_grad(function(p) sum(unclass(p)^2))(1:2), c(2, 4))
   kept <- NULL
   remembering <- cuda_grad(function(p) sum(kept <<- kept %||% p^2))
   expect_identical(suppressMessages(remembering(1:2)), c(2, 4))
   expect_error(remembering(1:2), "kept from an earlier", class = "cuda_derivative_error")
+})
+
+test_that("a function that would answer from its cache is refused", {
+  last <- value <- NULL
+  cache <- new.env()
+  cached <- list(function(p) {
+    if (!identical(p, last)) value <<- sum((last <<- p)^2)
+    value
+  }, function(p) {
+    if (is.null(cache$p) || any(p != cache$p)) cache$value <- sum((cache$p <- p)^2)
+    cache$value
+  })
+  for (f in cached) {
+    f(c(0.3, 0.7))
+    suppressMessages(expect_no_derivative(f, "without its cache"))
+  }
+})
+
+test_that("operands with methods of their own are named", {
+  expect_no_derivative(function(p) sum(trees - p[1]), "no rule for a data.frame")
+  skip_if_not_installed("Matrix")
+  sparse <- Matrix::Diagonal(2)
+  suppressMessages(expect_no_derivative(function(p) sum(sparse %*% p), "no rule for a ddiMatrix"))
+  suppressMessages(expect_no_derivative(function(p) sum(Matrix::Diagonal(x = p)), "Diagonal(x = p)"))
 })
 
 test_that("a value that outlives its derivative is plain numbers", {
@@ -129,4 +170,23 @@ test_that("the result must be one number", {
   expect_no_derivative(function(p) list(sum(p)), "one number, not a list")
   expect_no_derivative(function(p) NULL, "one number, not NULL")
   expect_identical(cuda_grad(function(p) crossprod(p))(cuda_array(c(1, 2)))[], c(2, 4))
+})
+
+test_that("a tracked value has the class and the attributes of a plain one", {
+  total <- function(x) UseMethod("total")
+  total.matrix <- function(x) sum(x^2)
+  total.default <- function(x) sum(x)
+  ratio <- function(a, b) a / (a + b)
+  expect_rules(
+    c(three, 0.7), total(matrix(p, 2)), total(`dim<-`(p, c(2, 2))), total(c(matrix(p, 2))),
+    total(structure(p, dim = c(2, 2))), p^inherits(matrix(p), "matrix"), p^is.object(p),
+    switch(class(p), numeric = p^2, p), as.data.frame(matrix(p, 2))[[2]], data.frame(a = p)$a^2,
+    attr(scale(matrix(p, 2)) * 2, "scaled:scale"), outer(p, 1:2, "ratio"),
+    poly(1:5, 4) %*% p, poly(1:4, 2) * p, diff(ts(p)) * ts(1:3, start = 2), p * ifelse(TRUE, 2, stop("not taken")),
+    do.call("-", list(e2 = p[1], e1 = p[2])), unlist(pairlist(1, 2)) * p,
+    relist(p, list(a = 0, b = matrix(0, 1, 3)))$b %*% 1:3, structure(1:4, class = "labelled") * p,
+    every = Inf
+  )
+  start <- structure(dist(1:3), k = 3)
+  expect_identical(cuda_objective(function(p) sum(as.matrix(p)^2) * attr(p, "k"), start)$fn(), 36)
 })

@@ -38,6 +38,8 @@ test_that("symmetric eigenvalues and their vectors have derivatives", {
     every = 2
   )
   expect_equal(cuda_grad(function(p) sum(log(eigen(p)$values)))(diag(2, 2)), diag(0.5, 2))
+  by_vectors <- function(p) sum(crossprod(eigen(diag(3) * p[1] + p[2])$vectors, 1:3)^4)
+  expect_true(anyNA(cuda_grad(by_vectors)(c(0.4, 0.7))))
   expect_no_derivative(function(p) eigen(p)$values[1], "Only a symmetric matrix", square)
 })
 
@@ -47,6 +49,14 @@ test_that("distances have derivatives", {
     dist(p, "manhattan"), dist(p, "max"), dist(p, "canberra"), dist(p, "minkowski", p = 3),
     cuda_dist(p), cuda_dist(p, tall[1:2, ] + 1), cuda_dist(1:2, p[, 1]),
     every = 3
+  )
+})
+
+test_that("columns that a pair lacks are left out of its distance", {
+  gaps <- cbind(c(1, NA, 1), 1)
+  expect_rules(
+    tall, dist(p * gaps), dist(p * gaps, "manhattan"), dist(p * gaps, "maximum"),
+    dist(cbind(p, c(0, 0, 1)), "canberra"), dist(cbind(p * gaps, p^2, 1))
   )
 })
 

@@ -73,6 +73,7 @@ test_that("the edges of a support and of a parameter's range give no NaN", {
     expect_equal(slope(function(p) dbinom(1:0, 1, plogis(p), log = TRUE), c(50, -800)), c(0, 0))
     expect_identical(slope(function(p) dpois(0, p, log = TRUE), c(0, 1)), c(-1, -1))
     expect_identical(slope(function(p) c(0, 1)^p + p^0 + (0 * p)^2, c(2, 2)), c(0, 0))
+    expect_equal(slope(function(p) pweibull(0, p), c(0.5, 1)), c(0, 0))
     cuts <- function(p) log(diff(pnorm(c(-Inf, 0, Inf), p[1], p[2])))
     expect_equal(slope(cuts, c(0, 1)), c(0, 0))
   }
@@ -96,5 +97,10 @@ test_that("nor do the rows of a product that are left out", {
     expect_equal(cuda_grad(function(b) sum(ifelse(is_used, x %*% b, 0)^2))(1:2), expected)
     expect_equal(cuda_grad(function(b) sum((x %*% b)[is_used]^2))(1:2), expected)
     expect_equal(cuda_grad(function(b) sum((x[-4, ] %*% b)^2, na.rm = TRUE))(1:2), expected)
+    curvature <- cuda_hessian(function(b) sum((x[-4, ] %*% b)^2, na.rm = TRUE))
+    expect_equal(curvature(1:2), 2 * crossprod(design[is_used, ]))
+    expect_equal(cuda_grad(function(b) sum(colSums((x[-4, ] %*% b)^2, TRUE)))(1:2), expected)
+    expect_equal(cuda_grad(function(b) sum(sort(x[-4, ] %*% b)^2))(1:2), expected)
+    expect_equal(cuda_grad(function(b) 2 * weighted.mean((x %*% b)^2, is_used))(1:2), expected)
   }
 })

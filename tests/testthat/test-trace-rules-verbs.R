@@ -34,7 +34,7 @@ test_that("binding and reshaping have derivatives", {
     six, c(0, p), c(p, NULL, 1:2, p[1]), c(a = p[1], b = p[2:3])[c("a", "b2")], cbind(1, p, p[1:2]),
     rbind(matrix(p, 2), p[1], 0), rbind(NULL, p), cbind(p, 1)[, "p"], matrix(p, 2, byrow = TRUE),
     matrix(p[1:2], 2, 3), array(p, c(2, 3, 2)), rep(p, 2), rep(p, each = 2, length.out = 9),
-    rep(p, c(1, 0, 2, 1, 3, 1)), rep_len(p, 4), rep.int(p[1:2], 2:3), t(p), diag(p[1:3]),
+    rep(p, c(1, 0, 2, 1, 3, 1)), rep(p, each = 2.5), rep_len(p, 4), rep.int(p[1:2], 2:3), t(p), diag(p[1:3]),
     diag(p[1], 2), cuda_diag(p[1:2]), toeplitz(p[1:3]), embed(p, 2), as.matrix(p),
     unlist(list(p[1], list(2, p[2:3]))), `dim<-`(p, 2:3)[2, ], structure(p, dim = 3:2)[, 1]
   )
@@ -50,6 +50,7 @@ test_that("reductions have derivatives", {
   gaps <- c(1, NA, 1, 1, 1, NaN)
   expect_rules(
     six, sum(p, 1, p[2]), mean(p), var(p), sd(p), max(p), min(2, p, p[1] + 1), range(p), prod(p),
+    range(c(p, Inf), finite = TRUE),
     logSumExp(p), weighted.mean(p, p^2), weighted.mean(1:6, p), sum(p * gaps, na.rm = TRUE),
     mean(p * gaps, na.rm = TRUE), var(p * gaps, na.rm = TRUE), max(p * gaps, na.rm = TRUE),
     prod(p * gaps, na.rm = TRUE), proportions(p), cov(p, rev(p)^2), cor(p, 1:6)
@@ -92,6 +93,7 @@ test_that("scans, sorts and groups have derivatives", {
   on_device <- cuda_array(group)
   expect_rules(
     six, cumsum(p), cumprod(p), cummax(p), cummin(-p), diff(p), diff(p, 2, 2), sort(p),
+    diff(matrix(p, 3)),
     sort(p, decreasing = TRUE), sort(c(p, NA)), p[order(-p)], median(p), median(p[-1]),
     rowsum(p, group), rowsum(cbind(p, p^2), group, reorder = FALSE),
     rowsum(p, letters[group]), rowsum(cbind(p, 1), on_device), tapply(p, group, sum),
