@@ -20,10 +20,14 @@ array_mask("dist", finish = with_own_call, function(x, method = "euclidean", dia
   full <- cuda_dist(x, method = method, p = p)
   about <- c(list(Size = nrow(full), Labels = rownames(full)), about)
   about$p <- if (method == "minkowski") p
-  n <- as.double(nrow(full))
-  below <- fused("linalg::unpacked", "int64", positions(n * (n - 1) / 2, array_device(x)), n)
+  below <- below_diagonal(as.double(nrow(full)), array_device(x))
   gather(full, below, asS4(`attributes<-`(raw(), c(about, list(class = distances_class)))))
 })
+
+# The positions in a matrix of order `n`, in the order of dist().
+below_diagonal <- function(n, device) {
+  fused("linalg::unpacked", "int64", positions(n * (n - 1) / 2, device), n)
+}
 
 # For a result that no longer has the length or the shape of distances.
 without_distances <- function(x) {

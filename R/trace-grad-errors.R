@@ -28,8 +28,8 @@ text_functions <- c(
 
 check_for_text <- function() {
   reader <- tracked_reader()
-  is_reader <- function(name) identical(reader$generic, name) || identical(reader$f, r_function(name))
-  if (!any(vapply(text_functions, is_reader, NA))) {
+  is_reader <- function(name) identical(reader$f, r_function(name))
+  if (!any(reader$generic %in% text_functions, vapply(text_functions, is_reader, NA))) {
     stop_no_rule(reader$call)
   }
 }
@@ -77,7 +77,7 @@ tracked_reader <- function() {
   is_users_call <- function(k) is_overloaded(callers[[k]]) && is_written(k)
   k <- Find(is_users_call, seq_along(frames), right = TRUE)
   if (!is.null(k)) {
-    generic <- generic_of(k)
+    generic <- as.vector(generic_of(k))
     call <- as_user_wrote(sys.call(k))
     call[[1]] <- if (is_string(generic)) as.name(generic) else call[[1]]
     list(f = unwatched(sys.function(k)), generic = generic, call = call)
@@ -88,8 +88,8 @@ is_forwarded <- function(call) {
   length(call) == 2 && identical(call[[2]], quote(...))
 }
 
-# A recording puts brackets around the arguments of a call that it watches, and do.call() puts values
-# in the place of code.
+# A recording puts brackets around the arguments of a call that it watches, and do.call() puts
+# values in the place of code.
 as_user_wrote <- function(call, name = NULL) {
   parts <- as.list(call)
   for (k in seq_along(parts)) {
@@ -98,8 +98,33 @@ as_user_wrote <- function(call, name = NULL) {
     }
   }
   is_value <- function(x) {
-    !is_blank(x) && !is.language(x) && (is.object(x) || is_tracked(x) || is.list(x) || length(x) > 1)
+    !is_blank(x) && !is.language(x) && any(is.object(x), is_tracked(x), is.list(x), length(x) > 1)
   }
   parts[vapply(parts, is_value, NA)] <- list(quote((value)))
   as.call(c(if (is.null(name)) parts[[1]] else as.name(name), parts[-1]))
+}
+
+stop_no_slope <- function(name) {
+  what <- if (name == ".each") "its further arguments" else sprintf("`%s`", name)
+  stop_no_derivative(sprintf("It has no derivative by %s, which depends on the parameters.", what))
+}
+
+stop_other_arguments <- function() {
+  stop_no_derivative("Its rule does not take these arguments.")
+}
+
+check_not_stale <- function(node) {
+  if (is_stale(node)) {
+    stop_no_derivative("It uses a value that was kept from an earlier derivative.")
+  }
+}
+
+# The methods of data frames and of S4 classes would fail on a tracked operand, in obscure ways.
+check_operand_classes <- function(use, arguments) {
+  is_odd <- function(x) is.data.frame(x) || isS4(x) && !is.function(x) && !has_device_elements(x)
+  odd <- if (any(are_tracked(arguments)) && !endsWith(use$name, "<-")) Find(is_odd, arguments)
+  if (!is.null(odd) && !use$name %in% c("c", "cbind", "structure")) {
+    reason <- sprintf("There is no rule for %s. Use as.matrix() of it.", describe(odd))
+    stop_no_derivative(reason, as_user_wrote(use$call, use$name))
+  }
 }

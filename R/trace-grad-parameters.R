@@ -1,7 +1,7 @@
 # Parameters are numbers, on the host or a device, or lists of them to any depth.
 
 map_parameters <- function(x, f) {
-  if (is.list(x)) `attributes<-`(lapply(elements_of_list(x), map_parameters, f), attributes(x)) else f(x)
+  if (is.list(x)) .Call(C_with_model, lapply(elements_of_list(x), map_parameters, f), x) else f(x)
 }
 
 parameter_leaves <- function(x) {
@@ -9,7 +9,8 @@ parameter_leaves <- function(x) {
 }
 
 checked_parameters <- function(x, what, depth = 0) {
-  is_real <- is.numeric(x) && !has_own_method(x, "[", globalenv()) && type_of(untracked(x)) %in% number_types
+  is_real <- is.numeric(x) && !has_own_method(x, "[", globalenv()) &&
+    type_of(untracked(x)) %in% number_types
   if (is_plain_list(x) && depth < deepest_followed_list) {
     lapply(elements_of_list(x), checked_parameters, what, depth + 1)
   } else if (!is_real) {
@@ -36,7 +37,8 @@ parameter_form <- function(x) {
   end <- 0
   map_parameters(x, function(leaf) {
     end <<- end + length(leaf)
-    structure(raw(), first = end - length(leaf) + 1, home = home_of(leaf), kept = own_attributes(leaf))
+    first <- end - length(leaf) + 1
+    structure(raw(), first = first, home = home_of(leaf), kept = own_attributes(leaf))
   })
 }
 

@@ -1,14 +1,14 @@
 #' Gradients and Hessians of plain R functions
 #'
 #' These differentiate a function that gives one number, by its first argument. The derivatives are
-#' exact to rounding. For a function of whole vectors, a gradient costs about as much as two or three
-#' calls, however many parameters there are. `vignette("derivatives")` fits and samples models with them.
+#' exact to rounding. For a function of whole vectors a gradient costs two or three calls, however
+#' many parameters there are. `vignette("derivatives")` fits and samples models with them.
 #'
-#' The parameters are a vector, a matrix or a [cuda_array], or a list of those to any depth. The data
-#' may be on the host or on a device, and work is done where `f` would do it.
+#' The parameters are a vector, a matrix or a [cuda_array], or nested lists of those. The data may
+#' be on the host or on a device.
 #'
-#' They are recorded and replayed as [cuda_jit()] describes. A function that branches or loops on its
-#' parameters is recorded again when its path changes, and one that cannot be replayed is
+#' They are recorded and replayed as [cuda_jit()] describes. A function that branches or loops on
+#' its parameters is recorded again when its path changes, and one that cannot be replayed is
 #' differentiated afresh at each call. They can be used inside each other, and inside `cuda_jit()`.
 #'
 #' @section What has a derivative:
@@ -16,40 +16,45 @@
 #'
 #' Densities have derivatives by each parameter that is not a count, and by a continuous `x`.
 #' Distribution and quantile functions have them by their first argument, and by each parameter that
-#' is not a shape, a `size` or degrees of freedom. Bessel functions have them by `x`.
+#' is not a `size`, degrees of freedom, or a shape of the gamma or the beta. Bessel functions have
+#' them by `x`, and `eigen()` for a symmetric matrix.
 #'
 #' Comparisons, `order()`, `round()` and the like give constants. Helpers, lists, loops, `sapply()`
 #' and its kin, and the functions of a `family()` all work. A helper may come from another package,
-#' if it is written in these functions.
+#' if it is written in these functions. Values can be printed, or put in a message.
 #'
+#' @section What has none:
 #' Any other use of a value that depends on the parameters raises a `cuda_derivative_error`, which
-#' names the call. So does a result that is not one number. Kernels, [cuda_sapply()], compiled code
-#' and samplers have no derivatives: write `mu + sd * cuda_rnorm(n)` for `cuda_rnorm(n, mu, sd)`. Such
-#' a value can be printed, or put in a message. Data frames and Matrix's classes need `as.matrix()`
-#' before they meet one in arithmetic.
+#' names the call. So does a result that is not one number.
+#'
+#' * Kernels, [cuda_sapply()] and compiled code have no derivatives.
+#' * Nor have samplers. Write `mu + sd * cuda_rnorm(n)` for `cuda_rnorm(n, mu, sd)`.
+#' * Data frames and Matrix's classes need `as.matrix()` before arithmetic with such a value.
 #'
 #' Two things cannot be followed, and count as constants: numbers that are read back from text, and
-#' results that `f` has kept from an earlier call. So do not differentiate a function that has a cache
-#' or a warm start. The usual test of a cache, whether the parameters are the same, raises the error.
+#' results that `f` has kept from an earlier call. So **do not differentiate a function that has a
+#' cache** or a warm start. A cache's usual test, of equal parameters, raises the error.
 #'
 #' @section Where there is no one answer:
 #' * A value that is not used adds nothing, even if its derivative is `NaN` or infinite. That holds
 #'   for the branch that `ifelse()` does not take, for elements that a subscript or `na.rm` leaves
 #'   out, and wherever a factor of the chain rule is exactly 0.
-#' * So at a kink both orders are 0, as for `abs(x)^2` or a squared norm at 0. A density's are 0
-#'   wherever it is, even at the edge of a parameter's range.
-#' * Elements that tie for a maximum or a minimum have equal shares.
-#' * `chol()`, the triangular solves and `eigen(symmetric = TRUE)` read one triangle, so the gradient
-#'   by the other is 0.
-#' * A repeated eigenvalue has no second derivative, and its vectors have no first: they are `NaN`.
+#' * So both orders are 0 at a kink, even for `abs(x)^2` at 0. A density's are 0 wherever it is 0,
+#'   even at the edge of a parameter's range.
+#' * Elements that tie in `max()`, `min()`, `pmax()` or `pmin()` have equal shares.
+#' * `chol()`, the triangular solves and `eigen(symmetric = TRUE)` read one triangle, so the
+#'   gradient by the other is 0.
+#' * The second derivatives of a repeated eigenvalue, and the first of its vectors, are `NaN`.
 #' * The determinant of a singular matrix raises an error.
 #'
 #' @section Cost:
-#' A Hessian takes one more pass for each parameter, of which there can be 10,000. Recording takes
-#' about a millisecond for each operation, so write whole vectors: a loop over 500 elements takes
-#' seconds at first, and then hundreds of times as long as `f`.
-#' `apply()` calls a `FUN` other than `r code_list(c(line_reductions, "cumsum"))` once for each slice,
-#' and on a device for at most 10,000.
+#' A Hessian takes one more pass for each parameter, of which there can be 10,000.
+#'
+#' Recording takes a few milliseconds for each operation, so write whole vectors. A loop over 500
+#' elements takes many seconds at first, and then hundreds of times as long as `f`.
+#'
+#' `apply()` knows `r code_list(c(line_reductions, "cumsum"))`. It calls any other `FUN` once for
+#' each slice, and on a device for at most 10,000.
 #'
 #' @aliases cuda_derivative_error
 #' @param f A function that gives one number.
@@ -60,11 +65,12 @@
 #' * A Hessian is a matrix with a row and a column for each element of `unlist()` of the parameters.
 #'   It is an array if any of them is.
 #'
-#' `cuda_objective()` gives a list for [optim()] and [nlminb()]. `par` is `start` as a plain vector.
-#' `fn`, `gr` and `he` take such a vector, by default `par`, and give the value, the gradient and the
-#' Hessian in R's memory. `fn` and `gr` compute both of their results, so the second to be called at a
-#' point costs nothing; do not change the data between the two.
-#' `utils::relist()` puts a vector back into the form of a `start` on the host.
+#' `cuda_objective()` gives a list for [optim()] and [nlminb()].
+#' * `par` is `start` as a plain vector. [relist()] does the reverse, for a `start` on the host.
+#' * `fn`, `gr` and `he` take such a vector, by default `par`. They give the value, the gradient and
+#'   the Hessian, in R's memory.
+#' * `fn` and `gr` each compute both, so the second to be called at a point costs nothing. Do not
+#'   change the data between the two.
 #' @examples
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
 #' x <- cuda_array(model.matrix(~ wool + tension, warpbreaks))
@@ -96,7 +102,7 @@ cuda_grad <- function(f) {
 cuda_hessian <- function(f) {
   new_jit(f, substitute(f), "cuda_hessian", function(f, given) {
     form <- parameter_form(first_argument(given))
-    hessian_of(function(x) by_first(f, given)(in_form(x, form)), parameter_vector(given[[1]]))
+    hessian_of(by_vector(f, given, form), parameter_vector(given[[1]]))
   })
 }
 
@@ -108,7 +114,7 @@ cuda_objective <- function(f, start, ...) {
   others <- list(...)
   code <- substitute(f)
   of_vector <- function(derivative) {
-    run <- function(f, given) derivative(function(x) by_first(f, given)(in_form(x, form)), given[[1]])
+    run <- function(f, given) derivative(by_vector(f, given, form), given[[1]])
     state <- environment(new_jit(f, code, "cuda_objective", run))$.state
     function(par) .call_jit(state, c(list(par), others))
   }
@@ -131,11 +137,11 @@ cuda_objective <- function(f, start, ...) {
   )
 }
 
-# A copy, since an optimiser's C code may change its vector in place. do.call(optim, objective) hands
-# `he` on.
+# A copy, since an optimiser's C code may change its vector in place. do.call(optim, objective)
+# hands `he` on.
 checked_point <- function(par, start, he = NULL, ...) {
   if (...length() > 0) {
-    stop_argument("Give further arguments to cuda_objective(), and not to the functions that it makes.")
+    stop_argument("Give further arguments to cuda_objective(), and not to its functions.")
   }
   if (!is.numeric(par) || length(par) != length(start)) {
     stop_argument("`par` must be %d numbers, not %s.", length(start), describe(par))
@@ -152,6 +158,10 @@ first_argument <- function(given) {
 
 by_first <- function(f, given) {
   function(x) f(replace(given, 1, list(x)))
+}
+
+by_vector <- function(f, given, form) {
+  function(x) by_first(f, given)(in_form(x, form))
 }
 
 value_and_gradient <- function(f, parameters, wants_value = TRUE) {

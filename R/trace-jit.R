@@ -80,7 +80,7 @@ new_jit <- function(f, code, maker, run = NULL) {
   if (!is_user_function(f)) {
     f <- forwarding(f, baseenv())
   }
-  state <- list2env(list(f = f, name = name, maker = maker, run = run, misses = 0), NULL, emptyenv())
+  state <- as.environment(list(f = f, name = name, maker = maker, run = run, misses = 0))
   body <- call(".call_jit", state, given_code(names(formals)))
   entry <- as.function(c(formals, body), list2env(list(.state = state), parent = topenv()))
   structure(entry, class = c("cuda_jit", "function"))

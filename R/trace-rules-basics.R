@@ -16,11 +16,11 @@ with_shape_of <- function(x, shape) {
   if (identical(as.list(attributes(x)), shape)) x else `attributes<-`(x, shape)
 }
 
-# Where values like `x` are: list(length, device, type), with no device for the host.
+# Where values like `x` are: list(length, device, type), or only the first for the host.
 home_of <- function(x, length = base::length(x)) {
   force(length)
   x <- bottom_of(x)
-  list(length = length, device = if (is_array(x)) array_device(x), type = if (is_array(x)) real_type(x))
+  c(list(length = length), if (is_array(x)) list(device = array_device(x), type = real_type(x)))
 }
 
 # `x`, flat, as long as it is but where `like` is.
@@ -84,7 +84,8 @@ chained <- function(x, y) {
 chained_on_device <- function(x, y) {
   model <- longest(x, y)
   like_model <- function(op, ...) {
-    fused(op, real_type(x, y), ..., length = length(model), shape = shape_of(model), device = device_of(x, y))
+    type <- real_type(x, y)
+    fused(op, type, ..., length = length(model), shape = shape_of(model), device = device_of(x, y))
   }
   known <- list(safe_factor(x), safe_factor(y))
   if (all(lengths(known) > 0)) {
@@ -94,7 +95,8 @@ chained_on_device <- function(x, y) {
     return(like_model("arith::chained", x, y))
   }
   other <- if (is.null(known[[1]])) x else y
-  if (unlist(known) == 1) like_model("same", other) else like_model("arith::times", other, unlist(known))
+  number <- unlist(known)
+  if (number == 1) like_model("same", other) else like_model("arith::times", other, number)
 }
 
 # The number that `x` always is, if it is neither 0 nor near the ends of a float's range. Else NULL.
@@ -138,8 +140,8 @@ derivative("summed_at", alist(x = , at = , count = , repeats = ),
   x = picked(g, at), .rule = list(is_blind = TRUE)
 )
 
+# The adjoint of picking by `at`, which may be on a device though `g` is not.
 unpicked <- in_verbs(function(g, at, count, repeats = TRUE) {
-  # Whole numbers must not pass through floats.
   at <- if (is_array(at) && !is_array(bottom_of(g))) cuda_collect(at) else at
   summed_at(with_dim(g), with_dim(at), count, repeats)
 })

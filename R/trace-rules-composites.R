@@ -1,10 +1,10 @@
 # Functions that need no rule of their own.
 
 constant(c(
-  "%in%", "all", "any", "anyDuplicated", "anyNA", "as.integer", "as.logical", "col",
-  "class", "inherits", "is.object", "complete.cases", "cuda_type", "cut", "duplicated", "findInterval", "is.unsorted",
-  "is.vector", "isFALSE", "isSymmetric", "isTRUE", "lower.tri", "match", "max.col", "order", "rank",
-  "row", "upper.tri", "which", "which.max", "which.min", "xor"
+  "%in%", "all", "any", "anyDuplicated", "anyNA", "as.integer", "as.logical", "class", "col",
+  "complete.cases", "cuda_type", "cut", "duplicated", "findInterval", "inherits", "is.object",
+  "is.unsorted", "is.vector", "isFALSE", "isSymmetric", "isTRUE", "lower.tri", "match", "max.col",
+  "order", "rank", "row", "upper.tri", "which", "which.max", "which.min", "xor"
 ))
 
 constant(c("all.equal", "identical"), prepare = check_not_remembered)
@@ -86,9 +86,8 @@ composite("apply", applies = calls_for_results, function(X, MARGIN, FUN, ..., si
     return(reduced_lines(X, MARGIN, name, ...))
   }
   if (is_array(bottom_of(X)) && isTRUE(prod(dim(X)[MARGIN]) > most_device_slices)) {
-    stop_no_derivative(sprintf(
-      "`FUN` would be called for more than %.0f slices. Use rowSums() and its kin.", most_device_slices
-    ))
+    reason <- "`FUN` would be called for more than %.0f slices. Use rowSums() and its kin."
+    stop_no_derivative(sprintf(reason, most_device_slices))
   }
   borrowed_function("apply")(X, MARGIN, FUN, ..., simplify = simplify)
 })
@@ -188,6 +187,9 @@ composite("cor", function(x, y = NULL, use = "everything", method = "pearson") {
   moments_of(x, y, use, method, TRUE)
 })
 
-composite("var", function(x, y = NULL, na.rm = FALSE, use = if (na.rm) "complete" else "everything") {
-  if (is.null(y) && !is.matrix(x) && missing(use)) vector_variance(x, na.rm = na.rm) else cov(x, y, use)
+composite("var", function(x, y = NULL, na.rm = FALSE, use) {
+  if (is.null(y) && !is.matrix(x) && missing(use)) {
+    return(vector_variance(x, na.rm = na.rm))
+  }
+  cov(x, y, if (!missing(use)) use else if (na.rm) "na.or.complete" else "everything")
 })

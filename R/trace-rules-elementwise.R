@@ -26,10 +26,13 @@ share_function <- function(code) {
 
 # Each operand is recycled as the operation did, and goes to the device once.
 share_of <- function(share, operands, g) {
-  home <- home_of(g)[c("length", "device")]
-  is_fit <- function(x) length(x) == 1 || identical(home_of(x)[names(home)], home)
-  fit <- function(x) if (is_fit(x)) with_dim(x) else spread(x, home_of(g))
-  given <- c(list(g), unname(lapply(lapply(operands[names(formals(share$plain))[-1]], awaited), fit)))
+  home <- home_of(g)
+  is_fit <- function(x) {
+    length(x) == 1 || length(x) == home$length && identical(home_of(x)$device, home$device)
+  }
+  fit <- function(x) if (is_fit(x)) with_dim(x) else spread(x, home)
+  used <- lapply(unname(operands[names(formals(share$plain))[-1]]), awaited)
+  given <- c(list(g), lapply(used, fit))
   # On the host it is one step of a replay, unless that would make the device wait for a number.
   has_twin <- function(x) length(g) == 1 && !is.null(.Call(C_numbers_about, x)$twin)
   if (is.null(home$device) && !any(are_tracked(given), vapply(given, has_twin, NA))) {
@@ -52,7 +55,7 @@ elementwise_pull <- function(rows) {
     values <- if (names(formals)[1] == "e1") unname(step$values) else step$values
     places <- unlist(matched_places(model, values))
     names(values)[places] <- names(places)
-    takes_them <- function(row) setequal(c(names(values), names(row$defaults)), names(row$arguments))
+    takes_them <- function(row) setequal(names(c(values, row$defaults)), names(row$arguments))
     row <- Find(takes_them, rows)
     # Time series are cut to the times that they share.
     if (is.null(row) || length(g) > 0 && length(g) != max(lengths(values))) {
@@ -74,7 +77,9 @@ deepest_waiting <- 16
 joins_waiting_numbers <- function(arguments) {
   bottoms <- lapply(arguments, bottom_of)
   depth <- max(vapply(bottoms, waiting_depth, 0))
-  is_bare <- function(x) length(x) == 1 && is.numeric(x) && is.null(attributes(without_tracked_class(x)))
+  is_bare <- function(x) {
+    length(x) == 1 && is.numeric(x) && is.null(attributes(without_tracked_class(x)))
+  }
   depth > 0 && depth < deepest_waiting && all(vapply(arguments, is_bare, NA)) &&
     !any(vapply(bottoms, is_array, NA))
 }

@@ -1,4 +1,4 @@
-# The rules of products, factors, systems and distances.
+# The rules of products, factors and systems.
 
 # As the matrix that the product took it for.
 as_factor_of <- function(x, outer, is_turned) {
@@ -20,17 +20,22 @@ product_pull <- in_verbs(function(step, g) {
   y <- if (!is.null(places$y)) step$values[[places$y]]
   left <- function() finite_factor(as_factor_of(x, nrow(g), turns[1]), step)
   right <- function() finite_factor(as_factor_of(y, ncol(g), !turns[2]), step)
-  # A product of vectors is only elementwise work, which fuses.
-  by_number <- function(other) chained(with_dim(other), with_dim(g))
+  by_x <- function() {
+    switch(step$name,
+      "%*%" = times_turned(g, right()), crossprod = times_turned(right(), g), g %*% right()
+    )
+  }
+  by_y <- function() {
+    switch(step$name, "%*%" = crossprod(left(), g), crossprod = left() %*% g, crossprod(g, left()))
+  }
   lapply(step$tracked, function(k) {
-    if (is.null(y)) {
-      if (length(g) == 1) 2 * by_number(x) else if (turns[1]) left() %*% (g + t(g)) else (g + t(g)) %*% left()
-    } else if (length(g) == 1) {
-      by_number(if (k == places$x) y else x)
-    } else if (k == places$x) {
-      if (turns[1]) times_turned(right(), g) else if (turns[2]) g %*% right() else times_turned(g, right())
+    if (length(g) == 1) {
+      # A product of two vectors needs only elementwise work, which fuses.
+      chained(with_dim(if (is.null(y)) 2 * x else if (k == places$x) y else x), with_dim(g))
+    } else if (is.null(y)) {
+      if (turns[1]) left() %*% (g + t(g)) else (g + t(g)) %*% left()
     } else {
-      if (turns[1]) left() %*% g else if (turns[2]) crossprod(g, left()) else crossprod(left(), g)
+      if (k == places$x) by_x() else by_y()
     }
   })
 })
@@ -50,7 +55,8 @@ triangle_of <- in_verbs(function(x, is_upper = TRUE, diagonal = 1) {
 
 # R reads only the upper triangle, so the lower has no effect.
 derivative("chol", alist(x = , pivot = FALSE, ... = ), x = {
-  if (pivot) stop_other_arguments() else 2 * triangle_of(cholesky_adjoint(with_dim(result, dim(g)), g), diagonal = 0.5)
+  if (pivot) stop_other_arguments()
+  2 * triangle_of(cholesky_adjoint(with_dim(result, dim(g)), g), diagonal = 0.5)
 })
 
 # Up to this order, more launches would cost more than they save.
@@ -113,7 +119,8 @@ derivative("solve", alist(a = , b = , ... = ),
   .first = {
     solution <- finite_factor(with_dim(result, c(NROW(result), NCOL(result))), step)
     g <- with_dim(g, dim(solution))
-    shares <- if (missing(b)) crossprod(solution, g) else solve(t(with_dim(a, rep(nrow(g), 2))), g, tol = 0)
+    square <- with_dim(a, rep(nrow(g), 2))
+    shares <- if (missing(b)) crossprod(solution, g) else solve(t(square), g, tol = 0)
   },
   a = -times_turned(shares, solution), b = shares
 )
@@ -153,88 +160,4 @@ composite("eigen", function(x, symmetric, only.values = FALSE) {
   }
   found <- symmetric_eigenpairs(x)
   new_eigen(found$values, if (!only.values) found$vectors)
-})
-
-# The symmetric matrix of these distances, and the reverse.
-unpacked_distances <- function(x, n) {
-  if (is_array(x)) {
-    return(filled(spread_distances(x, n), c(n, n)))
-  }
-  full <- matrix(0, n, n)
-  full[lower.tri(full)] <- x
-  full + t(full)
-}
-
-packed_distances <- function(x) {
-  n <- as.double(nrow(x))
-  if (!is_array(x)) {
-    return((x + t(x))[lower.tri(x)])
-  }
-  gather(x + t(x), fused("linalg::unpacked", "int64", positions(n * (n - 1) / 2, array_device(x)), n))
-}
-
-derivative("unpacked_distances", alist(x = , n = ), x = packed_distances(g))
-derivative("packed_distances", alist(x = ), x = unpacked_distances(g, nrow(x)))
-derivative("as.matrix", alist(x = , ... = ), x = if (inherits(x, "dist")) packed_distances(g) else g)
-
-# The call that dist() records would differ in a replay.
-uncalled_dist <- function(...) {
-  found <- dist(...)
-  if (is_array(found)) found else `attr<-`(found, "call", NULL)
-}
-
-composite("dist", function(...) uncalled_dist(...))
-
-derivative("uncalled_dist", alist(x = , method = "euclidean", diag = , upper = , p = 2), x = {
-  full <- function(v) unpacked_distances(with_dim(v), NROW(x))
-  distance_adjoint(x, x, full(result), full(g), method, p)
-})
-
-derivative("cuda_dist", alist(x = , y = NULL, method = "euclidean", p = 2),
-  x = distance_adjoint(x, y %||% x, result, if (is.null(y)) g + t(g) else g, method, p),
-  y = distance_adjoint(y, x, t(result), t(g), method, p)
-)
-
-# For the points `x`, whose distances to `y` are `d`. Points that coincide add nothing.
-distance_adjoint <- in_verbs(function(x, y, d, g, method, p) {
-  method <- match_option(method, distance_methods)
-  beside_d <- function(z) with_dim(placed_like(with_dim(z), d), c(NROW(z), NCOL(z)))
-  x <- beside_d(x)
-  y <- beside_d(y)
-  is_complete <- assumed(is.finite, sum(untracked(x)) + sum(untracked(y)))
-  # Each column takes a pass, so many are quicker by a product.
-  if (method == "euclidean" && ncol(x) > 4 && is_complete) {
-    weights <- chained(g / d, d > 0)
-    centre <- colMeans(y)
-    return(rowSums(weights) * sweep(x, 2, centre) - weights %*% sweep(y, 2, centre))
-  }
-  pairs <- function(k, f) paired(x[, k], y[, k], f)
-  over_columns <- function(f) base::Reduce(`+`, lapply(seq_len(ncol(x)), f))
-  is_greatest <- function(k) is_equal(abs(pairs(k, `-`)), d)
-  # R leaves out the columns where a pair has no term, and scales the others up.
-  is_counted <- function(k) {
-    pairs(k, function(a, b) !is.na(a - b) & (method != "canberra" | a != 0 | b != 0))
-  }
-  has_all <- is_complete && method != "canberra"
-  weights <- chained(g, d > 0)
-  if (method == "maximum") {
-    weights <- ratio(weights, over_columns(is_greatest))
-  } else if (!has_all) {
-    weights <- ratio(weights * ncol(x), over_columns(is_counted))
-  }
-  lifted_call("c", lapply(seq_len(ncol(x)), function(k) {
-    gap <- pairs(k, `-`)
-    slope <- switch(method,
-      euclidean = gap / d,
-      manhattan = sign(gap),
-      minkowski = sign(gap) * power(abs(gap) / d, p - 1),
-      maximum = sign(gap) * is_greatest(k),
-      canberra = pairs(k, function(a, b) {
-        size <- abs(a) + abs(b)
-        (sign(a - b) - sign(a) * abs(a - b) / size) / size
-      }),
-      binary = 0
-    )
-    rowSums(chained(weights, if (has_all) slope else chained(slope, is_counted(k))))
-  }))
 })

@@ -1,7 +1,7 @@
 # The rules of reductions and scans.
 #
-# A reduction works on lines, which are a list of functions. `across()` gives each element its line's
-# value. `total()`, `product()` and `size()` give a value for each line.
+# A reduction works on lines, which are a list of functions. `across()` gives each element its
+# line's value. `total()`, `product()` and `size()` give a value for each line.
 
 # Of `x`, as spread() would fill it.
 regular_lines <- in_verbs(function(x, count, each) {
@@ -63,7 +63,8 @@ derivative("sum", alist(... = , na.rm = FALSE),
 
 joining_data <- function(arguments) {
   is_data <- tags_of(arguments) != "na.rm"
-  if (sum(is_data) > 1) c(list(lifted_call("c", arguments[is_data])), arguments[!is_data]) else arguments
+  data <- if (sum(is_data) > 1) list(lifted_call("c", arguments[is_data])) else arguments[is_data]
+  c(data, arguments[!is_data])
 }
 
 derivative(c("max", "min", "prod"), alist(... = , na.rm = FALSE),

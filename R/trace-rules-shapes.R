@@ -12,7 +12,8 @@ derivative(
 
 # R needs no rule for these, but the class goes with the number of dimensions.
 add_rule(c("attr<-", "dim<-", "structure"), whole = function(name, arguments) {
-  shaped <- called_on(r_function(name), c(list(without_tracked_class(arguments[[1]])), arguments[-1]))
+  arguments[[1]] <- without_tracked_class(arguments[[1]])
+  shaped <- called_on(r_function(name), arguments)
   if (is_tracked(shaped)) with_tracked_attributes(shaped, attributes(shaped)) else shaped
 }, applies = function(arguments) length(arguments) > 0 && is_tracked(arguments[[1]]))
 
@@ -36,7 +37,8 @@ is_count <- function(x) {
 derivative("rep_len", alist(x = , length.out = ), x = folded(g, length(x)))
 derivative("aperm", alist(a = , ... = ), a = traced_back(step, g, repeats = FALSE))
 derivative(c("embed", "toeplitz"), alist(x = , dimension = ), x = {
-  if (step$name == "toeplitz" && !missing(dimension)) stop_other_arguments() else traced_back(step, g)
+  if (step$name == "toeplitz" && !missing(dimension)) stop_other_arguments()
+  traced_back(step, g)
 })
 
 derivative(c("head", "tail", "length<-"), alist(x = , ... = ),
@@ -55,7 +57,7 @@ traced_back <- function(step, g, place = step$tracked[1], blank = NULL, repeats 
 
 numbered_like <- function(x, slope = 1) {
   if (!is_array(x)) {
-    numbers <- recorded_call(seq.int, list(slope, by = slope, length.out = length(x)), is_blind = TRUE)
+    numbers <- recorded_call(seq.int, list(slope, by = slope, length.out = length(x)), TRUE)
     return(with_shape_of(numbers, if (is.null(x)) list() else shape_of(x)))
   }
   numbers <- position_line(length(x), array_device(x), slope, slope)
@@ -165,7 +167,8 @@ derivative("rbind", alist(... = , deparse.level = ),
 
 derivative("sort", alist(x = , decreasing = FALSE, na.last = NA, ... = ),
   x = unpicked(g, order(x, decreasing = decreasing, na.last = na.last), length(x), repeats = FALSE),
-  .rule = list(prepare = function(arguments) arguments[is.na(pmatch(tags_of(arguments), "partial"))])
+  # A whole sort is a partial one too.
+  .rule = list(prepare = function(given) given[is.na(pmatch(tags_of(given), "partial"))])
 )
 
 composite("as.list", function(x, ...) {

@@ -91,7 +91,7 @@ take_turn <- function(verb, tracer = the$tracer) {
   tracer$verb <- verb
   tracer$count <- news$count
   if (!is.null(last)) {
-    last$looks <- union(last$looks, news$looks)
+    last$looks <- unique(c(last$looks, news$looks))
     last$has_glanced <- last$has_glanced || news$has_glanced
   }
   if (!is.null(news$refusal)) {

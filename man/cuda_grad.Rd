@@ -28,22 +28,26 @@ cuda_objective(f, start, ...)
 It is an array if any of them is.
 }
 
-\code{cuda_objective()} gives a list for \code{\link[=optim]{optim()}} and \code{\link[=nlminb]{nlminb()}}. \code{par} is \code{start} as a plain vector.
-\code{fn}, \code{gr} and \code{he} take such a vector, by default \code{par}, and give the value, the gradient and the
-Hessian in R's memory. \code{fn} and \code{gr} compute both of their results, so the second to be called at a
-point costs nothing. \code{utils::relist()} puts a vector back into the form of a \code{start} on the host.
+\code{cuda_objective()} gives a list for \code{\link[=optim]{optim()}} and \code{\link[=nlminb]{nlminb()}}.
+\itemize{
+\item \code{par} is \code{start} as a plain vector. \code{\link[=relist]{relist()}} does the reverse, for a \code{start} on the host.
+\item \code{fn}, \code{gr} and \code{he} take such a vector, by default \code{par}. They give the value, the gradient and
+the Hessian, in R's memory.
+\item \code{fn} and \code{gr} each compute both, so the second to be called at a point costs nothing. Do not
+change the data between the two.
+}
 }
 \description{
 These differentiate a function that gives one number, by its first argument. The derivatives are
-exact to rounding, and a gradient costs about as much as two or three calls of \code{f}, however many
-parameters there are. \code{vignette("derivatives")} fits and samples models with them.
+exact to rounding. For a function of whole vectors a gradient costs two or three calls, however
+many parameters there are. \code{vignette("derivatives")} fits and samples models with them.
 }
 \details{
-The parameters are a vector, a matrix or a \link{cuda_array}, or a list of those to any depth. The data
-may be on the host or on a device, and work is done where \code{f} would do it.
+The parameters are a vector, a matrix or a \link{cuda_array}, or nested lists of those. The data may
+be on the host or on a device.
 
-They are recorded and replayed as \code{\link[=cuda_jit]{cuda_jit()}} describes. A function that branches or loops on its
-parameters is recorded again when its path changes, and one that cannot be replayed is
+They are recorded and replayed as \code{\link[=cuda_jit]{cuda_jit()}} describes. A function that branches or loops on
+its parameters is recorded again when its path changes, and one that cannot be replayed is
 differentiated afresh at each call. They can be used inside each other, and inside \code{cuda_jit()}.
 }
 \section{What has a derivative}{
@@ -51,25 +55,36 @@ differentiated afresh at each call. They can be used inside each other, and insi
 \itemize{
 \item \strong{Elementwise}: \code{+}, \code{-}, \code{*}, \code{/}, \code{^}, \code{\%\%}, \code{abs()}, \code{sqrt()}, \code{exp()}, \code{expm1()}, \code{log()}, \code{log1p()}, \code{log2()}, \code{log10()}, \code{cos()}, \code{sin()}, \code{tan()}, \code{cospi()}, \code{sinpi()}, \code{tanpi()}, \code{acos()}, \code{asin()}, \code{atan()}, \code{cosh()}, \code{sinh()}, \code{tanh()}, \code{acosh()}, \code{asinh()}, \code{atanh()}, \code{gamma()}, \code{lgamma()}, \code{digamma()}, \code{trigamma()}, \code{atan2()}, \code{psigamma()}, \code{beta()}, \code{lbeta()}, \code{choose()}, \code{lchoose()}, \code{besselI()}, \code{besselK()}, \code{factorial()}, \code{lfactorial()}, \code{ifelse()}, \code{pmin()}, \code{pmax()}.
 \item \strong{Distributions}: \code{dnorm()}, \code{pnorm()}, \code{qnorm()}, \code{dlnorm()}, \code{plnorm()}, \code{qlnorm()}, \code{dunif()}, \code{punif()}, \code{qunif()}, \code{dlogis()}, \code{plogis()}, \code{qlogis()}, \code{dcauchy()}, \code{pcauchy()}, \code{qcauchy()}, \code{dexp()}, \code{pexp()}, \code{qexp()}, \code{dweibull()}, \code{pweibull()}, \code{qweibull()}, \code{dgamma()}, \code{pgamma()}, \code{qgamma()}, \code{dchisq()}, \code{pchisq()}, \code{qchisq()}, \code{dbeta()}, \code{pbeta()}, \code{qbeta()}, \code{df()}, \code{pf()}, \code{qf()}, \code{dt()}, \code{pt()}, \code{qt()}, \code{dpois()}, \code{ppois()}, \code{dbinom()}, \code{pbinom()}, \code{dgeom()}, \code{pgeom()}, \code{dnbinom()}, \code{pnbinom()}.
-\item \strong{Indexing and shape}: \code{[}, \verb{[<-}, \code{[[}, \verb{[[<-}, \code{head()}, \code{tail()}, \code{append()}, \code{replace()}, \code{c()}, \code{cbind()}, \code{rbind()}, \code{unlist()}, \code{as.list()}, \code{simplify2array()}, \code{rep()}, \code{rep_len}, \code{rev()}, \code{matrix()}, \code{array()}, \code{as.matrix()}, \code{as.vector()}, \code{as.numeric()}, \code{drop()}, \code{t()}, \code{aperm()}, \code{diag()}, \verb{diag<-}, \code{toeplitz()}, \code{embed()}, \code{outer()}, \code{kronecker()}, \code{sweep()}, \code{cuda_array}, \code{cuda_collect}, \code{cuda_diag}.
+\item \strong{Indexing and shape}: \code{[}, \verb{[<-}, \code{[[}, \verb{[[<-}, \code{head()}, \code{tail()}, \code{append()}, \code{replace()}, \code{c()}, \code{cbind()}, \code{rbind()}, \code{unlist()}, \code{relist()}, \code{as.list()}, \code{simplify2array()}, \code{rep()}, \code{rep_len()}, \code{rev()}, \code{matrix()}, \code{array()}, \code{as.matrix()}, \code{as.vector()}, \code{as.numeric()}, \code{drop()}, \code{t()}, \code{aperm()}, \code{diag()}, \verb{diag<-}, \code{toeplitz()}, \code{embed()}, \code{outer()}, \code{kronecker()}, \code{sweep()}, \code{cuda_array()}, \code{cuda_collect()}, \code{cuda_diag()}.
 \item \strong{Summaries}: \code{sum()}, \code{prod()}, \code{mean()}, \code{weighted.mean()}, \code{var()}, \code{sd()}, \code{cov()}, \code{cor()}, \code{cov2cor()}, \code{min()}, \code{max()}, \code{range()}, \code{median()}, \code{quantile()}, \code{IQR()}, \code{mad()}, \code{logSumExp()}, \code{proportions()}.
 \item \strong{By row, column or group}: \code{rowSums()}, \code{colSums()}, \code{rowMeans()}, \code{colMeans()}, \code{scale()}, \code{apply()}, \code{rowsum()}, \code{tapply()}, \code{ave()}, \code{rowSums2()}, \code{colSums2()}, \code{rowMeans2()}, \code{colMeans2()}, \code{rowProds()}, \code{colProds()}, \code{rowLogSumExps()}, \code{colLogSumExps()}, \code{rowVars()}, \code{colVars()}, \code{rowSds()}, \code{colSds()}, \code{rowMins()}, \code{colMins()}, \code{rowMaxs()}, \code{colMaxs()}, \code{rowCumsums()}, \code{colCumsums()}.
 \item \strong{Along a vector}: \code{cumsum()}, \code{cumprod()}, \code{cummin()}, \code{cummax()}, \code{diff()}, \code{sort()}.
-\item \strong{Linear algebra}: \code{\%*\%}, \code{crossprod()}, \code{tcrossprod()}, \code{chol()}, \code{chol2inv()}, \code{backsolve()}, \code{forwardsolve()}, \code{solve()}, \code{det()}, \code{determinant()}, \code{norm()}, \code{eigen()}, \code{mahalanobis()}, \code{dist()}, \code{cuda_dist}.
+\item \strong{Linear algebra}: \code{\%*\%}, \code{crossprod()}, \code{tcrossprod()}, \code{chol()}, \code{chol2inv()}, \code{backsolve()}, \code{forwardsolve()}, \code{solve()}, \code{det()}, \code{determinant()}, \code{norm()}, \code{eigen()}, \code{mahalanobis()}, \code{dist()}, \code{cuda_dist()}.
 }
 
 Densities have derivatives by each parameter that is not a count, and by a continuous \code{x}.
 Distribution and quantile functions have them by their first argument, and by each parameter that
-is not a shape, a \code{size} or degrees of freedom. Bessel functions have them by \code{x}.
+is not a \code{size}, degrees of freedom, or a shape of the gamma or the beta. Bessel functions have
+them by \code{x}, and \code{eigen()} for a symmetric matrix.
 
 Comparisons, \code{order()}, \code{round()} and the like give constants. Helpers, lists, loops, \code{sapply()}
 and its kin, and the functions of a \code{family()} all work. A helper may come from another package,
-if it is written in these functions.
+if it is written in these functions. Values can be printed, or put in a message.
+}
+
+\section{What has none}{
 
 Any other use of a value that depends on the parameters raises a \code{cuda_derivative_error}, which
-names the call. So does a result that is not one number. Kernels, \code{\link[=cuda_sapply]{cuda_sapply()}}, compiled code
-and samplers have no derivatives: write \code{mu + sd * cuda_rnorm(n)} for \code{cuda_rnorm(n, mu, sd)}. Such
-a value can be printed, or put in a message.
+names the call. So does a result that is not one number.
+\itemize{
+\item Kernels, \code{\link[=cuda_sapply]{cuda_sapply()}} and compiled code have no derivatives.
+\item Nor have samplers. Write \code{mu + sd * cuda_rnorm(n)} for \code{cuda_rnorm(n, mu, sd)}.
+\item Data frames and Matrix's classes need \code{as.matrix()} before arithmetic with such a value.
+}
+
+Two things cannot be followed, and count as constants: numbers that are read back from text, and
+results that \code{f} has kept from an earlier call. So \strong{do not differentiate a function that has a
+cache} or a warm start. A cache's usual test, of equal parameters, raises the error.
 }
 
 \section{Where there is no one answer}{
@@ -77,21 +92,26 @@ a value can be printed, or put in a message.
 \itemize{
 \item A value that is not used adds nothing, even if its derivative is \code{NaN} or infinite. That holds
 for the branch that \code{ifelse()} does not take, for elements that a subscript or \code{na.rm} leaves
-out, and wherever a factor of the chain rule is exactly 0. So \code{sqrt(x^2)} has the slope 0 at 0.
-\item Elements that tie for a maximum or a minimum have equal shares.
-\item \code{chol()}, the triangular solves and \code{eigen(symmetric = TRUE)} read one triangle, so the gradient
-by the other is 0.
-\item A repeated eigenvalue has no second derivative, and its vectors have no first.
+out, and wherever a factor of the chain rule is exactly 0.
+\item So both orders are 0 at a kink, even for \code{abs(x)^2} at 0. A density's are 0 wherever it is 0,
+even at the edge of a parameter's range.
+\item Elements that tie in \code{max()}, \code{min()}, \code{pmax()} or \code{pmin()} have equal shares.
+\item \code{chol()}, the triangular solves and \code{eigen(symmetric = TRUE)} read one triangle, so the
+gradient by the other is 0.
+\item The second derivatives of a repeated eigenvalue, and the first of its vectors, are \code{NaN}.
 \item The determinant of a singular matrix raises an error.
 }
 }
 
 \section{Cost}{
 
-A Hessian takes one more pass for each parameter, of which there can be 10,000. Recording takes
-about a millisecond for each operation, so write whole vectors and not loops over their elements.
-\code{apply()} calls a \code{FUN} other than \code{logSumExp()}, \code{max()}, \code{mean()}, \code{min()}, \code{prod()}, \code{sd()}, \code{sum()}, \code{var()}, \code{cumsum()} once for each slice,
-and on a device for at most 10,000.
+A Hessian takes one more pass for each parameter, of which there can be 10,000.
+
+Recording takes a few milliseconds for each operation, so write whole vectors. A loop over 500
+elements takes many seconds at first, and then hundreds of times as long as \code{f}.
+
+\code{apply()} knows \code{logSumExp()}, \code{max()}, \code{mean()}, \code{min()}, \code{prod()}, \code{sd()}, \code{sum()}, \code{var()}, \code{cumsum()}. It calls any other \code{FUN} once for
+each slice, and on a device for at most 10,000.
 }
 
 \examples{
@@ -108,4 +128,9 @@ model <- cuda_objective(
 )
 fit <- nlminb(model$par, model$fn, model$gr, model$he)
 cbind(estimate = fit$par, error = sqrt(diag(solve(model$he(fit$par)))))
+
+# stats4::mle() gives its function each parameter as an argument, and its gradient a vector.
+normal <- function(mean = 30, sd = 10) -sum(dnorm(y, mean, sd, log = TRUE))
+slope <- cuda_grad(function(p) do.call(normal, as.list(p)))
+slope(c(mean = 30, sd = 10))
 }

@@ -65,6 +65,8 @@ These are simply run, every time. One message, of class \code{cuda_not_replayed}
    Draws on the host, as \code{rnorm(1)} does \tab Use \code{\link[=cuda_rnorm]{cuda_rnorm()}} and its kin \cr
    Assigns outside itself, as \verb{<<-} does \tab Return the value \cr
    Uses files, the time, streams, \code{.Call()} or a cuRAND generator \tab Do that outside \cr
+   Raises a warning, such as "NaNs produced" on the host \tab Avoid it, or work on the device \cr
+   Calls an S4 method, or hands on an environment from outside \tab Do that outside \cr
    Returns a closure, an environment or an S4 object \tab Return a list \cr
    Fails a guard at nearly every call \tab Let fewer numbers set sizes \cr
    Takes more than 50,000 steps \tab Record the body of its loop \cr

@@ -41,8 +41,8 @@ void tracked_register(DllInfo *dll) {
   R_set_altvec_Dataptr_method(tracked_class, address_of);
 }
 
-SEXP r_tracked_new(SEXP node, SEXP length) {
-  SEXP about = PROTECT(Rf_cons(node, Rf_ScalarReal(Rf_asReal(length))));
+SEXP r_tracked_new(SEXP own_node, SEXP length) {
+  SEXP about = PROTECT(Rf_cons(own_node, Rf_ScalarReal(Rf_asReal(length))));
   SEXP x = R_new_altrep(tracked_class, about, R_NilValue);
   UNPROTECT(1);
   return x;
@@ -60,18 +60,18 @@ SEXP r_tracked_node(SEXP x) {
 }
 
 // For each element of a list, whether it is tracked.
-SEXP r_are_tracked(SEXP list) {
-  SEXP found = PROTECT(Rf_allocVector(LGLSXP, XLENGTH(list)));
-  for (R_xlen_t i = 0; i < XLENGTH(list); i++)
-    LOGICAL(found)[i] = !Rf_isNull(r_tracked_node(VECTOR_ELT(list, i)));
+SEXP r_are_tracked(SEXP values) {
+  SEXP found = PROTECT(Rf_allocVector(LGLSXP, XLENGTH(values)));
+  for (R_xlen_t i = 0; i < XLENGTH(values); i++)
+    LOGICAL(found)[i] = !Rf_isNull(r_tracked_node(VECTOR_ELT(values, i)));
   UNPROTECT(1);
   return found;
 }
 
 // Whether a list has anything that a derivative or a recording must know of.
-SEXP r_any_followed(SEXP list) {
-  for (R_xlen_t i = 0; i < XLENGTH(list); i++) {
-    SEXP x = VECTOR_ELT(list, i);
+SEXP r_any_followed(SEXP values) {
+  for (R_xlen_t i = 0; i < XLENGTH(values); i++) {
+    SEXP x = VECTOR_ELT(values, i);
     if (Rf_isObject(x) || !Rf_isNull(r_tracked_node(x)) || numbers_variable(x))
       return Rf_ScalarLogical(TRUE);
   }

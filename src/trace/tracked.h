@@ -1,5 +1,5 @@
 // A value whose derivative is wanted. To R it is a vector of doubles, but its elements are guarded,
-// so that code with no rule cannot use them unnoticed. R/trace-grad-tape.R has its node.
+// so that code with no rule cannot use them unnoticed. R/trace-grad-tracked.R has its node.
 #pragma once
 
 #include "core/r.h"

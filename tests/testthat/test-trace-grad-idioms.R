@@ -60,13 +60,14 @@ test_that("the functions of a family work", {
   y <- c(0, 1, 1)
   for (family in list(binomial(), binomial("probit"), binomial("cloglog"), poisson(), Gamma())) {
     y <- y + (family$family == "Gamma")
-    expect_derivatives(function(p) sum(family$dev.resids(y, family$linkinv(p), 1)), three, every = 3)
+    deviance <- function(p) sum(family$dev.resids(y, family$linkinv(p), 1))
+    expect_derivatives(deviance, three, every = 5)
   }
 })
 
 test_that("so do those of a link, however they are reached", {
   inverse <- binomial()$linkinv
-  expect_rules(three, inverse(p), poisson()[["linkinv"]](p), make.link("probit")$linkinv(p), every = Inf)
+  expect_rules(three, inverse(p), poisson()[["linkinv"]](p), make.link("probit")$linkinv(p))
 })
 
 test_that("a factor on the device serves as a subscript and as groups", {
@@ -84,7 +85,8 @@ test_that("parameters can be checked and printed", {
     print(data.frame(p))
     if (p[1] > 5) stop("too large: ", p[1]) else sum(p^2)
   }
-  expect_output(expect_identical(cuda_grad(f)(c(1, 2)), c(2, 4)), "at 1 2 1.0 \n[1] 1 2", fixed = TRUE)
+  expect_output(slope <- cuda_grad(f)(c(1, 2)), "at 1 2 1.0 \n[1] 1 2", fixed = TRUE)
+  expect_identical(slope, c(2, 4))
   expect_output(expect_error(cuda_grad(f)(c(6, 2)), "too large: 6"))
 })
 
@@ -151,7 +153,7 @@ test_that("operands with methods of their own are named", {
   skip_if_not_installed("Matrix")
   sparse <- Matrix::Diagonal(2)
   suppressMessages(expect_no_derivative(function(p) sum(sparse %*% p), "no rule for a ddiMatrix"))
-  suppressMessages(expect_no_derivative(function(p) sum(Matrix::Diagonal(x = p)), "Diagonal(x = p)"))
+  suppressMessages(expect_no_derivative(function(p) Matrix::Diagonal(x = p), "Diagonal(x = p)"))
 })
 
 test_that("a value that outlives its derivative is plain numbers", {
@@ -182,7 +184,8 @@ test_that("a tracked value has the class and the attributes of a plain one", {
     total(structure(p, dim = c(2, 2))), p^inherits(matrix(p), "matrix"), p^is.object(p),
     switch(class(p), numeric = p^2, p), as.data.frame(matrix(p, 2))[[2]], data.frame(a = p)$a^2,
     attr(scale(matrix(p, 2)) * 2, "scaled:scale"), outer(p, 1:2, "ratio"),
-    poly(1:5, 4) %*% p, poly(1:4, 2) * p, diff(ts(p)) * ts(1:3, start = 2), p * ifelse(TRUE, 2, stop("not taken")),
+    poly(1:5, 4) %*% p, poly(1:4, 2) * p, diff(ts(p)) * ts(1:3, start = 2),
+    p * ifelse(TRUE, 2, stop("not taken")),
     do.call("-", list(e2 = p[1], e1 = p[2])), unlist(pairlist(1, 2)) * p,
     relist(p, list(a = 0, b = matrix(0, 1, 3)))$b %*% 1:3, structure(1:4, class = "labelled") * p,
     every = Inf

@@ -18,7 +18,7 @@ test_that("factors and systems have derivatives, by the triangle that R reads", 
     solve(square, p), det(p) / 20, determinant(p)$modulus, determinant(-p, FALSE)$modulus / 20,
     mahalanobis(t(tall), p[, 1], crossprod(p)), cov2cor(crossprod(p)), norm(p, "F"), norm(p, "2"),
     norm(p),
-    every = 3
+    every = 5
   )
 })
 
@@ -48,7 +48,7 @@ test_that("distances have derivatives", {
     tall, dist(p), as.matrix(dist(p)), as.matrix(exp(-dist(p[, 1]))), dist(cbind(p, p^2, 1)),
     dist(p, "manhattan"), dist(p, "max"), dist(p, "canberra"), dist(p, "minkowski", p = 3),
     cuda_dist(p), cuda_dist(p, tall[1:2, ] + 1), cuda_dist(1:2, p[, 1]),
-    every = 3
+    every = 5
   )
 })
 

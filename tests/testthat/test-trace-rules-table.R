@@ -10,20 +10,27 @@ function_of_row <- function(row, operands, flags) {
   as.function(c(alist(p = ), call("mixed_up", as.call(c(as.name(row$name), operands, flags)))))
 }
 
+# Each flag decides by itself, so all off and all on meet every branch.
 flag_settings <- function(row) {
   all <- expand.grid(sapply(row$flags, function(flag) c(FALSE, TRUE), simplify = FALSE))
-  if (nrow(all) == 0) list(list()) else lapply(seq_len(nrow(all)), function(k) as.list(all[k, , drop = FALSE]))
+  rows <- if (is.null(rule_share())) c(1, nrow(all)) else seq_len(nrow(all))
+  if (nrow(all) == 0) list(list()) else lapply(rows, function(k) as.list(all[k, , drop = FALSE]))
 }
 
 test_that("each row has the first and second derivatives of R's function, with any flags", {
   for (row in Filter(function(row) length(row$derivatives) > 0, operations)) {
-    for (flags in flag_settings(row)) {
+    settings <- flag_settings(row)
+    for (k in seq_along(settings)) {
       operands <- operands_of(row)
-      if (startsWith(row$name, "q") && isTRUE(flags$log.p)) {
+      # The settings share the points, since a Hessian takes a pass for each.
+      if (length(settings) > 1) {
+        operands <- lapply(operands, function(x) rep_len(x, k)[k])
+      }
+      if (startsWith(row$name, "q") && isTRUE(settings[[k]]$log.p)) {
         operands$p <- log(operands$p)
       }
-      f <- function_of_row(row, operands, flags)
-      expect_derivatives(f, unlist(operands[names(row$derivatives)], use.names = FALSE), every = 23)
+      p <- unlist(operands[names(row$derivatives)], use.names = FALSE)
+      expect_derivatives(function_of_row(row, operands, settings[[k]]), p, every = 29)
     }
   }
 })
@@ -40,7 +47,7 @@ test_that("operands of any lengths are recycled as the operation recycles them",
   p <- c(0.3, 0.9, 1.4, 0.6, 2.1, 1.2)
   expect_rules(
     p, p * p[1], p[1:2] / p, dnorm(p, p[1:2], p[3:5]), dnorm(1:7, p[1:2], p[3:5]),
-    matrix(p, 2) * p[1:2], p^3, p^2, 2^p, p[integer()] * p[1] , log(base = p[3], x = p),
+    matrix(p, 2) * p[1:2], p^3, p^2, 2^p, p[integer()] * p[1], log(base = p[3], x = p),
     dgamma(p, scale = p[1], shape = 2), dnbinom(0:5, mu = p, size = p[2]),
     pmax(p, 1), pmin(p, p[6:1], 1.3), ifelse(p > 1, p^2, p[1:2]), ifelse(c(1, 0, 2), 1, p)
   )

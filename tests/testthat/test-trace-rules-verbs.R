@@ -34,7 +34,8 @@ test_that("binding and reshaping have derivatives", {
     six, c(0, p), c(p, NULL, 1:2, p[1]), c(a = p[1], b = p[2:3])[c("a", "b2")], cbind(1, p, p[1:2]),
     rbind(matrix(p, 2), p[1], 0), rbind(NULL, p), cbind(p, 1)[, "p"], matrix(p, 2, byrow = TRUE),
     matrix(p[1:2], 2, 3), array(p, c(2, 3, 2)), rep(p, 2), rep(p, each = 2, length.out = 9),
-    rep(p, c(1, 0, 2, 1, 3, 1)), rep(p, each = 2.5), rep_len(p, 4), rep.int(p[1:2], 2:3), t(p), diag(p[1:3]),
+    rep(p, c(1, 0, 2, 1, 3, 1)), rep(p, each = 2.5), rep_len(p, 4), rep.int(p[1:2], 2:3),
+    t(p), diag(p[1:3]),
     diag(p[1], 2), cuda_diag(p[1:2]), toeplitz(p[1:3]), embed(p, 2), as.matrix(p),
     unlist(list(p[1], list(2, p[2:3]))), `dim<-`(p, 2:3)[2, ], structure(p, dim = 3:2)[, 1]
   )
@@ -102,7 +103,8 @@ test_that("scans, sorts and groups have derivatives", {
   # R's own code for these branches on the data.
   f <- function(p) mixed_up(c(quantile(p, c(0.15, 0.5)), IQR(p), mad(p)))
   for (place in c(identity, cuda_array)) {
-    expect_equal(cuda_collect(suppressMessages(cuda_grad(f)(place(six)))), c(numerical_slopes(f, six)))
+    slopes <- suppressMessages(cuda_grad(f)(place(six)))
+    expect_equal(cuda_collect(slopes), c(numerical_slopes(f, six)))
   }
 })
 
