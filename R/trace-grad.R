@@ -78,6 +78,7 @@
 #' loss <- function(b) -sum(dpois(y, exp(x %*% b), log = TRUE))
 #' optim(c(3, 0, 0, 0), cuda_jit(loss), cuda_grad(loss), method = "BFGS")$par
 #'
+#' \donttest{
 #' # Named parameters, with standard errors
 #' model <- cuda_objective(
 #'   function(p) -sum(dnbinom(y, exp(p$log_size), mu = exp(x %*% p$b), log = TRUE)),
@@ -90,6 +91,7 @@
 #' normal <- function(mean = 30, sd = 10) -sum(dnorm(y, mean, sd, log = TRUE))
 #' slope <- cuda_grad(function(p) do.call(normal, as.list(p)))
 #' slope(c(mean = 30, sd = 10))
+#' }
 #' @export
 cuda_grad <- function(f) {
   new_jit(f, substitute(f), "cuda_grad", function(f, given) {

@@ -121,6 +121,7 @@ y <- cuda_array(warpbreaks$breaks)
 loss <- function(b) -sum(dpois(y, exp(x \%*\% b), log = TRUE))
 optim(c(3, 0, 0, 0), cuda_jit(loss), cuda_grad(loss), method = "BFGS")$par
 
+\donttest{
 # Named parameters, with standard errors
 model <- cuda_objective(
   function(p) -sum(dnbinom(y, exp(p$log_size), mu = exp(x \%*\% p$b), log = TRUE)),
@@ -133,4 +134,5 @@ cbind(estimate = fit$par, error = sqrt(diag(solve(model$he(fit$par)))))
 normal <- function(mean = 30, sd = 10) -sum(dnorm(y, mean, sd, log = TRUE))
 slope <- cuda_grad(function(p) do.call(normal, as.list(p)))
 slope(c(mean = 30, sd = 10))
+}
 }

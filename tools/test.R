@@ -5,9 +5,11 @@
 test_one <- function(path) {
   Sys.setenv(NOT_CRAN = "true")
   options(testthat.summary.max_reports = 50)
+  # By default testthat copies the namespace, and a recording would watch each name as the user's.
+  workspace <- list2env(list(.packageName = "cudar"), parent = asNamespace("cudar"))
   results <- as.data.frame(testthat::test_file(
     path,
-    package = "cudar", load_package = "installed", reporter = "check"
+    package = "cudar", load_package = "installed", reporter = "check", env = workspace
   ))
   # A warning that no test expects is a failure too.
   if (any(results$warning > 0)) {

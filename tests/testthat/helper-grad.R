@@ -11,8 +11,8 @@ rule_share <- function() {
   if (nzchar(share)) as.double(strsplit(share, "/")[[1]])
 }
 
-# Where the next case puts its parameters. Its kernels take seconds to compile, so only one in `every`
-# goes to the device, unless the cases are shared out. With Inf it never does.
+# Where the next case puts its parameters. Its kernels take seconds to compile, so only one in
+# `every` goes to the device, unless the cases are shared out. With Inf it never does.
 rule_places <- local({
   count <- 0
   function(every) {
