@@ -40,7 +40,11 @@ product_pull <- in_verbs(function(step, g) {
   })
 })
 
-add_rule(names(product_turns), pull = product_pull, uses_all = always)
+# A primitive pays no heed to names. Which of these are primitives depends on the version of R.
+lapply(names(product_turns), function(name) {
+  prepare <- if (is.primitive(r_function(name))) unname
+  add_rule(name, pull = product_pull, prepare = prepare, uses_all = always)
+})
 
 # tcrossprod(), which for two columns is not stored.
 times_turned <- in_verbs(function(x, y) {

@@ -85,8 +85,10 @@ holds_numbers <- function(arguments) {
   any(are_tracked(arguments)) && (is.atomic(arguments[[1]]) || is.null(arguments[[1]]))
 }
 
-# mapply() counts by changing its subscript in place.
+# R ignores the names of subscripts, and mapply() counts by changing its subscript in place.
 with_own_subscripts <- function(arguments) {
+  is_option <- names(arguments) %in% c("drop", "exact")
+  names(arguments) <- if (any(is_option)) replace(names(arguments), !is_option, "")
   is_counter <- function(i) is.numeric(i) && length(i) == 1 && !.Call(C_any_followed, list(i))
   beside_others(lapply(arguments, function(i) if (is_counter(i)) i + 0L else i))
 }

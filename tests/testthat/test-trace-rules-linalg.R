@@ -5,8 +5,14 @@ test_that("products have derivatives, with matrices and vectors on either side",
   expect_rules(
     tall, p %*% t(p), square %*% p, t(p) %*% square, crossprod(p), tcrossprod(p), crossprod(p, p^2),
     tcrossprod(p, p^2), p %*% p[1, ], p[, 1] %*% p, p[, 1] %*% p[, 2], crossprod(p[, 1]),
-    tcrossprod(p[, 1]), crossprod(p, p[, 1]), tcrossprod(p[, 1], p[1, ]), p[, 1] %*% t(p[1, ]),
-    crossprod(y = p, x = square)
+    tcrossprod(p[, 1]), crossprod(p, p[, 1]), tcrossprod(p[, 1], p[1, ]), p[, 1] %*% t(p[1, ])
+  )
+})
+
+test_that("names of operands count just where they do in R", {
+  expect_rules(
+    tall, crossprod(y = p, x = square), `%*%`(y = t(p), x = square), p[x = 2], p[[x = 2]],
+    p[y = 2, x = 1, drop = FALSE], `[<-`(p, x = 2, value = p[1]^2)
   )
 })
 
