@@ -85,12 +85,17 @@ holds_numbers <- function(arguments) {
   any(are_tracked(arguments)) && (is.atomic(arguments[[1]]) || is.null(arguments[[1]]))
 }
 
-# R ignores the names of subscripts, and mapply() counts by changing its subscript in place.
-with_own_subscripts <- function(arguments) {
-  is_option <- names(arguments) %in% c("drop", "exact")
+# R ignores the names of subscripts, but a method would match them with its formals.
+with_unnamed_subscripts <- function(arguments) {
+  is_option <- names(arguments) %in% c("drop", "exact", "value")
   names(arguments) <- if (any(is_option)) replace(names(arguments), !is_option, "")
+  beside_others(arguments)
+}
+
+# mapply() counts by changing its subscript in place.
+with_own_subscripts <- function(arguments) {
   is_counter <- function(i) is.numeric(i) && length(i) == 1 && !.Call(C_any_followed, list(i))
-  beside_others(lapply(arguments, function(i) if (is_counter(i)) i + 0L else i))
+  with_unnamed_subscripts(lapply(arguments, function(i) if (is_counter(i)) i + 0L else i))
 }
 
 derivative(c("[", "[["), alist(x = , ... = ),
@@ -120,7 +125,7 @@ assignment_pull <- in_verbs(function(step, g) {
 
 add_rule(
   c("[<-", "[[<-"),
-  pull = assignment_pull, applies = holds_numbers, prepare = beside_others
+  pull = assignment_pull, applies = holds_numbers, prepare = with_unnamed_subscripts
 )
 
 derivative("diag", alist(x = , ... = ), x = {

@@ -8,7 +8,9 @@ test_that("cov() and cor() agree with stats, for every `use` and `method`", {
     for (method in c("pearson", "spearman", "kendall")) {
       expect_as_base(f(cuda_array(cars), method = method), f(cars, method = method))
       for (use in c("everything", "complete.obs", "na.or")) {
-        expect_as_base(f(cuda_array(gaps), NULL, use, method), f(gaps, NULL, use, method))
+        # With NA, R's own Kendall correlation warns of a constant column in some runs.
+        base <- suppressWarnings(f(gaps, NULL, use, method))
+        expect_as_base(f(cuda_array(gaps), NULL, use, method), base)
       }
       base <- f(cars[, 3], cars, method = method)
       expect_as_base(f(cars[, 3], cuda_array(cars), method = method), base)

@@ -12,7 +12,8 @@ test_that("products have derivatives, with matrices and vectors on either side",
 test_that("names of operands count just where they do in R", {
   expect_rules(
     tall, crossprod(y = p, x = square), `%*%`(y = t(p), x = square), p[x = 2], p[[x = 2]],
-    p[y = 2, x = 1, drop = FALSE], `[<-`(p, x = 2, value = p[1]^2)
+    p[y = 2, x = 1, drop = FALSE], `[<-`(p, x = 2, value = p[1]^2),
+    every = 1
   )
 })
 
