@@ -3,9 +3,9 @@
 # A bar for each row that has peers, on a logarithmic scale that starts at parity.
 draw_chart <- function(results, path) {
   timed <- results[rev(which(!is.na(results$speedup))), ]
-  png(path, 1000, 110 + 20 * nrow(timed), type = "cairo", pointsize = 14)
+  png(path, 1080, 110 + 20 * nrow(timed), type = "cairo", pointsize = 14)
   on.exit(dev.off())
-  par(mar = c(4, 23, 2.5, 1), las = 1, cex.axis = 0.85)
+  par(mar = c(4, 27, 2.5, 1), las = 1, cex.axis = 0.85)
   limits <- range(-1, 1, log2(c(timed$speedup, timed$eager_speedup)), na.rm = TRUE) + c(-0.3, 0.3)
   at <- barplot(
     log2(timed$speedup),
