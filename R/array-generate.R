@@ -116,11 +116,9 @@ kernel_source <- function(consumer, programs, notes = "") {
   )
 }
 
-# The state for kernel_on(). A contracted a * b + c would have other bits than R's, or than a stored
-# a * b gives.
+# The state for kernel_on().
 generated_kernel <- function(source) {
-  module <- new_module(source, NULL, NULL, options = "--fmad=false")
-  list2env(list(module = module), parent = emptyenv())
+  list2env(list(module = own_module(source)), parent = emptyenv())
 }
 
 # C calls this, with a consumer and its programs for each kernel. They compile side by side.

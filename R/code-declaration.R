@@ -54,7 +54,7 @@ masked <- function(code) {
   gsub(pattern, " ", code, perl = TRUE)
 }
 
-# Each kernel that masked source defines: list(name, parameters, bounds, is_template).
+# Each kernel that masked source defines: list(name, parameters, bounds, cluster, is_template).
 find_kernels <- function(code) {
   # Only a statement's start can begin a declaration, which keeps the search linear.
   pattern <- "\\bnamespace\\b[\\w:\\s]*\\{|[{}]|(?<![^;{}])[^;{}]*?\\b__global__\\b[^;{}]*+;?"
@@ -78,8 +78,10 @@ read_kernel_declaration <- function(text, scopes) {
   if (endsWith(text, ";") && !instantiates) {
     return(list())
   }
-  bounds <- all_matches(text, paste0("\\b__launch_bounds__\\s*", balanced_parentheses))
-  decorations <- "\\b(?:__launch_bounds__|__maxnreg__|__attribute__)\\s*"
+  arguments_of <- function(word) {
+    c(all_matches(text, paste0("\\b", word, "\\s*\\K", balanced_parentheses)), "()")[1]
+  }
+  decorations <- "\\b(?:__launch_bounds__|__cluster_dims__|__maxnreg__|__attribute__)\\s*"
   bare <- sub("[\\s;]*(noexcept[\\s;]*)?$", "", text, perl = TRUE)
   bare <- gsub(paste0(decorations, balanced_parentheses), " ", bare, perl = TRUE)
   parts <- split_declaration(bare)
@@ -91,7 +93,7 @@ read_kernel_declaration <- function(text, scopes) {
   list(list(
     name = paste(c(scopes, name), collapse = "::"),
     parameters = sub("(?s)\\s*=.*", "", parts$parameters, perl = TRUE),
-    bounds = if (length(bounds) > 0) sub("^\\w+\\s*", "", bounds[1]) else "()",
+    bounds = arguments_of("__launch_bounds__"), cluster = arguments_of("__cluster_dims__"),
     is_template = grepl("\\btemplate\\b", text) && !endsWith(name, ">")
   ))
 }

@@ -138,7 +138,7 @@ own_kernel <- function(file, name) {
     template <- if (endsWith(name, ">")) name
     module <- remember(
       paste("module", file, template),
-      new_module(NULL, package_path("kernels", file), NULL, template, options = "--fmad=false")
+      own_module(NULL, package_path("kernels", file), template)
     )
     launcher(list2env(list(module = module, name = name), parent = emptyenv()), NULL)
   })

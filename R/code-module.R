@@ -61,6 +61,12 @@ new_module <- function(code, file, image, name = NULL, options = NULL, include =
   state
 }
 
+# A contracted a * b + c would have other bits than R's, or than a stored a * b gives.
+own_module <- function(code, file = NULL, name = NULL) {
+  source <- c(new_source(code, file, "--fmad=false", name), list(is_own = TRUE))
+  list2env(list(source = source), parent = emptyenv())
+}
+
 # The compiled code that `code` or `file` holds, or NULL if it is source.
 given_image <- function(code, file) {
   if (is.null(file)) {

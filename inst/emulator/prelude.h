@@ -14,6 +14,7 @@
 #define __noinline__
 #define __launch_bounds__(...)
 #define __maxnreg__(...)
+#define __cluster_dims__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_assume(condition) ((void)0)
 #define NULL __null
@@ -99,13 +100,21 @@ constexpr int cudar_bound(int max_threads = 1024, int = 0, int = 0) {
   return max_threads < 1024 ? max_threads : 1024;
 }
 
+// Takes the arguments of __cluster_dims__.
+struct cudar_cluster {
+  unsigned x, y, z;
+  constexpr cudar_cluster(unsigned x = 0, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
+};
+
 template <int Number, auto Kernel, class... A>
-constexpr emulator_kernel cudar_kernel(const char *name, void (*)(A...), int max_threads = 1024) {
+constexpr emulator_kernel cudar_kernel(const char *name, void (*)(A...), int max_threads = 1024,
+                                       cudar_cluster cluster = {}) {
   return {name,
           cudar_emulator::run<Kernel, A...>,
           cudar_emulator::sizes<A...>,
           sizeof...(A),
           max_threads,
+          {cluster.x, cluster.x ? cluster.y : 0, cluster.x ? cluster.z : 0},
           &cudar_signature<Number, void (*)(A...)>};
 }
 

@@ -8,7 +8,7 @@ typedef struct {
 } emulator_exchange;
 
 typedef struct {
-  unsigned thread[3], block[3], block_dim[3], grid_dim[3];
+  unsigned thread[3], block[3], block_dim[3], grid_dim[3], cluster_dim[3];
   void *dynamic_shared;
   int cooperative;
 
@@ -18,6 +18,8 @@ typedef struct {
   const emulator_exchange *(*exchange)(unsigned mask, unsigned long long value, int line);
   // Ends the launch. `assertion` is NULL for a trap.
   void (*fail)(const char *assertion, const char *file, int line);
+  // Ends the launch as not supported. `action` completes "The emulator cannot ...".
+  void (*refuse)(const char *action, const char *file, int line);
   // These go around a call that takes one of the C library's locks, where a kernel must not stop.
   void (*hold_pauses)(void), (*allow_pauses)(void);
 } emulator_runtime;
@@ -28,6 +30,8 @@ typedef struct {
   const unsigned *parameter_sizes;
   unsigned parameter_count;
   int max_threads;
+  // From __cluster_dims__, or zeros.
+  unsigned cluster[3];
   // Its symbol spells the kernel's type, which is how R learns the signature.
   const char *signature;
 } emulator_kernel;

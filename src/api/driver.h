@@ -24,6 +24,8 @@ typedef size_t (*CUoccupancyB2DSize)(int block);
   X(CU_STREAM_CAPTURE_MODE_RELAXED, 2) \
   X(CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC, 1) \
   X(CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC, 1) \
+  X(CU_LAUNCH_ATTRIBUTE_COOPERATIVE, 2) \
+  X(CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, 4) \
   X(CU_EVENT_DISABLE_TIMING, 2) \
   X(CU_MEMHOSTALLOC_DEVICEMAP, 2)
 
@@ -43,6 +45,24 @@ typedef struct {
 } CUgraphEdgeData;
 
 typedef struct {
+  unsigned id;
+  union {
+    _Alignas(8) char pad[64];
+    int cooperative;
+    struct {
+      unsigned x, y, z;
+    } clusterDim;
+  } value;
+} CUlaunchAttribute;
+
+typedef struct {
+  unsigned gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes;
+  CUstream hStream;
+  CUlaunchAttribute *attrs;
+  unsigned numAttrs;
+} CUlaunchConfig;
+
+typedef struct {
   double x, y;
 } cuDoubleComplex;
 #endif
@@ -59,6 +79,7 @@ typedef struct {
   X(cuDeviceGetAttribute, , (int *value, CUdevice_attribute attribute, CUdevice device)) \
   X(cuDevicePrimaryCtxRetain, , (CUcontext *context, CUdevice device)) \
   X(cuCtxSetCurrent, , (CUcontext context)) \
+  X(cuCtxSynchronize, , (void)) \
   X(cuCtxGetLimit, , (size_t *value, CUlimit limit)) \
   X(cuCtxSetLimit, , (CUlimit limit, size_t value)) \
   X(cuMemGetInfo, _v2, (size_t *free, size_t *total)) \
@@ -123,6 +144,8 @@ typedef struct {
                                   unsigned grid_z, unsigned block_x, unsigned block_y, \
                                   unsigned block_z, unsigned shared, CUstream stream, \
                                   void **parameters)) \
+  X(cuLaunchKernelEx, , (const CUlaunchConfig *config, CUfunction function, void **parameters, \
+                         void **extra)) \
   X(cuLaunchKernel, , (CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, \
                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared, \
                        CUstream stream, void **parameters, void **extra))

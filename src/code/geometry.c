@@ -7,6 +7,7 @@
 #include <limits.h>
 
 #define WARP 32
+#define PORTABLE_CLUSTER_BLOCKS 8
 
 static int function_attribute(const kernel *function, CUfunction_attribute attribute) {
   int value = 0;
@@ -108,10 +109,61 @@ static int resident_blocks(const kernel *function, int64_t threads, int64_t shar
   return blocks;
 }
 
+static double cluster_blocks(const int64_t *cluster) {
+  return (double)cluster[0] * (double)cluster[1] * (double)cluster[2];
+}
+
+static void read_required_cluster(int64_t *cluster, const kernel *function) {
+  for (int i = 0; i < 3; i++)
+    cluster[i] = function_attribute(function, CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH + i);
+}
+
+void plan_cluster(launch_plan *self, SEXP cluster, bool grid_is_chosen) {
+  device *dev = self->function->base.device;
+  int64_t width = self->function->cluster_width;
+  if (!Rf_isNull(cluster)) {
+    self->cluster[1] = self->cluster[2] = 1;
+    read_extents(self->cluster, cluster, ".cluster", 1);
+    width = self->cluster[0];
+    if (!device_attribute(dev, CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH))
+      status_raise(dev->backend, LIBRARY_DRIVER, "cuLaunchKernelEx", CUDA_ERROR_NOT_SUPPORTED,
+                   "This GPU has no clusters, which need compute capability 9.0.", NULL);
+  }
+  if (cluster_blocks(self->cluster) > PORTABLE_CLUSTER_BLOCKS)
+    DRIVER(dev, cuFuncSetAttribute,
+           (self->function->id, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1));
+  if (grid_is_chosen && width > 1)
+    self->layout.grid[0] = (self->layout.grid[0] + width - 1) / width * width;
+}
+
+static _Noreturn void raise_cluster(const launch_plan *self, const char *message) {
+  status_raise(self->function->base.device->backend, LIBRARY_DRIVER, "cuLaunchKernelEx",
+               CUDA_ERROR_INVALID_CLUSTER_SIZE, message, NULL);
+}
+
+static void check_cluster(const launch_plan *self) {
+  int64_t required[3] = {0};
+  if (self->function->cluster_width)
+    read_required_cluster(required, self->function);
+  for (int i = 0; i < 3; i++) {
+    long long blocks = self->layout.grid[i];
+    long long extent = self->cluster[i] ? self->cluster[i] : required[i];
+    if (required[i] && extent != required[i])
+      raise_cluster(self, text("`.cluster` has %lld blocks along %c, and the kernel's "
+                               "__cluster_dims__ has %lld.",
+                               extent, 'x' + i, (long long)required[i]));
+    if (extent && blocks % extent)
+      raise_cluster(self, text("The grid has %lld blocks along %c, which is no whole number of "
+                               "clusters of %lld.",
+                               blocks, 'x' + i, extent));
+  }
+}
+
 void plan_check(const launch_plan *self) {
   const int64_t *grid = self->layout.grid, *block = self->layout.block;
   const kernel *function = self->function;
   check_limits(&self->layout, function);
+  check_cluster(self);
   if (!self->cooperative)
     return;
   int64_t blocks = grid[0] * grid[1] * grid[2];
@@ -122,12 +174,36 @@ void plan_check(const launch_plan *self) {
                 blocks, limit, "`resident_blocks` in cuda_attributes() of the kernel");
 }
 
+static int try_clusters(const launch_plan *self, const stream *queue, void **parameters) {
+  const int64_t *grid = self->layout.grid, *block = self->layout.block, *cluster = self->cluster;
+  if (cluster_blocks(cluster) > INT_MAX)
+    return CUDA_ERROR_INVALID_CLUSTER_SIZE;
+  CUlaunchAttribute attributes[] = {
+      {CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
+       {.clusterDim = {(unsigned)cluster[0], (unsigned)cluster[1], (unsigned)cluster[2]}}},
+      {CU_LAUNCH_ATTRIBUTE_COOPERATIVE, {.cooperative = 1}}};
+  CUlaunchConfig config = {(unsigned)grid[0],
+                           (unsigned)grid[1],
+                           (unsigned)grid[2],
+                           (unsigned)block[0],
+                           (unsigned)block[1],
+                           (unsigned)block[2],
+                           (unsigned)self->layout.shared,
+                           queue->id,
+                           attributes,
+                           self->cooperative ? 2 : 1};
+  return TRY_DRIVER(queue->base.device, cuLaunchKernelEx,
+                    (&config, self->function->id, parameters, NULL));
+}
+
 int plan_try(const launch_plan *self, const stream *queue, void **parameters) {
   const int64_t *grid = self->layout.grid, *block = self->layout.block;
   if (!grid[0] || !grid[1] || !grid[2])
     return CUDA_SUCCESS;
   if ((grid[0] | grid[1] | grid[2] | block[0] | block[1] | block[2]) > INT_MAX)
     return CUDA_ERROR_INVALID_VALUE;
+  if (self->cluster[0])
+    return try_clusters(self, queue, parameters);
   const device *dev = self->function->base.device;
 #define SHARED_ARGUMENTS \
   self->function->id, (unsigned)grid[0], (unsigned)grid[1], (unsigned)grid[2], (unsigned)block[0], \
@@ -137,7 +213,9 @@ int plan_try(const launch_plan *self, const stream *queue, void **parameters) {
 }
 
 void plan_launch(const launch_plan *self, const stream *queue, void **parameters) {
-  const char *routine = self->cooperative ? "cuLaunchCooperativeKernel" : "cuLaunchKernel";
+  const char *routine = self->cluster[0]    ? "cuLaunchKernelEx"
+                        : self->cooperative ? "cuLaunchCooperativeKernel"
+                                            : "cuLaunchKernel";
   queue_admit(queue, routine);
   int status = plan_try(self, queue, parameters);
   // A launch may have to enlarge the threads' stacks.
@@ -146,14 +224,19 @@ void plan_launch(const launch_plan *self, const stream *queue, void **parameters
   if (status == CUDA_SUCCESS)
     return;
   if (status == CUDA_ERROR_INVALID_VALUE || status == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES ||
-      status == CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE)
+      status == CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE ||
+      status == CUDA_ERROR_INVALID_CLUSTER_SIZE)
     plan_check(self);
+  if (status == CUDA_ERROR_INVALID_CLUSTER_SIZE && self->cluster[0])
+    raise_cluster(self, text("The device cannot hold a cluster of %.0f such blocks. %d is the most "
+                             "that every GPU with clusters allows.",
+                             cluster_blocks(self->cluster), PORTABLE_CLUSTER_BLOCKS));
   status_raise(queue->base.device->backend, LIBRARY_DRIVER, routine, status, NULL, NULL);
 }
 
 void geometry_launch(const geometry *self, const kernel *function, stream *queue,
                      void **parameters) {
-  plan_launch(&(launch_plan){*self, function, false}, queue, parameters);
+  plan_launch(&(launch_plan){.layout = *self, .function = function}, queue, parameters);
 }
 
 // The threads in a block, by default those of best occupancy, and the blocks that a multiprocessor

@@ -22,7 +22,12 @@ typedef struct {
   geometry layout;
   const kernel *function;
   bool cooperative;
+  // The blocks of a cluster, or zeros if the launch names none.
+  int64_t cluster[3];
 } launch_plan;
+
+// From a kernel's `.cluster`. A grid that came from `.n` grows to whole clusters.
+void plan_cluster(launch_plan *self, SEXP cluster, bool grid_is_chosen);
 
 // Raises if the launch breaks a limit.
 void plan_check(const launch_plan *self);

@@ -18,12 +18,13 @@ typedef enum {
   OPTION_SHARED,
   OPTION_STREAM,
   OPTION_COOPERATIVE,
+  OPTION_CLUSTER,
   OPTION_COUNT
 } option;
 
 static option find_option(SEXP tag) {
-  static const char *const names[] = {".n",      ".grid",   ".block",
-                                      ".shared", ".stream", ".cooperative"};
+  static const char *const names[] = {".n",      ".grid",        ".block",  ".shared",
+                                      ".stream", ".cooperative", ".cluster"};
   static SEXP symbols[OPTION_COUNT];
   for (int i = 0; i < OPTION_COUNT; i++) {
     symbols[i] = symbols[i] ? symbols[i] : Rf_install(names[i]);
@@ -160,7 +161,10 @@ SEXP external_launch(SEXP call, SEXP op, SEXP given, SEXP frame) {
   SEXP together = options[OPTION_COOPERATIVE];
   launch_plan plan = {as_geometry(function, options[OPTION_N], options[OPTION_GRID],
                                   options[OPTION_BLOCK], options[OPTION_SHARED]),
-                      function, together != R_NilValue && as_flag(together, ".cooperative")};
+                      function,
+                      together != R_NilValue && as_flag(together, ".cooperative"),
+                      {0}};
+  plan_cluster(&plan, options[OPTION_CLUSTER], options[OPTION_N] != R_NilValue);
   SEXP uploads = PROTECT(arguments_convert(x, arguments));
   if (capture_is_open) {
     capture_launch(&plan, arguments);

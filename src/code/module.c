@@ -141,6 +141,9 @@ SEXP r_kernel_load(SEXP x, SEXP symbol, SEXP name, SEXP signature, SEXP prints) 
   read_parameters(self, signature);
   DRIVER(dev, cuFuncGetAttribute,
          (&self->shared_limit, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, self->id));
+  if (device_attribute(dev, CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH))
+    DRIVER(dev, cuFuncGetAttribute,
+           (&self->cluster_width, CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH, self->id));
   UNPROTECT(1);
   return result;
 }

@@ -39,6 +39,8 @@ typedef struct {
   bool prints;
   // The dynamic shared memory that launches may use so far.
   int shared_limit;
+  // The blocks along x that __cluster_dims__ asks for, or 0.
+  int cluster_width;
   // The last answer of the occupancy calculator.
   struct {
     int shared, grid, block;

@@ -51,6 +51,7 @@ static CUresult device_attribute(int *value, CUdevice_attribute attribute, CUdev
       [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN] = MAX_SHARED_BYTES,
       [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR] = MAX_BLOCK_THREADS,
       [CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH] = 1,
+      [CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH] = 1,
       [CU_DEVICE_ATTRIBUTE_WARP_SIZE] = 32,
       [CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = 1,
       [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = 9,
@@ -67,6 +68,10 @@ static CUresult context_retain(CUcontext *context, CUdevice device) {
 // New work starts here, and must not inherit the reason of a failure that was never raised.
 static CUresult context_set(CUcontext context) {
   emulator_forget_failure();
+  return CUDA_SUCCESS;
+}
+
+static CUresult context_is_done(void) {
   return CUDA_SUCCESS;
 }
 
@@ -143,6 +148,7 @@ void emulator_fill_device(driver_table *table) {
   table->cuDeviceGetAttribute = device_attribute;
   table->cuDevicePrimaryCtxRetain = context_retain;
   table->cuCtxSetCurrent = context_set;
+  table->cuCtxSynchronize = context_is_done;
   table->cuCtxGetLimit = limit_get;
   table->cuCtxSetLimit = limit_set;
   table->cuStreamCreateWithPriority = stream_create;

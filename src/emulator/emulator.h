@@ -11,6 +11,7 @@
 #define MAX_BLOCK_THREADS 1024
 #define MAX_BLOCK_DEPTH 64
 #define MAX_GRID_HEIGHT 65535
+#define MAX_CLUSTER_BLOCKS 16
 #define DEFAULT_SHARED_BYTES 49152
 #define MAX_SHARED_BYTES 232448
 
@@ -41,7 +42,8 @@ typedef struct {
   emulator_runtime *runtime;
   void **parameters;
   size_t shared_bytes;
-  unsigned grid[3], block[3];
+  // A cluster of zeros is left to the kernel.
+  unsigned grid[3], block[3], cluster[3];
   bool cooperative, is_deferred;
 } emulated_launch;
 

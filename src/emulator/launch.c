@@ -43,6 +43,10 @@ ON_FIBER static void fail(const char *assertion, const char *file, int line) {
   launch_fail(CUDA_ERROR_LAUNCH_FAILED, "called __trap() at %s:%d", file, line);
 }
 
+ON_FIBER static void refuse(const char *action, const char *file, int line) {
+  launch_fail(CUDA_ERROR_NOT_SUPPORTED, "is at %s:%d. The emulator cannot %s", file, line, action);
+}
+
 ON_FIBER static void run_grid(void) {
   unsigned *block = launch.runtime->block;
   for (block[2] = 0; block[2] < launch.grid[2]; block[2]++)
@@ -108,10 +112,12 @@ CUresult emulator_run(emulated_launch what) {
   *runtime = (emulator_runtime){.dynamic_shared = shared->start,
                                 .cooperative = launch.cooperative,
                                 .fail = fail,
+                                .refuse = refuse,
                                 .hold_pauses = trap_hold_pauses,
                                 .allow_pauses = trap_allow_pauses};
   memcpy(runtime->grid_dim, launch.grid, sizeof launch.grid);
   memcpy(runtime->block_dim, launch.block, sizeof launch.block);
+  memcpy(runtime->cluster_dim, launch.cluster, sizeof launch.cluster);
   scheduler_prepare(&launch);
   if (launch.is_deferred) {
     go_on = start_grid;

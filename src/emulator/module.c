@@ -122,13 +122,17 @@ static CUresult parameter_info(CUfunction function, size_t index, size_t *offset
 }
 
 static CUresult attribute_get(int *value, CUfunction_attribute attribute, CUfunction function) {
+  unsigned axis = (unsigned)attribute - CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH;
   *value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? function->kernel->max_threads
            : attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES ? function->shared_limit
-                                                                          : 0;
+           : axis < 3 ? (int)function->kernel->cluster[axis]
+                      : 0;
   return CUDA_SUCCESS;
 }
 
 static CUresult attribute_set(CUfunction function, CUfunction_attribute attribute, int value) {
+  if (attribute == CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED)
+    return CUDA_SUCCESS;
   if (attribute != CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES || value > MAX_SHARED_BYTES)
     return CUDA_ERROR_INVALID_VALUE;
   function->shared_limit = value;
@@ -152,6 +156,18 @@ void emulator_defer(CUfunction function) {
   function->is_deferred = true;
 }
 
+static bool settle_cluster(emulated_launch *what, const unsigned *required) {
+  double blocks = 1;
+  for (int i = 0; i < 3; i++) {
+    unsigned *extent = &what->cluster[i];
+    *extent = *extent ? *extent : required[i] ? required[i] : 1;
+    if (what->grid[i] % *extent || (required[i] && required[i] != *extent))
+      return false;
+    blocks *= *extent;
+  }
+  return blocks <= MAX_CLUSTER_BLOCKS;
+}
+
 CUresult launch_complete(emulated_launch *what, CUfunction function) {
   const unsigned *grid = what->grid, *block = what->block;
   double threads = (double)block[0] * block[1] * block[2];
@@ -161,6 +177,8 @@ CUresult launch_complete(emulated_launch *what, CUfunction function) {
     return CUDA_ERROR_INVALID_VALUE;
   if (what->cooperative && (grid[0] | grid[1] | grid[2]) > 1)
     return CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
+  if (!settle_cluster(what, function->kernel->cluster))
+    return CUDA_ERROR_INVALID_CLUSTER_SIZE;
   what->kernel = function->kernel;
   what->runtime = function->runtime;
   what->is_deferred = function->is_deferred;
@@ -191,6 +209,22 @@ static CUresult launch_together(CUfunction function, unsigned grid_x, unsigned g
   return start(function, (emulated_launch){LAUNCH_OF_ARGUMENTS, .cooperative = true}, stream);
 }
 
+static CUresult launch_configured(const CUlaunchConfig *config, CUfunction function,
+                                  void **parameters, void **extra) {
+  emulated_launch what = {.parameters = parameters,
+                          .shared_bytes = config->sharedMemBytes,
+                          .grid = {config->gridDimX, config->gridDimY, config->gridDimZ},
+                          .block = {config->blockDimX, config->blockDimY, config->blockDimZ}};
+  for (unsigned i = 0; i < config->numAttrs; i++) {
+    const CUlaunchAttribute *each = &config->attrs[i];
+    if (each->id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE)
+      what.cooperative = each->value.cooperative;
+    else
+      memcpy(what.cluster, &each->value.clusterDim, sizeof what.cluster);
+  }
+  return start(function, what, config->hStream);
+}
+
 void emulator_fill_modules(driver_table *table) {
   table->cuModuleLoadDataEx = load;
   table->cuModuleUnload = unload;
@@ -205,5 +239,6 @@ void emulator_fill_modules(driver_table *table) {
   table->cuOccupancyMaxPotentialBlockSize = best_block;
   table->cuOccupancyMaxActiveBlocksPerMultiprocessor = resident_blocks;
   table->cuLaunchKernel = launch;
+  table->cuLaunchKernelEx = launch_configured;
   table->cuLaunchCooperativeKernel = launch_together;
 }

@@ -181,7 +181,7 @@ void record_launch(SEXP kernel_handle, const launch_plan *launch, const argument
   operation *own = operation_new(the_tape, LAUNCH, NULL, size);
   own->launch = *launch;
   const int64_t *grid = launch->layout.grid;
-  own->is_direct = launch->cooperative || grid[0] * grid[1] * grid[2] == 0;
+  own->is_direct = launch->cooperative || launch->cluster[0] || grid[0] * grid[1] * grid[2] == 0;
   own->parameters = (void **)tape_allocate(the_tape, (size_t)function->count * sizeof(void *));
   // A user's kernel may change its module's variables.
   own->has_effect = !the_tape->is_in_verb;

@@ -57,6 +57,7 @@ driver_workloads <- function() {
     launch = function() saxpy(2, 1, 1:2, 1:2, .n = 2),
     shared = function() cuda_kernel(image = image)(2, 0, x, x, .block = 2, .shared = 60000),
     cooperative = function() saxpy(2, 0, x, x, .block = 2, .cooperative = TRUE),
+    cluster = function() saxpy(2, 0, x, x, .n = 2, .cluster = 2),
     snapshot = function() list(x + 1, saxpy(2, 0, x, x, .n = 2)),
     printf = function() utils::capture.output(talk(.block = 1)),
     variable = function() cuda_global(`cuda_global<-`(module, "total", value = 2), "total"),

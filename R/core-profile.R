@@ -1,0 +1,3 @@
+profiled_compile <- function(image) {
+  image
+}
