@@ -9,8 +9,8 @@
 #'
 #' @param from A `cuda_array` of the same type and length, on any device, or an R vector of the same
 #'   length, which is converted.
-#' @param to A `cuda_array`. It keeps its shape. A slice is a new array, so to change part of `x`
-#'   write `x[, 1] <- from`.
+#' @param to A `cuda_array`. It keeps its shape. A slice is a new array, so to change part of one in
+#'   place give a [cuda_view()].
 #' @return `to`, invisibly.
 #' @examples
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}

@@ -7,11 +7,12 @@
 #' Arrays are values, as R's are, with one exception. A [kernel][cuda_kernel] that writes through a
 #' pointer changes that array in place, under every name that plain assignment gave it. It never
 #' changes an array that was computed or reshaped from it earlier. `cuda_clone()` makes a copy for a
-#' kernel to write to.
+#' kernel to write to, and [cuda_view()] lets it write to a part.
 #'
 #' @param x For `cuda_array()`, a numeric, logical, raw, complex or `integer64` vector, matrix or
 #'   array, a data frame of numbers, a matrix of the Matrix package, which [stays
-#'   sparse][cuda_sparse] if it is, or a `cuda_array` to convert or to move to the current device.
+#'   sparse][cuda_sparse] if it is, a [Python array][cuda_address], or a `cuda_array` to convert or
+#'   to move to the current device.
 #'   Attributes are kept, but a date or a time series gives only its numbers and its shape. For the
 #'   others, a `cuda_array`.
 #' @param type `"double"`, `"float"`, `"integer"`, `"logical"`, `"raw"`, `"complex"`, `"int64"`,
@@ -49,6 +50,9 @@ cuda_array <- function(x, type = NULL) {
   }
   if (is_sparse(x) || is_sparse_matrix(x)) {
     return(as_sparse(x, cuda_device(), type))
+  }
+  if (inherits(x, "python.builtin.object")) {
+    return(cuda_array(from_python(x), type))
   }
   if (is_matrix_object(x)) {
     x <- as.matrix(check_valid_matrix(x))

@@ -6,7 +6,8 @@ array_header <- function(x) {
   }
   device <- .Call(C_array_device, x, FALSE)
   place <- if (is.null(device)) "not yet on a device" else paste("on", device_label(device))
-  sprintf("<cuda_array> %s [%s] %s", cuda_type(x), format_extents(x), place)
+  kind <- if (is_view(x)) ", a view" else ""
+  sprintf("<cuda_array> %s [%s] %s%s", cuda_type(x), format_extents(x), place, kind)
 }
 
 # A long pending array is not stored for the sake of a few elements: it may not even fit.

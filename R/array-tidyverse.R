@@ -1,4 +1,5 @@
-# Methods for ggplot2, and for vctrs, on which tibble and dplyr rest. Each hands on host data.
+# Methods for ggplot2, for vctrs, on which tibble and dplyr rest, and for waldo, on which testthat
+# does. Each hands on host data.
 
 # With no elements, so that nothing is downloaded.
 host_prototype <- function(x) {
@@ -58,6 +59,15 @@ tidy_rescale_mid <- function(x, ...) {
   scales::rescale_mid(host_value(x), ...)
 }
 
+tidy_compared <- function(x, path = "x") {
+  list(object = cuda_collect(x), path = path)
+}
+
+# For testthat's second edition.
+tidy_compare <- function(x, y, ...) {
+  testthat::compare(cuda_collect(x), cuda_collect(y), ...)
+}
+
 # For roxygen. vctrs names a method of two arguments by both classes.
 tidy_directives <- function() {
   paired <- function(class, others) {
@@ -72,11 +82,13 @@ tidy_directives <- function() {
     "vctrs::vec_ptype" = "prototype", "vctrs::vec_ptype_finalise" = "final_type",
     "vctrs::vec_restore" = "restore", "vctrs::vec_proxy_order" = "order",
     "vctrs::vec_ptype_abbr" = "abbreviation", "ggplot2::scale_type" = "scale_type",
-    "scales::rescale" = "rescale", "scales::rescale_mid" = "rescale_mid"
+    "scales::rescale" = "rescale", "scales::rescale_mid" = "rescale_mid",
+    "waldo::compare_proxy" = "compared", "testthat::compare" = "compare"
   )
   c(
     sprintf("S3method(%s,cuda_array,tidy_%s)", names(methods), methods),
     sprintf("S3method(vctrs::%s,cuda_factor,tidy_%s)", names(of_factors), of_factors),
+    sprintf("S3method(waldo::compare_proxy,%s,tidy_compared)", c("cuda_factor", "cuda_sparse")),
     sprintf("S3method(vctrs::vec_ptype2,%s,tidy_common_type)", pairs),
     sprintf("S3method(vctrs::vec_cast,%s,tidy_cast)", pairs)
   )

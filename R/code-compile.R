@@ -38,8 +38,9 @@ cuda_compile <- function(code = NULL, file = NULL, arch = NULL, options = NULL,
   compile_source(source, compiler)
 }
 
-# A compiler is list(key, system_folders, run), and perhaps `start`, which works in the background.
-# The key is all about it that affects a result.
+# A compiler is list(key, system_folders, run, explain). The key is all about it that affects a
+# result. It may have `start`, which works in the background, and `other`, which gives a compiler
+# for what this one refuses.
 device_compiler <- function(device, output = NULL) {
   if (is.character(device)) emulator_builder(output) else nvrtc_for_device(device, output)
 }
@@ -50,32 +51,37 @@ compile_source <- function(source, compiler) {
 
 # Gives a function that gives the image.
 started_compile <- function(source, compiler, at_once = TRUE) {
-  folders <- c(
+  folders <- header_folders(source, compiler)
+  found <- included_headers(source, folders, compiler$system_folders)
+  other <- if (!isTRUE(source$is_own) && !is.null(compiler$other)) compiler$other()
+  # Where the package is installed makes no difference.
+  paths <- sub(normalizePath(package_path()), "", names(found$headers), fixed = TRUE)
+  key <- if (found$is_complete) {
+    list(getNamespaceVersion("cudar"), compiler$key, other$key, source, paths, unname(found$headers))
+  }
+  starts <- at_once && !is.null(compiler$start) && !file.exists(cache_path(key))
+  finish <- if (starts) compiler$start(source, folders)
+  run <- function() if (starts) finish() else compile_in_turn(source, folders, compiler, other)
+  function() cached(key, profiled_compile(run()))
+}
+
+header_folders <- function(source, compiler) {
+  c(
     option_values(source$options, "-I"), package_path("include"), compiler$system_folders,
     package_path("include", "standard")
   )
-  headers <- included_headers(source, folders, compiler$system_folders)
-  version <- getNamespaceVersion("cudar")
-  # Where the package is installed makes no difference.
-  names(headers) <- if (length(headers) > 0) {
-    sub(normalizePath(package_path()), "", names(headers), fixed = TRUE)
-  }
-  key <- if (!is.null(headers)) list(version, compiler$key, source, headers)
-  starts <- at_once && !is.null(compiler$start) && !file.exists(cache_path(key))
-  finish <- if (starts) compiler$start(source, folders)
-  function() cached(key, profiled_compile(if (starts) finish() else compiler$run(source, folders)))
+}
+
+# Warnings can come first, and bury the error.
+from_first_error <- function(log) {
+  lines <- strsplit(trimws(log), "\n", fixed = TRUE)[[1]]
+  lines[seq_along(lines) >= c(grep("\\berror\\b|undefined reference", lines), 1)[1]]
 }
 
 stop_compile <- function(log, status = "NVRTC_ERROR_COMPILATION", routine = NULL, hint = NULL) {
-  lines <- strsplit(trimws(log), "\n", fixed = TRUE)[[1]]
-  # Warnings can come first, and bury the error.
-  first_error <- c(grep("\\berror\\b|undefined reference", lines), 1)[1]
-  lines <- lines[seq_along(lines) >= first_error]
+  lines <- from_first_error(log)
   if (length(lines) > 20) {
     lines <- c(lines[1:20], "... The condition's `log` has the rest.")
-  }
-  if (grepl("\\b(M_PI|M_E|M_SQRT2|INFINITY|NAN)\\b.* (is undefined|not declared)", log)) {
-    hint <- c(hint, "For constants such as M_PI and INFINITY, add #include <math.h>.")
   }
   abort(
     paste(c("The code did not compile:", strtrim(lines, 300), hint), collapse = "\n"),
@@ -83,9 +89,9 @@ stop_compile <- function(log, status = "NVRTC_ERROR_COMPILATION", routine = NULL
   )
 }
 
-# Compilers quote the source, and a header need not be UTF-8.
+# Compilers quote the source, which need not be UTF-8.
 as_log <- function(text) {
-  iconv(paste(text, collapse = "\n"), "UTF-8", "UTF-8", sub = "byte")
+  iconv(list(charToRaw(paste(text, collapse = "\n"))), "UTF-8", "UTF-8", sub = "byte")
 }
 
 joined_logs <- function(...) {

@@ -1,8 +1,9 @@
 # Reads kernels' declarations from C++ text: from demangled symbols, and from source.
 
-balanced_parentheses <- "(\\((?:[^()]++|(?-1))*+\\))"
+# In PCRE, \w is only ASCII.
+qualified_word <- "(?:[\\w:]|[^\\x01-\\x7f])+"
 
-literals <- "\"(?:[^\"\\\\\n]|\\\\.)*+\"|(?<![0-9a-fA-F])'(?:[^'\\\\\n]|\\\\.)*+'"
+balanced_parentheses <- "(\\((?:[^()]++|(?-1))*+\\))"
 
 # Splits at the commas that no bracket encloses.
 split_parameters <- function(text) {
@@ -45,15 +46,6 @@ signature_types <- function(symbol) {
   split_declaration(sub("\\s*>$", "", .Call(C_demangle, symbol)))$parameters
 }
 
-# Source with its comments, literals and directives blanked out, so that patterns see only code.
-masked <- function(code) {
-  pattern <- paste(
-    "(?s)//[^\n]*", "/\\*.*?\\*/", literals, "(?m)^[ \t]*#(?:[^\n\\\\]|\\\\\r?.)*+",
-    sep = "|"
-  )
-  gsub(pattern, " ", code, perl = TRUE)
-}
-
 # Each kernel that masked source defines: list(name, parameters, bounds, cluster, is_template).
 find_kernels <- function(code) {
   # Only a statement's start can begin a declaration, which keeps the search linear.
@@ -86,7 +78,7 @@ read_kernel_declaration <- function(text, scopes) {
   bare <- gsub(paste0(decorations, balanced_parentheses), " ", bare, perl = TRUE)
   parts <- split_declaration(bare)
   head <- sub("(?s).*\\b__global__\\b", "", parts$head, perl = TRUE)
-  name <- all_matches(head, "(?s)[\\w:]+\\s*(<.*>)?$")
+  name <- all_matches(head, paste0("(?s)", qualified_word, "\\s*(<.*>)?$"))
   if (length(name) != 1) {
     return(list())
   }
@@ -111,9 +103,9 @@ parameter_name <- function(declaration) {
   if (name %in% type_words) "" else name
 }
 
-# No compiler reports the names of parameters, so they come from the source, where it is clear.
-name_parameters <- function(kernels, code) {
-  declared <- find_kernels(masked(code))
+# No compiler reports the names of parameters, so they come from masked source, where it is clear.
+name_parameters <- function(kernels, texts) {
+  declared <- do.call(c, lapply(texts, find_kernels))
   bare <- function(kernel) sub(".*::", "", sub("\\s*<.*", "", kernel$name))
   lapply(kernels, function(kernel) {
     fits <- function(other) {

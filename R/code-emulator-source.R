@@ -3,12 +3,9 @@
 # Returns the code, and in the order of their tables, the variables and each kernel's name and
 # symbol.
 translate_for_emulator <- function(code, templates) {
-  plain <- masked(code)
+  plain <- with_letters(masked(code))
   if (grepl("\\b(asm|__asm|__asm__)\\b", plain, perl = TRUE)) {
-    stop_unsupported(paste(
-      "The emulator cannot run inline assembly. Put a plain version of it under",
-      "#ifdef __CUDAR_EMULATOR__."
-    ))
+    stop_beyond_emulator("cannot run inline assembly.")
   }
   # Our table would get the blame for a brace that the source leaves open.
   if (length(all_matches(plain, "\\{")) > length(all_matches(plain, "\\}"))) {
@@ -45,8 +42,15 @@ translate_for_emulator <- function(code, templates) {
   )
 }
 
+# GCC's preprocessor writes a letter beyond ASCII by its number.
+with_letters <- function(code) {
+  found <- gregexpr("\\\\U[0-9a-f]{8}", code, perl = TRUE)
+  numbers <- strtoi(substring(regmatches(code, found)[[1]], 3), 16)
+  `regmatches<-`(code, found, value = list(intToUtf8(numbers, multiple = TRUE)))
+}
+
 kernel_scope <- function(kernel) {
-  sub("(^|::)\\w+\\s*(<.*)?$", "", kernel$name)
+  sub("(^|::)[^:<]+(<.*)?$", "", kernel$name)
 }
 
 # The cast picks the kernel from all that share its name, which may include a math function such as
@@ -80,7 +84,8 @@ translate_shared <- function(code) {
 
 # Leaves string and character literals alone.
 replace_in_code <- function(pattern, replacement, code) {
-  gsub(paste0("(?:", literals, ")(*SKIP)(*FAIL)|", pattern), replacement, code, perl = TRUE)
+  pattern <- paste0("(?:", pattern, ")|(?:", literals, ")(*SKIP)(*FAIL)")
+  as_bytes(gsub(pattern, replacement, code, perl = TRUE, useBytes = TRUE))
 }
 
 # The module's symbol table spells out the type in each row of its tables.
@@ -96,8 +101,4 @@ emulated_kernels <- function(symbols, names) {
     function(name, symbol) list(name = name, types = signature_types(symbol)),
     names, symbols[seq_along(names)]
   )
-}
-
-emulated_variables <- function(symbols, names) {
-  Map(new_variable, names, utils::tail(symbols, length(names)))
 }

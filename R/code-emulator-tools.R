@@ -53,11 +53,14 @@ run_compiler <- function(arguments, relabel = identity, refuse = stop_compile) {
 
 # Not Sys.which(), which needs a program on the PATH itself in some builds of R.
 check_on_path <- function(program) {
-  folders <- strsplit(Sys.getenv("PATH"), ":", fixed = TRUE)[[1]]
-  paths <- if (grepl("/", program, fixed = TRUE)) program else file.path(folders, program)
+  paths <- if (grepl("/", program, fixed = TRUE)) program else file.path(path_folders(), program)
   if (!any(file.access(paths, 1) == 0)) {
     stop_without_compiler(sprintf("%s is not on the PATH", quoted(program)))
   }
+}
+
+path_folders <- function() {
+  strsplit(Sys.getenv("PATH"), ":", fixed = TRUE)[[1]]
 }
 
 new_build_folder <- function(prefix) {

@@ -8,15 +8,39 @@ emulator_builder <- function(output) {
     files <- list.files(package_path("emulator"), full.names = TRUE, recursive = TRUE)
     checksum(unlist(lapply(files, read_bytes)))
   })
-  list(key = list(compiler_choice(), R.version$platform, prelude), run = emulator_compile)
+  list(
+    key = list(compiler_choice(), R.version$platform, prelude), run = emulator_compile,
+    explain = explain_for_emulator
+  )
 }
 
 emulator_compile <- function(source, folders) {
+  is_piece <- any(grepl(relocatable_option, source$options))
+  built <- emulator_build(source, folders, is_piece)
+  count <- length(built$kernels)
+  symbols <- signature_symbols(built$bytes, count + length(built$variables))
+  header <- if (is_piece) emulator_piece_header else emulator_image_header
+  described_image(
+    new_image(with_emulator_header(built$bytes, header), "emulator", log = built$log),
+    emulated_kernels(symbols, built$kernels),
+    Map(new_variable, built$variables, symbols[seq_along(symbols) > count]),
+    source, user_texts(source, folders),
+    function(probe) emulator_build(probe, folders, TRUE)$bytes
+  )
+}
+
+# Gives the bytes of an object file if `is_piece`, and else of a shared object, with the log and the
+# names in their tables.
+emulator_build <- function(source, folders, is_piece) {
   folder <- new_build_folder("build")
   on.exit(unlink(folder, recursive = TRUE))
-  paths <- file.path(folder, c(basename(source_label(source)), "expanded.cpp", "module.so"))
-  relabel <- function(text) gsub(paths[1], source_label(source), text, fixed = TRUE)
-  write_build_text(source$code, paths[1])
+  # Apart from our files, since it may have the name of one.
+  own <- file.path(folder, "source")
+  in_temporary_folder(dir.create(own))
+  path <- file.path(own, basename(source_label(source)))
+  products <- file.path(folder, c("expanded.cpp", "module.so"))
+  relabel <- function(text) gsub(path, source_label(source), text, fixed = TRUE)
+  write_build_text(source$code, path)
 
   options <- source$options
   standard <- if (any(grepl("^--?std[= ]c\\+\\+20$", options))) "-std=c++20"
@@ -25,27 +49,18 @@ emulator_compile <- function(source, folders) {
     common, "-E", "-D__CUDACC__", "-D__CUDACC_RTC__", "-D__CUDA_ARCH__=900", "-D__CUDAR_EMULATOR__",
     grep("^-[DU]", options, value = TRUE),
     sprintf("-I%s", c(folders, package_path("emulator", "include"))),
-    sprintf("--include=%s", option_values(options, "--pre-include=")), paths[1], "-o", paths[2]
+    sprintf("--include=%s", option_values(options, "--pre-include=")), path, "-o", products[1]
   ))
-  translated <- translate_for_emulator(as_log(readLines(paths[2])), source$names)
-  write_build_text(translated$code, paths[2])
-  is_piece <- any(grepl(relocatable_option, options))
+  translated <- translate_for_emulator(bytes_text(read_bytes(products[1])), source$names)
+  write_build_text(translated$code, products[1])
   no_asserts <- grep("^-DNDEBUG", options, value = TRUE)
   prelude <- if (length(c(standard, no_asserts)) == 0) precompiled_prelude()
   log <- run_compiler(relabel = relabel, c(
-    common, emulator_flags(), no_asserts, sprintf("-fmacro-prefix-map=%s/=", folder),
+    common, emulator_flags(), no_asserts, sprintf("-fmacro-prefix-map=%s/=", own),
     "-include", prelude %||% package_path("emulator", "prelude.h"),
-    paths[2], "-o", paths[3], if (is_piece) "-c" else emulator_link_flags()
+    products[1], "-o", products[2], if (is_piece) "-c" else emulator_link_flags()
   ))
-
-  bytes <- read_bytes(paths[3])
-  symbols <- signature_symbols(bytes, length(translated$kernels) + length(translated$variables))
-  new_image(
-    with_emulator_header(bytes, if (is_piece) emulator_piece_header else emulator_image_header),
-    "emulator",
-    kernels = name_parameters(emulated_kernels(symbols, translated$kernels), source$code),
-    variables = emulated_variables(symbols, translated$variables), log = log
-  )
+  c(list(bytes = read_bytes(products[2]), log = log), translated[names(translated) != "code"])
 }
 
 # Parsing the prelude is a third of a small build. Precompiling it costs as much as three parses, so

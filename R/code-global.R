@@ -4,8 +4,10 @@
 #' `cuda_global(mod, name) <- value` sets it. Both come after the work that is queued on the device,
 #' and act on the module as it is loaded on the current device, or on that of an array `value`.
 #'
-#' The variable's type comes from the compiler. An array of any rank is a plain vector in C's order,
-#' and a struct is raw bytes. So is every variable of a PTX or cubin file, unless you give a `type`.
+#' The variable's type comes from the compiler. An array of any rank is a plain vector in C's order.
+#' A struct takes a named list, and an array of them a data frame, as a [kernel's
+#' argument][cuda_kernel] does. They are read as raw bytes, or in those forms with `type = "list"`.
+#' Every variable of a PTX or cubin file is raw bytes, unless you give a `type`.
 #' A `const` variable is out of reach, since the compiler builds its value into the kernels.
 #'
 #' Values belong to the loaded module. One that is saved, or sent to a worker, starts again from the
@@ -13,9 +15,9 @@
 #'
 #' @param mod A [module][cuda_module], or a kernel of one.
 #' @param name The variable's name, with its namespace if it has one.
-#' @param type An [element type][cuda_array] to see the variable's bytes as.
-#' @param value A vector or a `cuda_array` with one element for each of the variable's, or one
-#'   number for all of them.
+#' @param type An [element type][cuda_array] to see the variable's bytes as, or `"list"`.
+#' @param value A vector or a `cuda_array` with one element for each of the variable's, one
+#'   number for all of them, a list or a data frame.
 #' @return An ordinary R vector.
 #' @examples
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
@@ -30,7 +32,13 @@
 #' cuda_global(mod, "total")
 #' @export
 cuda_global <- function(mod, name, type = NULL) {
-  variable <- find_variable(mod, name, type, cuda_device())
+  as_list <- identical(type, "list")
+  variable <- find_variable(mod, name, if (as_list) "raw" else type, cuda_device())
+  if (as_list) {
+    bytes <- .Call(C_variable_read, variable$module, variable$symbol, "raw", FALSE)
+    layout <- variable_layout(variable, name)
+    return(plain_value(layout, bytes))
+  }
   bits <- variable$type == "int64" && requireNamespace("bit64", quietly = TRUE)
   .Call(C_variable_read, variable$module, variable$symbol, variable$type, bits)
 }
@@ -39,10 +47,13 @@ cuda_global <- function(mod, name, type = NULL) {
 #' @export
 `cuda_global<-` <- function(mod, name, type = NULL, value) {
   device <- if (is_array(value)) array_device(value) else cuda_device()
-  variable <- find_variable(mod, name, type, device)
-  if (variable$is_untyped && !is.raw(value)) {
+  is_record <- is.list(value) || is.character(value)
+  variable <- find_variable(mod, name, if (is_record) "raw" else type, device)
+  if (is_record) {
+    value <- pack_one(variable_layout(variable, name), value, list(label = sprintf("`%s`", name)))$bytes
+  } else if (variable$is_untyped && !is.raw(value)) {
     if (!is_array(value) || cuda_type(value) != "raw") {
-      stop_argument("The elements of `%s` have no known type. Give raw bytes, or a `type`.", name)
+      stop_argument("The elements of `%s` have no known type. Give a list, raw bytes or a `type`.", name)
     }
   }
   if (is.atomic(value) && length(value) == 1 && !is_array(value)) {
@@ -57,11 +68,12 @@ new_variable <- function(symbol, signature) {
   type <- sub("^[^<]*<(\\d+, )?(.*?) *>$", "\\2", .Call(C_demangle, signature), perl = TRUE)
   type <- trimws(gsub("\\[\\d*\\]|\\bvolatile\\b", "", type))
   if (!grepl("\\bconst$", type)) {
-    list(symbol = symbol, type = element_of(type, is_pointer = TRUE))
+    base <- if (!grepl("[*(]", type)) type
+    list(symbol = symbol, type = element_of(type, is_pointer = TRUE), base = base)
   }
 }
 
-# Returns list(module, symbol, type, length, is_untyped).
+# Returns list(module, symbol, type, length, is_untyped, known).
 find_variable <- function(mod, name, type, device) {
   check_string(name)
   loaded <- module_on(state_of_module(mod), device)
@@ -74,7 +86,7 @@ find_variable <- function(mod, name, type, device) {
     if (!is.null(length)) {
       return(list(
         module = loaded$handle, symbol = symbol, type = type, length = length,
-        is_untyped = is_untyped
+        is_untyped = is_untyped, known = known
       ))
     }
   }
@@ -86,6 +98,16 @@ find_variable <- function(mod, name, type, device) {
     ),
     "cuda_argument_error", cuda_enum("CUresult", "CUDA_ERROR_NOT_FOUND")
   )
+}
+
+# `variable` has the type raw.
+variable_layout <- function(variable, name) {
+  known <- variable$known
+  layout <- if (!is.null(known$base)) type_layout(known, known$layouts)
+  if (!isTRUE(layout$size > 0)) {
+    stop_argument("The layout of `%s` is not known. Use raw bytes.", name)
+  }
+  if (variable$length > layout$size) array_layout(layout, variable$length / layout$size) else layout
 }
 
 mangled_variable <- function(name) {

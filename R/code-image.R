@@ -1,11 +1,12 @@
 # An image is compiled code. `kernels` holds what is known of each kernel, by its symbol, and
 # `variables` of each variable, by its name.
 
-new_image <- function(bytes, format, arch = NULL, kernels = list(), log = "", variables = list()) {
+new_image <- function(bytes, format, arch = NULL, kernels = list(), log = "", variables = list(),
+                      compiler = NULL) {
   structure(
     bytes,
     format = format, arch = arch, kernels = kernels, variables = variables, log = log,
-    class = "cuda_image"
+    compiler = compiler, class = "cuda_image"
   )
 }
 
@@ -14,7 +15,7 @@ starts_with_bytes <- function(bytes, prefix) {
 }
 
 is_ptx <- function(text) {
-  grepl("^\\s*\\.version\\s+[0-9]", without_comments(text), useBytes = TRUE)
+  grepl("^\\s*+\\.version\\s+[0-9]", without_comments(text), perl = TRUE, useBytes = TRUE)
 }
 
 # Where text may also be a path.
@@ -51,10 +52,7 @@ is_relocatable <- function(image) {
 }
 
 ptx_text <- function(bytes) {
-  if (starts_with_bytes(bytes, c(0xef, 0xbb, 0xbf))) {
-    bytes <- bytes[-(1:3)]
-  }
-  as_log(rawToChar(bytes[bytes != 0]))
+  as_log(bytes_text(bytes))
 }
 
 as_image <- function(x) {
@@ -64,6 +62,7 @@ as_image <- function(x) {
   if (!is.raw(x)) {
     stop_argument("`image` must be a raw vector or PTX text, not %s.", describe(x))
   }
+  x <- described_by_file(x)
   bytes <- as.raw(x)
   format <- image_format(bytes) %||% stop_image("This is not PTX, a cubin or a fatbin.")
   check_extents(bytes, format)
@@ -144,8 +143,9 @@ archive_extent <- function(bytes) {
   end
 }
 
+# A kernel is declared ahead if its address is taken.
 ptx_entries <- function(ptx) {
-  all_matches(ptx, "\\.entry\\s+[\\w$]+\\s*(\\([^)]*\\))?")
+  all_matches(ptx, "\\.entry\\s+[\\w$]++\\s*+(\\([^)]*\\))?+(?![^{;]*;)")
 }
 
 ptx_symbols <- function(ptx) {
@@ -167,7 +167,8 @@ kernel_names <- function(kernels) {
 #' @export
 print.cuda_image <- function(x, ...) {
   target <- paste(c(attr(x, "format"), attr(x, "arch")), collapse = " for ")
-  cat("<cuda_image> ", target, ", ", format_bytes(length(x)), "\n", sep = "")
+  maker <- if (identical(attr(x, "compiler"), "nvcc")) ", built by nvcc"
+  cat("<cuda_image> ", target, ", ", format_bytes(length(x)), maker, "\n", sep = "")
   cat(sprintf("  %s\n", kernel_names(attr(x, "kernels"))), sep = "")
   invisible(x)
 }

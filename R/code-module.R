@@ -99,6 +99,9 @@ load_image <- function(image, device, options) {
   handle <- .Call(C_module_load, image, device, driver_options(options))
   known <- attr(image, "kernels")
   symbols <- .Call(C_module_symbols, handle)
+  if (!is.null(attr(image, "compiler"))) {
+    symbols <- without_library_kernels(symbols)
+  }
   kernels <- lapply(symbols, function(symbol) {
     c(list(symbol = symbol), known[[symbol]] %||% kernel_from_symbol(symbol))
   })

@@ -8,12 +8,7 @@ loadModule <- function(filename) {
   if (is_ptx_lines(filename)) {
     return(cuda_module(code = filename))
   }
-  bytes <- if (is.raw(filename)) filename else read_bytes(existing_file(filename))
-  built <- the$nvcc_images[[checksum(as.raw(bytes))]]
-  if (is.null(built) && !is.raw(filename)) {
-    return(cuda_module(file = filename))
-  }
-  cuda_module(image = built %||% bytes)
+  if (is.raw(filename)) cuda_module(image = filename) else cuda_module(file = filename)
 }
 
 setOldClass("cuda_module")
@@ -42,32 +37,14 @@ nvcc <- function(file, out = NULL, target = "ptx") {
   image <- if (is.character(cuda_device())) {
     cuda_compile(file = source)
   } else if (target == "fatbin") {
-    run_nvcc(source, target, abort("A fatbin needs nvcc, which is missing.", "cuda_unavailable"))
+    compiler <- nvcc_compiler(device_info(cuda_device())$capability, target) %||%
+      abort("A fatbin needs nvcc, which is missing.", "cuda_unavailable")
+    compile_source(new_source(NULL, source), compiler)
   } else {
-    tryCatch(
-      cuda_compile(file = source, output = target),
-      cuda_compile_error = function(e) run_nvcc(source, target, stop(e))
-    )
+    cuda_compile(file = source, output = target)
   }
-  if (is.null(quietly(c(writeBin(as.raw(image), out), TRUE)))) {
+  if (is.null(quietly(c(writeBin(with_description(image), out), TRUE)))) {
     stop_argument("Cannot write to %s. Give another `out`.", quoted(out))
   }
-  # The file has no room for the kernels' types.
-  the$nvcc_images[checksum(as.raw(image))] <- list(image)
   out
-}
-
-run_nvcc <- function(source, target, otherwise) {
-  toolkit <- dirname(dirname(library_report("NVRTC")$path))
-  programs <- c(file.path(toolkit, "bin", "nvcc"), Sys.which("nvcc"))
-  program <- Find(file.exists, programs) %||% otherwise
-  out <- tempfile(tmpdir = tempdir(check = TRUE))
-  on.exit(unlink(out))
-  arch <- paste0("-arch=sm_", device_info(cuda_device())$capability)
-  arguments <- shQuote(c(paste0("-", target), arch, "-x", "cu", source, "-o", out))
-  log <- suppressWarnings(system2(program, arguments, stdout = TRUE, stderr = TRUE))
-  if (!is.null(attr(log, "status"))) {
-    stop_compile(as_log(log))
-  }
-  read_bytes(out)
 }

@@ -1,10 +1,12 @@
-# A signature has, for each parameter, its name, C type, size, way of passing and element type.
+# A signature has, for each parameter, its name, C type, size, way of passing, element type and
+# layout, and what `parameter` in src/code/module.h has of a pointer's target.
 
 # In the order of `passing` in src/code/module.h.
 passings <- c("value", "const_pointer", "pointer", "bytes", "unknown", "not_double")
 
 scalar_types <- c(
-  "double" = "double", "float" = "float", "bool" = "bool",
+  "double" = "double", "float" = "float", "bool" = "bool", "__half" = "half",
+  "__nv_bfloat16" = "bfloat16",
   "char" = "int8", "signed char" = "int8", "int8_t" = "int8",
   "unsigned char" = "raw", "uint8_t" = "raw", "uchar" = "raw",
   "short" = "int16", "int16_t" = "int16",
@@ -19,7 +21,7 @@ scalar_types <- c(
 
 scalar_sizes <- c(
   double = 8, float = 4, integer = 4, raw = 1, complex = 16, int64 = 8, uint32 = 4, uint64 = 8,
-  int8 = 1, int16 = 2, uint16 = 2, bool = 1
+  int8 = 1, int16 = 2, uint16 = 2, bool = 1, half = 2, bfloat16 = 2
 )
 
 # The element type for a C type's name, or "" for a struct or void.
@@ -30,13 +32,12 @@ element_of <- function(base, is_pointer) {
   if (grepl("(^|::)complex<double>$", base)) {
     return("complex")
   }
-  base <- sub("(short|long) int$", "\\1", base)
-  if (is_pointer && !base %in% names(scalar_types)) {
-    base <- sub("[1-4](_(16|32)a)?$", "", base)
-  }
-  if (base %in% names(scalar_types)) scalar_types[[base]] else ""
+  layout <- builtin_layout(base)
+  if (is.null(layout) || !is_pointer && layout$kind != "scalar") "" else uniform_type(layout)
 }
 
+# Gives the tidied `type`, its `passing` and `element`, its `base`, and whether what each star
+# points to is const, from the innermost.
 read_type <- function(text) {
   text <- gsub("\\b(volatile|restrict|__restrict|__restrict__)\\b", "", text)
   # Stars and consts inside a template's arguments are not this type's own.
@@ -48,22 +49,41 @@ read_type <- function(text) {
   element <- if (stars > 1) "" else element_of(base, stars == 1)
   if (stars == 0) {
     passing <- if (nzchar(element)) "value" else "bytes"
-    return(list(type = base, passing = passing, element = element))
+    return(list(type = base, passing = passing, element = element, base = base))
   }
-  is_const <- grepl("\\bconst\\b", levels[stars])
+  consts <- grepl("\\bconst\\b", levels[seq_len(stars)])
+  marks <- paste0(ifelse(consts[-1], "*const ", "*"), collapse = "")
   list(
-    type = paste0(if (is_const) "const ", base, " ", strrep("*", stars)),
-    passing = if (is_const) "const_pointer" else "pointer",
-    element = element
+    type = paste0(if (consts[1]) "const ", base, " ", marks, "*"),
+    passing = if (consts[stars]) "const_pointer" else "pointer",
+    element = element, base = base, consts = consts
   )
 }
 
-new_signature <- function(parameters, names, sizes) {
-  column <- function(field) vapply(parameters, `[[`, "", field)
+# `known` has the layouts that the compiler gave.
+new_signature <- function(parameters, names, sizes, known) {
+  parameters <- Map(with_layout, parameters, sizes, list(known))
+  column <- function(field, type) vapply(parameters, `[[`, type, field, USE.NAMES = FALSE)
   list(
-    name = names %||% character(length(sizes)), type = column("type"), size = sizes,
-    passing = match(column("passing"), passings), element = column("element")
+    name = names %||% character(length(sizes)), type = column("type", ""), size = sizes,
+    passing = match(column("passing", ""), passings), element = column("element", ""),
+    layout = lapply(parameters, `[[`, "layout"), is_composite = column("is_composite", NA),
+    width = column("width", 0L), alignment = column("alignment", 0L)
   )
+}
+
+with_layout <- function(parameter, size, known) {
+  layout <- if (!is.null(parameter$base)) type_layout(parameter, known)
+  layout <- if (isTRUE(layout$size == size)) layout else new_layout("opaque", size, 1)
+  target <- if (layout$kind == "pointer") layout$of
+  is_composite <- !is.null(target) && !isTRUE(target$is_void) && parameter$element == ""
+  if (is_composite || layout$kind == "enum") {
+    parameter$element <- uniform_type(target %||% layout)
+  }
+  c(parameter, list(
+    layout = layout, is_composite = is_composite, alignment = as.integer(target$alignment %||% 1),
+    width = as.integer(if (is.null(target)) 0 else uniform_count(target))
+  ))
 }
 
 # PTX gives the kind of each parameter's register. Other images give only its size.
@@ -84,7 +104,7 @@ kernel_signature <- function(kernel, sizes, declared = NULL) {
     Map(revealed_parameter, sizes, c(kernel$registers, character(length(sizes)))[seq_along(sizes)])
   }
   if (is.null(declared)) {
-    return(new_signature(known, kernel$parameter_names, sizes))
+    return(new_signature(known, kernel$parameter_names, sizes, kernel$layouts))
   }
   declared <- sub("^\\s*\\((.*)\\)\\s*$", "\\1", paste(declared, collapse = ","))
   declarations <- split_parameters(declared)
@@ -108,7 +128,7 @@ kernel_signature <- function(kernel, sizes, declared = NULL) {
       )
     }
   }
-  new_signature(parameters, names, sizes)
+  new_signature(parameters, names, sizes, kernel$layouts)
 }
 
 agrees_with_image <- function(declared, known, size, is_vague) {

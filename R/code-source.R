@@ -1,4 +1,5 @@
 # A source is CUDA code with all that is needed to compile it: list(code, path, options, names).
+# The code is a string of bytes, in whatever encoding its author chose.
 
 new_source <- function(code, file, options = NULL, name = NULL, include = NULL, define = NULL) {
   if (is.null(code) == is.null(file)) {
@@ -30,11 +31,28 @@ existing_folders <- function(include) {
 }
 
 code_text <- function(code) {
-  code <- paste(enc2utf8(check_strings(code)), collapse = "\n")
-  if (grepl("^[^\n;{}#]+\\.(cu|cuh|ptx|cubin|fatbin)$", code)) {
-    stop_argument("`code` looks like a path. Give it as `file = %s`.", quoted(code))
+  if (!is.character(code) || anyNA(code)) {
+    check_strings(code)
   }
-  code
+  is_latin <- Encoding(code) == "latin1"
+  code[is_latin] <- enc2utf8(code[is_latin])
+  code <- as_bytes(paste(as_bytes(code), collapse = "\n"))
+  if (grepl("^[^\n;{}#]++(?<=\\.cu|\\.cuh|\\.ptx|\\.cubin|\\.fatbin)$", code, perl = TRUE)) {
+    stop_argument("`code` looks like a path. Give it as `file = %s`.", quoted(as_log(code)))
+  }
+  bytes_text(charToRaw(code))
+}
+
+as_bytes <- function(text) {
+  `Encoding<-`(text, "bytes")
+}
+
+# NVRTC takes a byte-order mark for code.
+bytes_text <- function(bytes) {
+  if (starts_with_bytes(bytes, c(0xef, 0xbb, 0xbf))) {
+    bytes <- bytes[-(1:3)]
+  }
+  as_bytes(rawToChar(bytes[bytes != 0]))
 }
 
 read_bytes <- function(path) {
@@ -43,11 +61,10 @@ read_bytes <- function(path) {
 
 read_text <- function(path) {
   bytes <- read_bytes(path)
-  text <- if (!any(bytes == 0)) iconv(list(bytes), "UTF-8", "UTF-8") else NA
-  if (is.na(text)) {
-    stop_argument("%s is not UTF-8 text. Save it as UTF-8.", quoted(path))
+  if (any(bytes == 0)) {
+    stop_argument("%s has zero bytes, so it is not UTF-8 text. Save it as UTF-8.", quoted(path))
   }
-  sub("^\ufeff", "", text)
+  bytes_text(bytes)
 }
 
 define_options <- function(define) {
@@ -106,42 +123,4 @@ source_label <- function(source) {
 
 all_matches <- function(text, pattern, ...) {
   regmatches(text, gregexpr(pattern, text, perl = TRUE, ...))[[1]]
-}
-
-without_comments <- function(code) {
-  string_or_comment <- "(?s)(\"(?:[^\"\\\\\n]|\\\\.)*+\")|//[^\n]*|/\\*.*?\\*/"
-  gsub(string_or_comment, "\\1 ", code, perl = TRUE, useBytes = TRUE)
-}
-
-# The contents of each header that the source may include, by path. NULL if they cannot be known,
-# as when a macro names one. Headers under `system` are not followed: a version stands for them.
-included_headers <- function(source, folders, system) {
-  headers <- list()
-  knowable <- TRUE
-  follow <- function(name, here) {
-    candidates <- if (startsWith(name, "/")) name else file.path(c(here, folders), name)
-    for (path in normalizePath(candidates[utils::file_test("-f", candidates)])) {
-      if (is.null(headers[[path]])) {
-        is_system <- any(startsWith(path, as.character(system)))
-        headers[[path]] <<- if (is_system) file.mtime(path) else read_bytes(path)
-        if (is.raw(headers[[path]])) {
-          scan(rawToChar(headers[[path]][headers[[path]] != 0]), dirname(path))
-        }
-      }
-    }
-  }
-  scan <- function(code, here) {
-    directives <- all_matches(
-      without_comments(code), "(#\\s*include|__has_include\\s*\\()\\s*(\"[^\"\n]*\"|<[^>\n]*>|.)",
-      useBytes = TRUE
-    )
-    literal <- grepl("[\">]$", directives, useBytes = TRUE)
-    knowable <<- knowable && all(literal)
-    names <- sub("^[^\"<]*[\"<](.*).$", "\\1", directives[literal], useBytes = TRUE)
-    Encoding(names) <- "unknown"
-    lapply(names, follow, here)
-  }
-  lapply(option_values(source$options, "--pre-include="), follow, ".")
-  scan(source$code, ".")
-  if (knowable) headers
 }

@@ -13,7 +13,9 @@
 #'   evaluated on the stream.
 #' @param on A stream or an event. Later work on `stream` waits for it, and R does not.
 #' @param event,start,end Events.
-#' @param x A stream, an event or an array, or `NULL` for all work on the current device.
+#' @param x A stream, an event or an array, or `NULL` for all work on the current device. For
+#'   the last two, `cuda_synchronize()` also waits for [other libraries][cuda_address] that have had
+#'   an array's memory.
 #' @return
 #' * `cuda_stream()` and `cuda_event()`: a new one on the current device.
 #' * `with_cuda_stream()`: the value of `code`.
@@ -105,15 +107,17 @@ cuda_is_done <- function(x = NULL) {
 #' @export
 cuda_synchronize <- function(x = NULL) {
   x <- if (is_sparse(x)) entry_values(x) else x
-  invisible(
-    if (is_array(x)) {
-      .Call(C_array_wait, x)
-    } else if (inherits(x, "cuda_event")) {
-      .Call(C_event_wait, x)
-    } else {
-      .Call(C_stream_wait, x)
-    }
-  )
+  status <- if (is_array(x)) {
+    .Call(C_array_wait, x)
+  } else if (inherits(x, "cuda_event")) {
+    .Call(C_event_wait, x)
+  } else {
+    .Call(C_stream_wait, x)
+  }
+  if (is.null(x) || is_array(x)) {
+    .Call(C_foreign_wait, x)
+  }
+  invisible(status)
 }
 
 #' @export

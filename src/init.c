@@ -5,6 +5,7 @@
 #include "code/launch.h"
 #include "core/entries.h"
 #include "core/shape.h"
+#include "foreign/entries.h"
 #include "linalg/entries.h"
 #include "linalg/labels.h"
 #include "primitive/entries.h"
@@ -34,6 +35,7 @@ static const R_CallMethodDef entries[] = {
   SIGNAL_ENTRIES(REGISTER)
   TRANSLATE_ENTRIES(REGISTER)
   TRACE_ENTRIES(REGISTER)
+  FOREIGN_ENTRIES(REGISTER)
   {NULL, NULL, 0}
 };
 static const R_ExternalMethodDef external_entries[] = {
@@ -55,4 +57,5 @@ void R_init_cudar(DllInfo *dll) {
   numbers_register(dll);
   tracked_register(dll);
   unsaved_register(dll);
+  foreign_register();
 }

@@ -140,6 +140,10 @@ static bool shape_fits(SEXP x, const value *held) {
   return fits;
 }
 
+static bool is_view(SEXP holder) {
+  return value_of(holder_value(holder))->kind == VALUE_WINDOW;
+}
+
 static SEXP checked_value(SEXP x, SEXP holder) {
   SEXP held = holder_live_value(holder);
   if (!shape_fits(x, value_of(held)))
@@ -154,6 +158,16 @@ SEXP array_value(SEXP x) {
 SEXP array_value_or_null(SEXP x) {
   SEXP holder = holder_of(x);
   return holder ? checked_value(x, holder) : NULL;
+}
+
+SEXP array_outline(SEXP x) {
+  SEXP holder = holder_of(x);
+  return !holder ? NULL : is_view(holder) ? holder_value(holder) : checked_value(x, holder);
+}
+
+array_part array_behind(SEXP x) {
+  SEXP holder = array_holder(x), held = holder_value(holder);
+  return is_view(holder) ? (array_part){view_array(held), view_offset(held)} : (array_part){x, 0};
 }
 
 // Gives the holder a new value with the same buffer. Returns the old one, if anything still holds
@@ -195,9 +209,15 @@ static void move_snapshot(SEXP holder) {
 }
 
 void array_prepare_write(SEXP x) {
-  SEXP holder = own_holder(x), held = checked_value(x, holder);
+  SEXP holder = own_holder(x);
+  if (is_view(holder)) {
+    x = view_array(holder_value(holder));
+    holder = own_holder(x);
+  }
+  SEXP held = checked_value(x, holder);
   if (is_recording)
     record_write(x, holder, false);
+  watched_note_change(held);
   if (value_of(held)->kind == VALUE_VIEW) {
     holder_set(holder, value_copy(held));
   } else {
@@ -208,6 +228,26 @@ void array_prepare_write(SEXP x) {
       value_of(held)->bound = 0;
   }
   mirror_outdate(holder);
+}
+
+CUdeviceptr array_expose(SEXP x, bool is_written, stream *queue) {
+  array_part part = array_behind(x);
+  // A reshaped array borrows its memory, which may move. Its own never does.
+  if (is_written || value_of(array_value(part.array))->kind == VALUE_VIEW)
+    array_prepare_write(x);
+  part = array_behind(x);
+  buffer *memory = handle_get(value_buffer(array_value(part.array)), &buffer_kind);
+  device *dev = memory->base.device;
+  device_enter(dev);
+  return buffer_expose(memory, queue ? queue : dev->stream) + part.offset;
+}
+
+buffer *array_watch(SEXP x) {
+  SEXP behind = array_behind(x).array;
+  mirror_watch(array_holder(behind));
+  buffer *memory = handle_get(value_buffer(array_value(behind)), &buffer_kind);
+  memory->is_watched = true;
+  return memory;
 }
 
 CUdeviceptr array_read(SEXP x) {
@@ -263,6 +303,7 @@ SEXP r_array_free(SEXP x) {
   SEXP holder = own_holder(x), held = holder_value(holder);
   if (is_recording)
     record_write(x, holder, true);
+  watched_note_change(held);
   if (value_is_writable(held))
     value_release(held);
   holder_set(holder, value_freed(value_of(held)->type, value_of(held)->length));

@@ -24,6 +24,10 @@ void array_inherit(SEXP x, SEXP model);
 CUdeviceptr array_read(SEXP x);
 CUdeviceptr array_write(SEXP x);
 
+// For memory that another library may write. What R has read of it is then out of date after each
+// of `watched_changes`.
+buffer *array_watch(SEXP x);
+
 void warn_recycling(const char *message);
 // Has the user's call of a verb run on the host, or else raises an error with this message.
 _Noreturn void no_kernel(const char *message);

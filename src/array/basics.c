@@ -76,21 +76,26 @@ SEXP r_array_clone(SEXP x) {
 }
 
 SEXP r_array_compute(SEXP x) {
-  array_read(x);
+  array_read(array_behind(x).array);
   return x;
 }
 
+static SEXP outline(SEXP x) {
+  SEXP held = array_outline(x);
+  return held ? held : array_value(x);
+}
+
 SEXP r_array_type(SEXP x) {
-  return Rf_mkString(element_name(value_of(array_value(x))->type));
+  return Rf_mkString(element_name(value_of(outline(x))->type));
 }
 
 SEXP r_array_length(SEXP x) {
-  return scalar_length(is_array(x) ? value_of(array_value(x))->length : Rf_xlength(x));
+  return scalar_length(is_array(x) ? value_of(outline(x))->length : Rf_xlength(x));
 }
 
 // Without `place`, NULL for an array that was read from a file and is on no device yet.
 SEXP r_array_device(SEXP x, SEXP place) {
-  SEXP held = array_value(x);
+  SEXP held = outline(x);
   const device *dev = Rf_asLogical(place) ? value_device(held) : value_of(held)->device;
   return dev ? device_to_r(dev) : R_NilValue;
 }
@@ -98,7 +103,7 @@ SEXP r_array_device(SEXP x, SEXP place) {
 // NULL for an empty array.
 static stream *last_stream(SEXP x) {
   stop_any_recording("waits for the device");
-  const buffer *memory = handle_get(value_buffer(array_value(x)), &buffer_kind);
+  const buffer *memory = handle_get(value_buffer(array_value(array_behind(x).array)), &buffer_kind);
   device_enter(memory->base.device);
   return memory->stream;
 }

@@ -14,21 +14,32 @@ static void device_follow(device *follower, device *leader) {
   DRIVER(follower, cuStreamWaitEvent, (follower->stream->id, leader->fence, 0));
 }
 
-// `to` is stored, and has the same size. Both values are protected.
-static void copy_value(SEXP from, SEXP to) {
-  device *source = value_device(from), *target = value_device(to);
-  size_t bytes = value_bytes(from);
+// A value, from this byte on.
+typedef struct {
+  SEXP value;
+  size_t offset;
+} place;
+
+static place place_of(SEXP x) {
+  array_part part = array_behind(x);
+  return (place){array_value(part.array), part.offset};
+}
+
+// `to` is stored, and has room. Both values are protected. Only one device can copy from an offset.
+static void copy_bytes(place from, place to, size_t bytes) {
+  device *source = value_device(from.value), *target = value_device(to.value);
   if (source != target)
     stop_any_recording("uses two devices");
   if (source->backend != target->backend) {
-    SEXP saved = PROTECT(value_save(from));
-    CUdeviceptr address = value_address(to);
+    SEXP saved = PROTECT(value_save(from.value));
+    CUdeviceptr address = value_address(to.value) + to.offset;
     transfer_up((transfer){target->stream, address, TYPE_RAW, TYPE_RAW, (int64_t)bytes},
                 RAW(saved));
     UNPROTECT(1);
     return;
   }
-  CUdeviceptr first = value_address(from), address = value_address(to);
+  CUdeviceptr first = value_address(from.value) + from.offset;
+  CUdeviceptr address = value_address(to.value) + to.offset;
   if (bytes == 0 || (source == target && first == address))
     return;
   if (source == target) {
@@ -51,41 +62,54 @@ SEXP r_array_move(SEXP x) {
   SEXP copy =
       PROTECT(is_there ? value_view(source) : value_allocate(dev, held->type, held->length));
   if (!is_there)
-    copy_value(source, copy);
+    copy_bytes((place){source, 0}, (place){copy, 0}, value_bytes(source));
   UNPROTECT(2);
   return array_new(copy, x);
 }
 
 static void copy_from_host(SEXP from, SEXP to) {
-  const value *held = value_of(array_value(to));
-  device *dev = value_device(array_value(to));
-  element_type type = held->type;
+  device *dev = value_device(array_outline(to));
+  element_type type = value_of(array_outline(to))->type;
   if (element_type_of(from) == type && !is_recording) {
     refuse_in_capture("upload a vector");
     const void *data = vector_data(from);
-    CUdeviceptr address = array_write(to);
+    array_prepare_write(to);
+    place target = place_of(to);
+    CUdeviceptr address = value_address(target.value) + target.offset;
     transfer_up((transfer){dev->stream, address, type, type, XLENGTH(from)}, data);
     return;
   }
   // A conversion may fail halfway, and `to` must then be as it was.
   SEXP converted = PROTECT(value_upload(dev, from, type, "`from`"));
   array_prepare_write(to);
-  copy_value(converted, array_value(to));
+  copy_bytes((place){converted, 0}, place_of(to), value_bytes(converted));
   value_release(converted);
   UNPROTECT(1);
 }
 
+// A view that may overlap its target is copied first.
+static void copy_from_array(SEXP from, SEXP to) {
+  bool is_direct = place_of(from).value != place_of(to).value &&
+                   value_device(array_outline(from)) == value_device(array_outline(to));
+  SEXP copy = PROTECT(is_direct ? R_NilValue : array_value(from));
+  array_prepare_write(to);
+  bool was_copied = !is_direct && array_behind(from).array != from;
+  copy_bytes(was_copied ? (place){copy, 0} : place_of(from), place_of(to),
+             value_bytes(array_outline(to)));
+  UNPROTECT(1);
+}
+
 SEXP r_copy_into(SEXP from, SEXP to) {
-  const value *held = value_of(array_value(to));
+  if (array_behind(to).array != to || (is_array(from) && array_behind(from).array != from))
+    stop_any_recording("uses a view");
+  const value *held = value_of(array_outline(to));
   check_fills(from, held->type, held->length, "`from`", "`to`");
-  if (!is_array(from)) {
+  if (!is_array(from))
     copy_from_host(from, to);
-  } else if (capture_is_open) {
+  else if (capture_is_open)
     capture_copy(from, to);
-  } else {
-    array_prepare_write(to);
-    copy_value(array_value(from), array_value(to));
-  }
+  else
+    copy_from_array(from, to);
   return to;
 }
 

@@ -164,9 +164,10 @@ static SEXP complex_constant(SEXP x, device *dev) {
 SEXP expression_operand(SEXP x, element_type type, device *dev) {
   SEXP held = array_value_or_null(x);
   if (held) {
-    SEXP snapshot = value_share(held);
-    device_check_same(dev, value_device(snapshot));
-    return expression_converted(snapshot, type);
+    device_check_same(dev, value_device(held));
+    SEXP operand = expression_converted(PROTECT(value_share(held)), type);
+    UNPROTECT(1);
+    return operand;
   }
   if ((type == TYPE_NONE ? element_type_of(x) : type) == TYPE_COMPLEX && Rf_xlength(x) == 1)
     return complex_constant(x, dev);

@@ -2,7 +2,7 @@
 // assignment makes share it, so a write in place reaches them all.
 #pragma once
 
-#include "core/value.h"
+#include "array/view.h"
 
 #include <R_ext/Altrep.h>
 
@@ -10,11 +10,12 @@ static inline SEXP holder_value(SEXP holder) {
   return R_altrep_data1(holder);
 }
 
+// For a view, this is a copy of what it sees now.
 static inline SEXP holder_live_value(SEXP holder) {
   SEXP held = holder_value(holder);
   if (value_of(held)->kind == VALUE_FREED)
     raise_handle("This array has been freed.");
-  return held;
+  return value_of(held)->kind == VALUE_WINDOW ? view_snapshot(held) : held;
 }
 
 static inline void holder_set(SEXP holder, SEXP held) {

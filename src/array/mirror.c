@@ -29,6 +29,9 @@ typedef struct {
   bool may_be_kept;
   // R code can run during a download, and write to the array.
   unsigned device_writes;
+  // Whether its elements can change by way of something else, and when they were last seen.
+  bool is_watching;
+  uint64_t seen;
 
   // The elements that were fetched last, and the totals of all fetches.
   char *window;
@@ -108,6 +111,10 @@ void mirror_outdate(SEXP holder) {
   self->device_writes++;
 }
 
+void mirror_watch(SEXP holder) {
+  mirror_for(holder)->is_watching = true;
+}
+
 // Drops a copy, unless it had to be fetched again and is still being read. True to be asked again.
 static bool sweep(SEXP x) {
   mirror *self = R_ExternalPtrAddr(x);
@@ -139,7 +146,12 @@ static bool fetch_unchanged(SEXP to, SEXP vector, int64_t first) {
 }
 
 // A graph's launches have not run yet, so even a copy that is here could be out of date.
-static void admit_reading(const mirror *self) {
+static void admit_reading(SEXP vector) {
+  mirror *self = mirror_of(vector);
+  if (self->is_watching && self->seen != watched_changes && !was_written(self)) {
+    mirror_outdate(vector);
+    self->seen = watched_changes;
+  }
   if (is_recording && !self->is_written)
     record_glance();
   if (capture_is_open && !self->is_written)
@@ -148,7 +160,7 @@ static void admit_reading(const mirror *self) {
 
 static mirror *whole_mirror(SEXP vector) {
   mirror *self = mirror_for(vector);
-  admit_reading(self);
+  admit_reading(vector);
   self->was_read = true;
   if (self->is_current)
     return self;
@@ -184,7 +196,7 @@ const void *mirror_find(SEXP vector, int64_t first, int64_t count) {
   mirror *self = mirror_of(vector);
   if (!self)
     return NULL;
-  admit_reading(self);
+  admit_reading(vector);
   if (self->is_current) {
     self->was_read = true;
     return self->whole + (size_t)first * self->element_bytes;

@@ -15,3 +15,5 @@ void *mirror_lend(SEXP vector, bool writable);
 bool mirror_was_written(SEXP vector);
 // Comes with every change on the device.
 void mirror_outdate(SEXP holder);
+// From now on, each of `watched_changes` is one too.
+void mirror_watch(SEXP holder);

@@ -74,12 +74,15 @@ static SEXP duplicate(SEXP x, Rboolean deep) {
   if (mirror_was_written(x) || (deep && borrower_is_stranger()))
     return NULL;
   SEXP held = holder_value(x);
-  return vector_of(value_of(held)->kind == VALUE_FREED ? held : value_view(held));
+  return vector_of(value_of(held)->kind == VALUE_FREED ? held : value_view(holder_live_value(x)));
 }
 
 // For NULL, R saves an ordinary vector.
 static SEXP save(SEXP x) {
-  return mirror_was_written(x) ? NULL : state_of_value(holder_value(x));
+  if (mirror_was_written(x))
+    return NULL;
+  SEXP held = holder_value(x);
+  return state_of_value(value_of(held)->kind == VALUE_FREED ? held : holder_live_value(x));
 }
 
 static SEXP restore(SEXP class, SEXP state) {

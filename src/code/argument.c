@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static const char *position_text(SEXP x, int i) {
+const char *position_text(SEXP x, int i) {
   const char *name = kernel_parameter_name(x, i), *type = kernel_parameter_type(x, i);
   const char *space = *name && type[strlen(type) - 1] != '*' ? " " : "";
   return text("argument %d of %s() (%s%s%s)", i + 1, kernel_name(x), type, space, name);
@@ -51,7 +51,7 @@ static void match_names(SEXP x, argument *arguments, int count) {
 }
 
 static const char *missing_dot_hint(const argument *arguments, int count) {
-  static const char *const options[] = {"n", "grid", "block", "shared", "stream", "cooperative"};
+  static const char *const options[] = {"n", "grid", "block", "shared", "stream", "cooperative", "cluster"};
   // From the end, since `n` is often a parameter too.
   for (int i = count - 1; i >= 0; i--)
     for (size_t j = 0; arguments[i].name && j < sizeof options / sizeof *options; j++)
@@ -79,9 +79,10 @@ static element_type host_type_of(const argument *self) {
 
 const char *number_to_parameter(SEXP given, element_type type, uint64_t bytes[2]) {
   element_type from = element_type_of(given);
-  // All 64 bits of a seed, as cuda_seed() gives them.
-  if (from == TYPE_RAW && type == TYPE_UINT64 && XLENGTH(given) == sizeof(uint64_t)) {
-    memcpy(bytes, RAW(given), sizeof(uint64_t));
+  // All 64 bits of a seed, as cuda_seed() gives them, or those of what C sees as a struct.
+  bool takes_bits = type == TYPE_UINT64 || type == TYPE_COMPLEX || type == TYPE_HALF || type == TYPE_BFLOAT16;
+  if (from == TYPE_RAW && takes_bits && (size_t)XLENGTH(given) == element_size(type)) {
+    memcpy(bytes, RAW(given), element_size(type));
     return NULL;
   }
   if (from == TYPE_NONE || XLENGTH(given) != 1)
@@ -103,27 +104,31 @@ static void convert_scalar(SEXP x, int i, argument *self, element_type type) {
   self->number_type = type;
 }
 
-static void convert_bytes(SEXP x, int i, argument *self, size_t size) {
-  SEXP given = self->given;
-  // Most likely an enum.
-  if (!self->is_array && TYPEOF(given) == INTSXP && size == sizeof(int))
-    convert_scalar(x, i, self, TYPE_INTEGER);
-  else if (host_type_of(self) == TYPE_RAW && (size_t)XLENGTH(given) == size)
+// Only an enum has a type here.
+static void convert_bytes(SEXP x, int i, argument *self, const parameter *wanted) {
+  if (host_type_of(self) == TYPE_RAW && (size_t)XLENGTH(self->given) == wanted->size)
     self->is_struct = true;
+  else if (wanted->type != TYPE_NONE)
+    convert_scalar(x, i, self, wanted->type);
   else
-    refuse(x, i, given,
-           text("It takes a raw vector of %zu bytes%s.", size,
-                size == sizeof(int) ? ", or for an enum an integer such as 1L" : ""));
+    refuse(x, i, self->given, text("It takes a raw vector of %zu bytes.", wanted->size));
 }
 
-static bool array_matches(element_type held, element_type wanted) {
+bool array_matches(element_type held, element_type wanted) {
   if (wanted == TYPE_NONE || wanted == held)
     return true;
   if (wanted == TYPE_PAIR)
     return held == TYPE_DOUBLE || held == TYPE_COMPLEX;
   if (held == TYPE_RAW)
-    return wanted == TYPE_INT8 || wanted == TYPE_BOOL;
+    return wanted == TYPE_INT8 || wanted == TYPE_BOOL || wanted == TYPE_HALF || wanted == TYPE_BFLOAT16;
   return held == TYPE_LOGICAL && wanted == TYPE_INTEGER;
+}
+
+void check_alignment(SEXP x, int alignment, const char *what) {
+  size_t offset = array_behind(x).offset;
+  if (offset % (size_t)alignment != 0)
+    raise_argument(text("The view starts %zu bytes into its array, and %s needs a multiple of %d.",
+                        offset, what, alignment));
 }
 
 static void convert_pointer(SEXP x, int i, argument *self, const parameter *wanted) {
@@ -133,7 +138,10 @@ static void convert_pointer(SEXP x, int i, argument *self, const parameter *want
   self->is_output = wanted->passing != PASS_CONST_POINTER;
   if (self->is_array) {
     element_type held = value_of(self->value)->type;
-    if (!array_matches(held, wanted->type))
+    if (value_of(self->value)->kind == VALUE_WINDOW)
+      check_alignment(given, wanted->alignment, position_text(x, i));
+    bool is_bytes = self->packing || (held == TYPE_RAW && wanted->is_composite);
+    if (!is_bytes && !array_matches(held, wanted->type))
       refuse(x, i, given,
              wanted->type < ARRAY_TYPE_COUNT
                  ? text("Convert it with cuda_array(x, \"%s\").", element_name(wanted->type))
@@ -144,7 +152,7 @@ static void convert_pointer(SEXP x, int i, argument *self, const parameter *want
   if (from == TYPE_NONE)
     refuse(x, i, given, "It takes a cuda_array, a vector of numbers or NULL.");
   element_type type = wanted->type == TYPE_PAIR ? TYPE_DOUBLE : wanted->type;
-  if (from != TYPE_LOGICAL && array_matches(from, wanted->type))
+  if (wanted->is_composite || (from != TYPE_LOGICAL && array_matches(from, wanted->type)))
     type = from;
   const kernel *function = handle_get(x, &kernel_kind);
   self->value = value_upload(function->base.device, given, type, position_text(x, i));
@@ -156,7 +164,7 @@ static void convert_unknown(SEXP x, int i, argument *self, const parameter *want
   element_type from = host_type_of(self);
   bool single = from != TYPE_NONE && XLENGTH(given) == 1;
   if (from == TYPE_RAW && wanted->size != sizeof(CUdeviceptr))
-    convert_bytes(x, i, self, wanted->size);
+    convert_bytes(x, i, self, wanted);
   else if (!single && wanted->size == sizeof(CUdeviceptr))
     convert_pointer(x, i, self, wanted);
   else if (single && from != TYPE_LOGICAL && element_size(from) == wanted->size &&
@@ -173,7 +181,10 @@ void arguments_prepare(argument *arguments, int count) {
       array_prepare_write(each->given);
   for (argument *each = arguments; each < arguments + count; each++) {
     if (each->is_array) {
-      each->value = array_value(each->given);
+      bool is_view = value_of(each->value)->kind == VALUE_WINDOW;
+      array_part part = is_view ? array_behind(each->given) : (array_part){each->given, 0};
+      each->value = array_value(part.array);
+      each->offset = part.offset;
       value_buffer(each->value);
     }
   }
@@ -190,11 +201,13 @@ SEXP arguments_convert(SEXP x, argument *arguments) {
     if (wanted->passing == PASS_VALUE)
       convert_scalar(x, i, each, wanted->type);
     else if (wanted->passing == PASS_BYTES)
-      convert_bytes(x, i, each, wanted->size);
+      convert_bytes(x, i, each, wanted);
     else if (wanted->passing == PASS_UNKNOWN || wanted->passing == PASS_NOT_DOUBLE)
       convert_unknown(x, i, each, wanted);
     else
       convert_pointer(x, i, each, wanted);
+    if (each->packing)
+      each->is_output = Rf_asLogical(list_get(each->packing, "is_output"));
     if (each->value && !each->is_array)
       REPROTECT(uploads = Rf_cons(each->value, uploads), index);
   }
@@ -208,14 +221,14 @@ void arguments_bind(const kernel *function, argument *arguments, stream *queue, 
     parameters[i] = each->is_struct ? (void *)RAW(each->given) : each->bytes;
     if (!each->value)
       continue;
-    CUdeviceptr address = buffer_expose(handle_get(value_buffer(each->value), &buffer_kind), queue);
+    CUdeviceptr address = buffer_expose(handle_get(value_buffer(each->value), &buffer_kind), queue) + each->offset;
     memcpy(each->bytes, &address, sizeof address);
   }
 }
 
 void check_fills(SEXP from, element_type type, int64_t length, const char *from_name,
                  const char *to_name) {
-  const value *held = is_array(from) ? value_of(array_value(from)) : NULL;
+  const value *held = is_array(from) ? value_of(array_outline(from)) : NULL;
   if (!held && element_type_of(from) == TYPE_NONE)
     raise_argument(text("%s must be a cuda_array or a vector of numbers, not %s.", from_name,
                         text_describe(from)));

@@ -8,8 +8,11 @@ typedef struct {
   SEXP given;
   // The name that the caller gave it, or NULL.
   const char *name;
-  // The value behind a pointer, or NULL.
+  // The value behind a pointer, or NULL, and the bytes of it that come before a view.
   SEXP value;
+  size_t offset;
+  // If R has put `given` together: what it said of that. See R/code-argument.R.
+  SEXP packing;
   bool is_array;
   bool is_output;
   bool is_struct;
@@ -20,10 +23,20 @@ typedef struct {
   uint64_t bytes[2];
 } argument;
 
+// Such as "argument 2 of f() (int n)".
+const char *position_text(SEXP kernel_handle, int index);
+// Whether elements of one type serve as they are for a pointer to the other.
+bool array_matches(element_type held, element_type wanted);
+// Raises unless an array, which may be a view, starts at a multiple of this many bytes.
+void check_alignment(SEXP x, int alignment, const char *what);
+
 // Converts one number for a parameter. Gives NULL, or else what is wrong.
 const char *number_to_parameter(SEXP given, element_type type, uint64_t bytes[2]);
 // Puts the arguments in the parameters' order, by name and then by position.
 void arguments_match(SEXP kernel_handle, argument *arguments, int count, int wanted);
+// Has R pack those that C cannot convert: lists, strings and the like. `frame` is the launcher's,
+// and `on` its stream or NULL. Returns what to protect.
+SEXP arguments_pack(SEXP kernel_handle, argument *arguments, SEXP frame, SEXP on);
 // Converts scalars and uploads vectors. Returns what to protect while the arguments are in use.
 SEXP arguments_convert(SEXP kernel_handle, argument *arguments);
 // Evaluates the arrays, and readies those that are written.

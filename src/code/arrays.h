@@ -11,3 +11,17 @@ SEXP array_value(SEXP x);
 SEXP array_value_or_null(SEXP x);
 // Comes before every write in place. Afterwards the array's value is stored and is its alone.
 void array_prepare_write(SEXP x);
+
+// What gives the type, length and device of an array, or NULL. For a view that has no elements.
+SEXP array_outline(SEXP x);
+
+typedef struct {
+  SEXP array;
+  size_t offset;
+} array_part;
+
+// Where the elements are: in `x` itself, or for a view in another array, after this many bytes.
+array_part array_behind(SEXP x);
+// An address that lasts, for work on `queue`, or with NULL on the current stream. It enters the
+// array's device.
+CUdeviceptr array_expose(SEXP x, bool is_written, stream *queue);

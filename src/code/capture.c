@@ -64,7 +64,7 @@ static void step_set(SEXP step, int i, SEXP operand, bool written) {
   LOGICAL(VECTOR_ELT(step, STEP_WRITES))[i] = written;
   if (!is_array(operand))
     return;
-  SEXP held = array_value(operand);
+  SEXP held = array_value(array_behind(operand).array);
   if (value_of(value_source(held))->kind == VALUE_PENDING)
     refuse_in_capture("evaluate a pending array");
   graph_on(value_device(held));
@@ -90,8 +90,17 @@ void capture_launch(const launch_plan *plan, const argument *arguments) {
   UNPROTECT(1);
 }
 
+static void refuse_overlap(array_part from, array_part to, size_t bytes) {
+  size_t apart = from.offset > to.offset ? from.offset - to.offset : to.offset - from.offset;
+  if (array_value(from.array) == array_value(to.array) && apart > 0 && apart < bytes)
+    refuse_in_capture("copy between views that overlap");
+}
+
 void capture_copy(SEXP from, SEXP to) {
-  SEXP step = PROTECT(step_new((step_action){.bytes = value_bytes(array_value(from))}, 2));
+  size_t bytes = value_bytes(array_outline(from));
+  if (is_array(to))
+    refuse_overlap(array_behind(from), array_behind(to), bytes);
+  SEXP step = PROTECT(step_new((step_action){.bytes = bytes}, 2));
   step_set(step, 0, to, true);
   step_set(step, 1, from, false);
   step_add(step);
@@ -102,6 +111,35 @@ void capture_copy_to_address(SEXP from, CUdeviceptr to, handle *owner) {
   keep(owner);
   capture_copy(from, PROTECT(raw_copy(&to, sizeof to)));
   UNPROTECT(1);
+}
+
+typedef struct {
+  SEXP array;
+  bool is_written;
+  CUdeviceptr address;
+} exposure;
+
+static SEXP expose(void *data) {
+  exposure *self = data;
+  self->address = array_expose(self->array, self->is_written, NULL);
+  return R_NilValue;
+}
+
+static void reopen(void *data) {
+  (void)data;
+  capture_is_open = true;
+}
+
+CUdeviceptr capture_address(SEXP x, bool is_written) {
+  SEXP step = PROTECT(step_new((step_action){0}, 1));
+  step_set(step, 0, x, is_written);
+  // Building the graph would do the same, and it changes no element.
+  capture_is_open = false;
+  exposure wanted = {x, is_written, 0};
+  R_ExecWithCleanup(expose, &wanted, reopen, NULL);
+  step_add(step);
+  UNPROTECT(1);
+  return wanted.address;
 }
 
 void capture_graph(SEXP x) {

@@ -21,7 +21,8 @@ extern const handle_kind graph_kind;
 // A step is an R list: the fields below, then its operands. An operand is an array or raw bytes.
 enum { STEP_ACTION, STEP_WRITES, STEP_OPERANDS };
 
-// A launch, or if that has no function, a copy from the second operand to the first.
+// A launch, or if that has no function, a copy from the second operand to the first. A step with
+// neither a function nor a second operand only notes that the next launch uses an array.
 typedef struct {
   launch_plan plan;
   size_t bytes;
@@ -34,4 +35,6 @@ void capture_launch(const launch_plan *plan, const argument *arguments);
 void capture_copy(SEXP from, SEXP to);
 // To memory that `owner` keeps alive.
 void capture_copy_to_address(SEXP from, CUdeviceptr to, handle *owner);
+// For an array whose address goes into a struct.
+CUdeviceptr capture_address(SEXP x, bool is_written);
 void capture_graph(SEXP x);

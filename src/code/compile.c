@@ -94,12 +94,13 @@ static void *compile(void *data) {
   return NULL;
 }
 
+// The code is bytes that end with a zero.
 // With `at_once`, a thread starts on it. Otherwise, or if none can, r_nvrtc_result() compiles it.
 SEXP r_nvrtc_program(SEXP code, SEXP name, SEXP options, SEXP expressions, SEXP at_once) {
   SEXP x = PROTECT(handle_new(&program_kind, sizeof(program), NULL));
   program *self = handle_get(x, &program_kind);
   NVRTC(nvrtcCreateProgram,
-        (&self->id, as_string(code, "code"), as_strings(name)[0], 0, NULL, NULL));
+        (&self->id, (const char *)RAW(code), as_strings(name)[0], 0, NULL, NULL));
   const char **wanted = as_strings(expressions), **given = as_strings(options);
   for (int i = 0; i < LENGTH(expressions); i++)
     NVRTC(nvrtcAddNameExpression, (self->id, wanted[i]));

@@ -4,6 +4,9 @@
 #include "core/r.h"
 
 #define CODE_ENTRIES(X) \
+  X(packed_numbers, 3) \
+  X(unpacked_numbers, 3) \
+  X(packed_address, 5) \
   X(capture_begin, 0) \
   X(capture_end, 0) \
   X(capture_is_open, 0) \

@@ -15,12 +15,9 @@ static buffer *buffer_of(SEXP array) {
 }
 
 // `uses` is a pairlist with one cell for each array, tagged if a step writes to the array.
-static SEXP note_use(SEXP uses, SEXP array, bool written) {
-  // A reshaped array borrows its memory, which may move. Its own never does.
-  if (written || value_of(array_value(array))->kind == VALUE_VIEW)
-    array_prepare_write(array);
-  SEXP held = array_value(array), use = uses;
-  value_buffer(held);
+static SEXP note_use(SEXP uses, SEXP operand, bool written) {
+  array_expose(operand, written, NULL);
+  SEXP array = array_behind(operand).array, held = array_value(array), use = uses;
   while (use != R_NilValue && array_value(CAR(use)) != held)
     use = CDR(use);
   if (use == R_NilValue)
@@ -44,24 +41,34 @@ static void note_uses(SEXP x) {
 
 static void note_addresses(graph *self, SEXP uses) {
   self->addresses = R_Calloc((size_t)Rf_length(uses) + 1, CUdeviceptr);
-  for (int i = 0; uses != R_NilValue; uses = CDR(uses)) {
-    buffer *memory = buffer_of(CAR(uses));
-    self->addresses[i++] = buffer_expose(memory, memory->stream);
-  }
+  for (int i = 0; uses != R_NilValue; uses = CDR(uses))
+    self->addresses[i++] = buffer_of(CAR(uses))->address;
 }
 
 typedef struct {
   step_action action;
   void **operands;
+  int count;
 } bound_step;
+
+static CUdeviceptr *address_of(SEXP operand) {
+  CUdeviceptr *address = (CUdeviceptr *)R_alloc(1, sizeof *address);
+  array_part part = array_behind(operand);
+  *address = buffer_of(part.array)->address + part.offset;
+  return address;
+}
+
+static bool is_work(const bound_step *self) {
+  return self->action.plan.function || self->count == 2;
+}
 
 static bound_step bind_step(SEXP step) {
   int count = LENGTH(step) - STEP_OPERANDS;
-  bound_step self = {.operands = (void **)R_alloc((size_t)count + 1, sizeof(void *))};
+  bound_step self = {.operands = (void **)R_alloc((size_t)count + 1, sizeof(void *)), .count = count};
   memcpy(&self.action, RAW(VECTOR_ELT(step, STEP_ACTION)), sizeof self.action);
   for (int i = 0; i < count; i++) {
     SEXP operand = VECTOR_ELT(step, STEP_OPERANDS + i);
-    self.operands[i] = is_array(operand) ? (void *)&buffer_of(operand)->address : RAW(operand);
+    self.operands[i] = is_array(operand) ? (void *)address_of(operand) : RAW(operand);
   }
   return self;
 }
@@ -105,10 +112,12 @@ SEXP r_graph_build(SEXP x) {
     self->base.device = device_current();
   note_uses(x);
   note_addresses(self, CAR(R_ExternalPtrProtected(x)));
-  int count = Rf_length(graph_steps(x)), next = 0;
-  bound_step *steps = (bound_step *)R_alloc((size_t)count + 1, sizeof *steps);
-  for (SEXP each = graph_steps(x); next < count; each = CDR(each))
-    steps[next++] = bind_step(CAR(each));
+  bound_step *steps = (bound_step *)R_alloc((size_t)Rf_length(graph_steps(x)) + 1, sizeof *steps);
+  int count = 0;
+  for (SEXP each = graph_steps(x); each != R_NilValue; each = CDR(each)) {
+    steps[count] = bind_step(CAR(each));
+    count += is_work(&steps[count]);
+  }
   device_enter(self->base.device);
   instantiate(self, steps, count);
   return Rf_ScalarInteger(count);

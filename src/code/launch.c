@@ -31,6 +31,9 @@ static option find_option(SEXP tag) {
     if (tag == symbols[i])
       return (option)i;
   }
+  if (*CHAR(PRINTNAME(tag)) == '.')
+    raise_argument(text("`%s` is no option of a launch. Those are `.n`, `.grid`, `.block`, "
+                        "`.shared`, `.stream`, `.cooperative` and `.cluster`.", CHAR(PRINTNAME(tag))));
   return OPTION_COUNT;
 }
 
@@ -47,22 +50,34 @@ static int read_call(SEXP given, SEXP *options, argument *arguments) {
       continue;
     }
     argument *each = &arguments[count++];
-    *each = (argument){.given = x, .value = array_value_or_null(x)};
+    *each = (argument){.given = x, .value = array_outline(x)};
     each->is_array = each->value != NULL;
     each->name = tag == R_NilValue ? NULL : CHAR(PRINTNAME(tag));
   }
   return count;
 }
 
+// `held` is the outline of `x`, or NULL. A list may have arrays too.
+static device *device_with(device *chosen, SEXP x, SEXP held) {
+  if (held) {
+    if (chosen)
+      device_check_same(chosen, value_device(held));
+    if (value_of(held)->kind == VALUE_WINDOW)
+      stop_any_recording("uses a view");
+    return value_device(held);
+  }
+  for (R_xlen_t i = 0; TYPEOF(x) == VECSXP && i < XLENGTH(x); i++) {
+    R_CheckStack();
+    chosen = device_with(chosen, VECTOR_ELT(x, i), array_outline(VECTOR_ELT(x, i)));
+  }
+  return chosen;
+}
+
 // A launch goes where its stream and arrays are, and otherwise to the current device.
 static device *choose_device(const argument *arguments, int count, const stream *queue) {
   device *chosen = queue ? queue->base.device : NULL;
-  for (const argument *each = arguments; each < arguments + count; each++) {
-    if (each->is_array && chosen)
-      device_check_same(chosen, value_device(each->value));
-    else if (each->is_array)
-      chosen = value_device(each->value);
-  }
+  for (const argument *each = arguments; each < arguments + count; each++)
+    chosen = device_with(chosen, each->given, each->value);
   return chosen ? chosen : device_current();
 }
 
@@ -87,6 +102,19 @@ static SEXP download_output(const argument *self) {
   return vector;
 }
 
+static SEXP output_of(const argument *self) {
+  if (!self->packing)
+    return self->is_array ? self->given : download_output(self);
+  SEXP result = Rf_eval(PROTECT(Rf_lang1(list_get(self->packing, "result"))), R_BaseEnv);
+  UNPROTECT(1);
+  return result;
+}
+
+static bool is_downloaded(const argument *self) {
+  return self->is_output &&
+         (self->packing ? Rf_asLogical(list_get(self->packing, "downloads")) : !self->is_array);
+}
+
 static SEXP collect_outputs(SEXP x, int count, const argument *arguments, int outputs) {
   SEXP results = PROTECT(Rf_allocVector(VECSXP, outputs));
   SEXP names = PROTECT(Rf_allocVector(STRSXP, outputs));
@@ -98,12 +126,12 @@ static SEXP collect_outputs(SEXP x, int count, const argument *arguments, int ou
     const char *name = each->name ? each->name : kernel_parameter_name(x, i);
     named = named || *name;
     SET_STRING_ELT(names, next, Rf_mkChar(name));
-    SET_VECTOR_ELT(results, next++, each->is_array ? each->given : download_output(each));
+    SET_VECTOR_ELT(results, next++, output_of(each));
   }
   if (named)
     Rf_setAttrib(results, R_NamesSymbol, names);
   UNPROTECT(2);
-  return outputs > 1 ? results : VECTOR_ELT(results, 0);
+  return results;
 }
 
 static SEXP launch_result(SEXP x, int count, const argument *arguments) {
@@ -115,8 +143,7 @@ static SEXP launch_result(SEXP x, int count, const argument *arguments) {
   }
   if (!last)
     return enum_success();
-  return outputs == 1 && last->is_array ? last->given
-                                        : collect_outputs(x, count, arguments, outputs);
+  return outputs == 1 ? output_of(last) : collect_outputs(x, count, arguments, outputs);
 }
 
 // .External2 leaves the visibility as the last evaluation set it.
@@ -156,8 +183,11 @@ SEXP external_launch(SEXP call, SEXP op, SEXP given, SEXP frame) {
 
   if (on != R_NilValue || function->prints)
     stop_any_recording(function->prints ? "launches a kernel that prints" : "uses a stream");
-  device_enter(dev);
   arguments_match(x, arguments, count, function->count);
+  PROTECT(arguments_pack(x, arguments, frame, on));
+  device_enter(dev);
+  // R has run, and may have freed it.
+  function = handle_get(x, &kernel_kind);
   SEXP together = options[OPTION_COOPERATIVE];
   launch_plan plan = {as_geometry(function, options[OPTION_N], options[OPTION_GRID],
                                   options[OPTION_BLOCK], options[OPTION_SHARED]),
@@ -185,8 +215,8 @@ SEXP external_launch(SEXP call, SEXP op, SEXP given, SEXP frame) {
     handle_close(value_contents(CAR(uploads)));
   bool downloaded = false;
   for (int i = 0; i < count; i++)
-    downloaded = downloaded || (arguments[i].is_output && !arguments[i].is_array);
+    downloaded = downloaded || is_downloaded(&arguments[i]);
   set_visible(downloaded);
-  UNPROTECT(3);
+  UNPROTECT(4);
   return result;
 }

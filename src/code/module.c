@@ -68,7 +68,7 @@ SEXP r_module_symbols(SEXP x) {
   for (unsigned i = 0; i < count; i++) {
     const char *symbol = "";
     DRIVER(dev, cuFuncGetName, (&symbol, functions[i]));
-    SET_STRING_ELT(symbols, i, Rf_mkChar(symbol));
+    SET_STRING_ELT(symbols, i, Rf_mkCharCE(symbol, CE_UTF8));
   }
   UNPROTECT(1);
   return symbols;
@@ -120,6 +120,9 @@ static void read_parameters(kernel *self, SEXP signature) {
     each->passing = (passing)(INTEGER(ways)[i] - 1);
     each->type = element_find(CHAR(STRING_ELT(elements, i)));
     each->size = (size_t)INTEGER(sizes)[i];
+    each->is_composite = LOGICAL(list_get(signature, "is_composite"))[i];
+    each->width = INTEGER(list_get(signature, "width"))[i];
+    each->alignment = INTEGER(list_get(signature, "alignment"))[i];
   }
 }
 

@@ -1,6 +1,7 @@
 #include "core/element.h"
 
 #include "core/condition.h"
+#include "core/half.h"
 
 #include <limits.h>
 #include <math.h>
@@ -29,6 +30,8 @@ static const struct {
     {"int16", 2, INT16_MIN, INT16_MAX},
     {"uint16", 2, 0, UINT16_MAX},
     {"bool", 1, 0, 1},
+    {"half", 2, 0, 0},
+    {"bfloat16", 2, 0, 0},
     {"pair", 16, 0, 0},
 };
 
@@ -104,6 +107,8 @@ element_type element_host_type(element_type type, bool bits) {
     return bits ? type : TYPE_DOUBLE;
   case TYPE_FLOAT:
   case TYPE_UINT32:
+  case TYPE_HALF:
+  case TYPE_BFLOAT16:
     return TYPE_DOUBLE;
   case TYPE_INT8:
   case TYPE_INT16:
@@ -184,6 +189,9 @@ static number load(const void *from, element_type type, int64_t i) {
     return from_signed(((const int16_t *)from)[i], false);
   case TYPE_UINT16:
     return from_signed(((const uint16_t *)from)[i], false);
+  case TYPE_HALF:
+  case TYPE_BFLOAT16:
+    return from_real(half_widen(((const uint16_t *)from)[i], type == TYPE_BFLOAT16));
   case TYPE_BOOL:
     return from_signed(((const uint8_t *)from)[i] != 0, false);
   default:
@@ -215,6 +223,8 @@ static bool store_whole(void *to, element_type type, int64_t i, number x) {
 static bool store(void *to, element_type type, int64_t i, number x) {
   if (type == TYPE_FLOAT)
     return narrow((float *)to + i, x.real);
+  if (type == TYPE_HALF || type == TYPE_BFLOAT16)
+    return half_narrow((uint16_t *)to + i, x.real, type == TYPE_BFLOAT16);
   if (type != TYPE_DOUBLE && type != TYPE_COMPLEX)
     return store_whole(to, type, i, x);
   if (type == TYPE_DOUBLE)

@@ -19,6 +19,8 @@ typedef enum {
   TYPE_INT16,
   TYPE_UINT16,
   TYPE_BOOL,
+  TYPE_HALF,
+  TYPE_BFLOAT16,
   // double2, which is also CUDA's complex type.
   TYPE_PAIR,
   TYPE_NONE
@@ -43,7 +45,7 @@ void *vector_writable_data(SEXP x);
 element_type element_host_type(element_type type, bool bits);
 SEXP vector_new(element_type host_type, int64_t length);
 
-// Converts every element, and returns the index of the first that lost more than a float's
-// rounding, or -1.
+// Converts every element, and returns the index of the first that lost more than the rounding
+// of a float or a half, or -1.
 int64_t elements_convert(void *to, element_type to_type, const void *from, element_type from_type,
                          int64_t count);

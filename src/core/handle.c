@@ -3,6 +3,7 @@
 #include "core/device.h"
 #include "core/entries.h"
 #include "core/enum.h"
+#include "core/loan.h"
 
 #include <stdlib.h>
 
@@ -83,6 +84,7 @@ void handle_close(SEXP x) {
 }
 
 void handles_release_collected(void) {
+  loans_settle();
   while (collected) {
     handle *self = collected;
     collected = self->next_collected;

@@ -38,5 +38,5 @@ void handle_close(SEXP x);
 void handle_retain(handle *self);
 void handle_drop(handle *self);
 
-// Releases what R's collector has found unreachable.
+// Releases what R's collector has found unreachable, and what other libraries have returned.
 void handles_release_collected(void);

@@ -14,6 +14,10 @@ typedef struct {
   stream *stream;
   // Whether a user's kernel or a graph has had the address, and may have kept it.
   bool is_exposed;
+  // Whether a copy of some of it is kept elsewhere than by its array, as a view's is.
+  bool is_watched;
+  // How many other libraries hold it, and may write to it at any time.
+  int loans;
   // Whether work that a recording has noted is still to write it.
   bool is_unfilled;
   // What it is to the recording of this number.

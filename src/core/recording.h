@@ -52,6 +52,8 @@ void record_assumption(SEXP numbers);
 void record_look(void);
 // The same for data that the host has already. It calls no R.
 void record_glance(void);
+// The recording goes on, but will not be replayed. `action` completes "it ...".
+void record_refuse(const char *action);
 // Comes before work that cannot be noted, and before any address is taken for it. Afterwards
 // nothing is recording. `action` completes "it ...".
 void record_stop(const char *action);

@@ -2,6 +2,7 @@
 
 #include "core/entries.h"
 #include "core/host.h"
+#include "core/loan.h"
 #include "core/queue.h"
 #include "core/recording.h"
 #include "core/transfer.h"
@@ -47,7 +48,7 @@ size_t value_bytes(SEXP x) {
   return (size_t)value_of(x)->length * element_size(value_of(x)->type);
 }
 
-static _Noreturn void raise_lossy(SEXP vector, int64_t index, element_type type, const char *what) {
+_Noreturn void raise_lossy(SEXP vector, int64_t index, element_type type, const char *what) {
   element_type host_type = element_type_of(vector);
   SEXP element = PROTECT(vector_new(host_type, 1));
   size_t size = element_size(host_type);
@@ -139,8 +140,19 @@ device *value_device(SEXP x) {
   return self->device;
 }
 
+// The other library does not know our streams, so the copy must be done before it can write.
+static SEXP copy_of_lent(SEXP x) {
+  SEXP copy = PROTECT(value_copy(x));
+  if (!is_recording)
+    stream_wait(value_device(x)->stream);
+  UNPROTECT(1);
+  return copy;
+}
+
 SEXP value_share(SEXP x) {
   x = value_source(x);
+  if (loans_are_out && value_memory(x) && value_memory(x)->loans > 0)
+    x = copy_of_lent(x);
   value_of(x)->shared = true;
   return x;
 }

@@ -19,6 +19,8 @@ typedef enum {
   VALUE_PATCHED,
   // What `fill` needs for a library's work, which waits until the elements are read.
   VALUE_DEFERRED,
+  // The array that a cuda_view() looks into, and a copy of the part that it sees.
+  VALUE_WINDOW,
   // Nothing. The type and the length remain, since R may still ask for them.
   VALUE_FREED
 } value_kind;
@@ -52,6 +54,8 @@ void value_release(SEXP x);
 // Converts an R vector, and raises if that would change an element. `what` names it in the message.
 SEXP value_upload(device *dev, SEXP vector, element_type type, const char *what);
 SEXP value_freed(element_type type, int64_t length);
+// Raises for the element of an R vector, counted from 0, that the type cannot hold.
+_Noreturn void raise_lossy(SEXP vector, int64_t index, element_type type, const char *what);
 // Warns if 64-bit integers were rounded.
 SEXP value_download(SEXP x, element_type host_type, int64_t first, int64_t count);
 // The same into memory that exists.
@@ -73,6 +77,11 @@ static inline SEXP value_source(SEXP x) {
   return value_of(x)->kind == VALUE_VIEW ? value_contents(x) : x;
 }
 
+// The buffer that a value has or borrows now, or NULL.
+static inline buffer *value_memory(SEXP x) {
+  return handle_peek(value_contents(value_source(x)), &buffer_kind);
+}
+
 static inline bool value_is_writable(SEXP x) {
   return value_of(x)->kind == VALUE_STORED && !value_of(x)->shared;
 }
@@ -80,7 +89,7 @@ static inline bool value_is_writable(SEXP x) {
 size_t value_bytes(SEXP x);
 // A restored value goes to the current device.
 device *value_device(SEXP x);
-// The value to keep as a snapshot of `x`.
+// The value to keep as a snapshot of `x`. It is a new one if another library can write to `x`.
 SEXP value_share(SEXP x);
 // A value for another array, with the same elements.
 SEXP value_view(SEXP x);

@@ -54,7 +54,8 @@ static bool attributes_match(SEXP pattern, SEXP x, SEXP frame) {
 
 static bool array_matches(const double *facts, SEXP x, SEXP frame) {
   SEXP holder = device_holder(x);
-  if (!holder || value_of(holder_value(holder))->kind == VALUE_FREED)
+  value_kind kind = holder ? value_of(holder_value(holder))->kind : VALUE_FREED;
+  if (kind == VALUE_FREED || kind == VALUE_WINDOW)
     return false;
   SEXP source = value_source(holder_value(holder));
   const value *own = value_of(source);

@@ -118,6 +118,10 @@ void record_glance(void) {
   the_tape->has_glanced = true;
 }
 
+void record_refuse(const char *action) {
+  tape_refuse(the_tape, action, false);
+}
+
 void record_look(void) {
   offer_to_r();
   record_glance();

@@ -38,7 +38,11 @@ static SEXP array_facts(const value *own, int alias, bool is_same) {
 
 // Makes an array an input. Gives list(slot, facts).
 SEXP r_record_input(SEXP x, SEXP is_from_step) {
-  SEXP holder = device_holder(x), source = PROTECT(value_source(holder_live_value(holder)));
+  SEXP holder = device_holder(x), held = holder_value(holder);
+  bool is_view = value_of(held)->kind == VALUE_WINDOW;
+  if (is_view)
+    record_refuse("uses a view");
+  SEXP source = PROTECT(value_source(is_view ? array_value(view_array(held)) : holder_live_value(holder)));
   bool was_recording = record_suspend();
   buffer *memory = handle_get(value_buffer(source), &buffer_kind);
   record_resume(was_recording);

@@ -160,12 +160,11 @@ SEXP r_extract_ranges(SEXP x, SEXP count, SEXP i, SEXP j, SEXP drop) {
                                                      : R_NilValue;
   bool is_one =
       drops && block_length(chosen) == 1 && chosen.rows.was_given && chosen.columns.was_given;
-  SEXP held = array_value(x);
-  SEXP result =
-      PROTECT(is_one ? one_element(value_source(held), chosen)
-                     : array_new(gathered_block(value_share(held), chosen), shape_none()));
+  SEXP source = PROTECT((is_one ? value_source : value_share)(array_value(x)));
+  SEXP result = PROTECT(is_one ? one_element(source, chosen)
+                               : array_new(gathered_block(source, chosen), shape_none()));
   label_block(result, x, chosen, drops);
-  UNPROTECT(1);
+  UNPROTECT(2);
   return result;
 }
 

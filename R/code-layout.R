@@ -1,0 +1,200 @@
+# A layout says how a C type lies in memory: a list with its `kind`, `size` and `alignment`. Images
+# keep layouts, so their fields are a part of the saved format.
+#
+# scalar   `type`, an element type, and `is_char`
+# enum     `of`, a scalar, and the named `values`
+# array    `of` and `length`
+# pointer  `of` and `is_const`
+# record   named `members`, and their `offsets`
+# opaque   `is_void`. Its size is 0 if that is not known
+
+new_layout <- function(kind, size, alignment, ...) {
+  list(kind = kind, size = size, alignment = alignment, ...)
+}
+
+scalar_layout <- function(name) {
+  type <- scalar_types[[name]]
+  size <- scalar_sizes[[type]]
+  new_layout("scalar", size, size, type = type, is_char = name == "char")
+}
+
+pointer_layout <- function(of, is_const) {
+  new_layout("pointer", 8, 8, of = of, is_const = is_const)
+}
+
+array_layout <- function(of, length) {
+  new_layout("array", of$size * length, of$alignment, of = of, length = length)
+}
+
+vector_bases <- c(
+  "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "longlong", "ulonglong",
+  "float", "double", "__half", "__nv_bfloat16"
+)
+
+# Of a number, or one of CUDA's vector types. NULL for any other name.
+builtin_layout <- function(name) {
+  name <- sub("(short|long) int$", "\\1", sub("^dim3$", "uint3", name))
+  if (name %in% names(scalar_types)) {
+    return(scalar_layout(name))
+  }
+  parts <- regmatches(name, regexec("^(.*)([1-4])(_(16|32)a)?$", name))[[1]]
+  if (!isTRUE(parts[2] %in% vector_bases)) {
+    return(NULL)
+  }
+  of <- scalar_layout(sub("^char$", "signed char", parts[2]))
+  count <- as.integer(parts[3])
+  alignment <- if (count == 3) of$size else min(count * of$size, if (parts[5] == "32") 32 else 16)
+  new_layout(
+    "record", count * of$size, alignment,
+    members = stats::setNames(rep(list(of), count), c("x", "y", "z", "w")[seq_len(count)]),
+    offsets = (seq_len(count) - 1) * of$size
+  )
+}
+
+# `type` is from read_type(), and `known` has the layouts that a compiler gave.
+type_layout <- function(type, known) {
+  layout <- known[[type$base]] %||% builtin_layout(type$base) %||%
+    new_layout("opaque", 0, 1, is_void = type$base == "void")
+  Reduce(pointer_layout, type$consts, layout)
+}
+
+# The one element type of a layout that is only numbers of that type, with no gaps. Otherwise "".
+uniform_type <- function(layout) {
+  switch(layout$kind,
+    scalar = layout$type,
+    enum = ,
+    array = uniform_type(layout$of),
+    record = {
+      types <- unique(vapply(layout$members, uniform_type, ""))
+      is_full <- sum(vapply(layout$members, `[[`, 0, "size")) == layout$size
+      if (length(types) == 1 && is_full) types else ""
+    },
+    ""
+  )
+}
+
+# How many such numbers it has, or 0.
+uniform_count <- function(layout) {
+  type <- uniform_type(layout)
+  if (type == "") 0 else layout$size / scalar_sizes[[type]]
+}
+
+# The layouts of those types that are the user's own, by name. One that the compiler cannot describe
+# is left out, and then takes only bytes.
+probe_layouts <- function(types, source, texts, layout_bytes) {
+  types <- Filter(function(type) type != "void" && is.null(builtin_layout(type)), types)
+  if (length(types) == 0) {
+    return(NULL)
+  }
+  words <- list(members = member_words(texts), enumerators = enumerator_words(texts))
+  probe <- function(types) {
+    bytes <- attempt(layout_bytes(layout_source(source, types, words)))
+    if (is.raw(bytes)) stats::setNames(read_layouts(bytes, words), types)
+  }
+  probe(types) %||% if (length(types) > 1) do.call(c, lapply(types, probe))
+}
+
+# The words that end a declarator inside the braces after one of these keywords.
+words_in_bodies <- function(texts, keywords, ends) {
+  body <- paste0("\\b(?:", keywords, ")\\b[^;{}]*+\\K(\\{(?:[^{}]++|(?1))*+\\})")
+  bodies <- paste(unlist(lapply(texts, all_matches, body)), collapse = " ")
+  setdiff(all_matches(bodies, paste0("\\b(?!__)[A-Za-z_]\\w*+(?=\\s*", ends, ")")), cpp_keywords)
+}
+
+member_words <- function(texts) {
+  ends <- "(?:[;,\\[={]|:(?!:)|\\)\\s*[(\\[]|__attribute__|__align__|alignas)"
+  union(c("x", "y", "z", "w"), words_in_bodies(texts, "struct|class|union", ends))
+}
+
+enumerator_words <- function(texts) {
+  words_in_bodies(texts, "enum", "[,=}]")
+}
+
+layout_source <- function(source, types, words) {
+  numbers <- lapply(words, function(each) toString(seq_along(each)))
+  source$code <- paste(collapse = "\n", c(
+    source$code, "", bytes_text(read_bytes(package_path("kernels", "layout.h"))),
+    sprintf("#undef %s", setdiff(unlist(words), "defined")), "namespace cudar_layout {",
+    sprintf("CUDAR_MEMBER(%d, %s)", seq_along(words$members), words$members),
+    sprintf("CUDAR_ENUMERATOR(%d, %s)", seq_along(words$enumerators), words$enumerators),
+    sprintf("typedef describer<words<%s>, words<%s>> chosen;", numbers[[1]], numbers[[2]]), "}",
+    sprintf(
+      "__device__ auto cudar_layouts = cudar_layout::chosen::describe<%s>();",
+      toString(gsub("(anonymous namespace)::", "", types, fixed = TRUE))
+    )
+  ))
+  source$options <- grep("^--?std[= ]c\\+\\+(03|11|14)$", source$options, value = TRUE, invert = TRUE)
+  source
+}
+
+probed_scalars <- c(
+  "double", "float", "bool", "char", "signed char", "unsigned char", "short", "unsigned short",
+  "int", "unsigned", "long", "unsigned long", "long long", "unsigned long long", "__half",
+  "__nv_bfloat16"
+)
+
+# The row of inst/kernels/layout.h is somewhere in the bytes: its count, a mark, and its numbers.
+read_layouts <- function(bytes, words) {
+  start <- grepRaw("uclayout", bytes, fixed = TRUE)
+  number_at <- function(at, count) {
+    halves <- matrix(readBin(bytes[at + seq_len(8 * count) - 1], "integer", 2 * count), 2)
+    halves[is.na(halves)] <- -2^31
+    halves[1, ] %% 2^32 + halves[2, ] * 2^32
+  }
+  numbers <- number_at(start + 8, number_at(start - 8, 1) - 1)
+  position <- 0
+  reader <- list(words = words, take = function() numbers[position <<- position + 1])
+  reader$layout <- function(kind = reader$take()) layout_readers[[kind + 1]](reader)
+  until_end(reader, reader$layout)
+}
+
+# A list of `read(number)` for each number before the next -1.
+until_end <- function(reader, read) {
+  found <- list()
+  while ((number <- reader$take()) >= 0) {
+    found[[length(found) + 1]] <- read(number)
+  }
+  found
+}
+
+layout_readers <- list(
+  opaque = function(reader) {
+    size <- reader$take()
+    new_layout("opaque", size, reader$take(), is_void = size == 0)
+  },
+  scalar = function(reader) scalar_layout(probed_scalars[reader$take()]),
+  enum = function(reader) {
+    layout <- new_layout("enum", reader$take(), reader$take(), of = reader$layout())
+    value <- function(word) stats::setNames(reader$take(), reader$words$enumerators[word])
+    c(layout, list(values = c(numeric(), unlist(until_end(reader, value)))))
+  },
+  array = function(reader) {
+    length <- reader$take()
+    array_layout(reader$layout(), length)
+  },
+  pointer = function(reader) {
+    is_const <- reader$take() == 1
+    pointer_layout(reader$layout(), is_const)
+  },
+  record = function(reader) {
+    layout <- new_layout("opaque", reader$take(), reader$take())
+    found <- until_end(reader, function(word) {
+      list(name = reader$words$members[word], offset = reader$take(), layout = reader$layout())
+    })
+    record_layout(layout, found[order(vapply(found, `[[`, 0, "offset"))])
+  }
+)
+
+# It stays opaque if members overlap, as in a union, or leave a gap that is not padding.
+record_layout <- function(opaque, found) {
+  members <- stats::setNames(lapply(found, `[[`, "layout"), vapply(found, `[[`, "", "name"))
+  offsets <- vapply(found, `[[`, 0, "offset")
+  ends <- c(0, unname(offsets + vapply(members, `[[`, 0, "size")))
+  starts <- c(offsets, opaque$size)
+  alignments <- 2^(0:log2(opaque$alignment))
+  is_padding <- function(end, start) start %in% (ceiling(end / alignments) * alignments)
+  if (length(found) == 0 || !all(mapply(is_padding, ends, starts))) {
+    return(opaque)
+  }
+  new_layout("record", opaque$size, opaque$alignment, members = members, offsets = offsets)
+}
