@@ -58,7 +58,11 @@ template <class T, class U, class V> inline cudar_emulator::real<T> fma(T x, U y
   return fma((double)x, (double)y, (double)z);
 }
 inline float pow(float x, int n) { return powf(x, (float)n); }
+inline float scalbln(float x, long n) { return scalblnf(x, n); }
 inline float ldexp(float x, int n) { return ldexpf(x, n); }
+inline float scalbn(float x, int n) { return scalbnf(x, n); }
+inline float frexp(float x, int *exponent) { return frexpf(x, exponent); }
+inline float remquo(float x, float y, int *quotient) { return remquof(x, y, quotient); }
 inline float modf(float x, float *whole) { return modff(x, whole); }
 inline long abs(long x) { return labs(x); }
 inline long long abs(long long x) { return llabs(x); }
@@ -84,6 +88,8 @@ inline unsigned umin(unsigned x, unsigned y) { return min(x, y); }
 inline unsigned umax(unsigned x, unsigned y) { return max(x, y); }
 inline long long llmin(long long x, long long y) { return min(x, y); }
 inline long long llmax(long long x, long long y) { return max(x, y); }
+#define ullmin cudar_emulator::least<unsigned long long>
+#define ullmax cudar_emulator::greatest<unsigned long long>
 // clang-format on
 
 namespace cudar_emulator {

@@ -38,15 +38,7 @@ clock_t clock();
 }
 
 #include "library.h"
-
-// clang-format off
-inline void *operator new(size_t bytes) { return malloc(bytes); }
-inline void *operator new[](size_t bytes) { return malloc(bytes); }
-inline void operator delete(void *address) noexcept { free(address); }
-inline void operator delete[](void *address) noexcept { free(address); }
-inline void operator delete(void *address, size_t) noexcept { free(address); }
-inline void operator delete[](void *address, size_t) noexcept { free(address); }
-// clang-format on
+#include "standard.h"
 
 namespace cudar_emulator {
 

@@ -1,2 +1,5 @@
-// Device code has these functions built in. This file lets a source that includes it compile.
-#pragma once
+// Device code has assert() built in, which heeds NDEBUG only as an option to the compiler.
+#ifdef NDEBUG
+#undef assert
+#define assert(...) ((void)0)
+#endif

@@ -1,11 +1,21 @@
 // Device code has the math functions built in, but not the constants.
 #pragma once
 
+// Unlike __int_as_float(), this cast can initialise a constant.
 #ifndef INFINITY
-#define INFINITY __int_as_float(0x7f800000)
-#define NAN __int_as_float(0x7fc00000)
+#define INFINITY __builtin_bit_cast(float, 0x7f800000)
+#define NAN __builtin_bit_cast(float, 0x7fc00000)
 #endif
 #define HUGE_VAL ((double)INFINITY)
+#define HUGE_VALF INFINITY
+
+#ifndef FP_NAN
+#define FP_NAN 0
+#define FP_INFINITE 1
+#define FP_ZERO 2
+#define FP_SUBNORMAL 3
+#define FP_NORMAL 4
+#endif
 
 #define M_E 2.71828182845904523536
 #define M_LOG2E 1.44269504088896340736

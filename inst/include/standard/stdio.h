@@ -1,2 +1,2 @@
-// Device code has these functions built in. This file lets a source that includes it compile.
+// Device code has printf() built in, and nothing else of this header.
 #pragma once
