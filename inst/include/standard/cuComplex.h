@@ -9,7 +9,7 @@ typedef double2 cuDoubleComplex;
 
 // clang-format off
 #define CUDAR_COMPLEX(Z, T, f) \
-  CUDAR_CALLABLE inline Z make_##Z(T real, T imaginary) { return {real, imaginary}; } \
+  CUDAR_CALLABLE inline Z make_##Z(T x, T y) { return {x, y}; } \
   CUDAR_CALLABLE inline T cuCreal##f(Z z) { return z.x; } \
   CUDAR_CALLABLE inline T cuCimag##f(Z z) { return z.y; } \
   CUDAR_CALLABLE inline T cuCabs##f(Z z) { return hypot##f(z.x, z.y); } \
@@ -31,8 +31,8 @@ CUDAR_COMPLEX(cuFloatComplex, float, f)
 CUDAR_COMPLEX(cuDoubleComplex, double, )
 #undef CUDAR_COMPLEX
 
-CUDAR_CALLABLE inline cuComplex make_cuComplex(float real, float imaginary) {
-  return {real, imaginary};
+CUDAR_CALLABLE inline cuComplex make_cuComplex(float x, float y) {
+  return {x, y};
 }
 CUDAR_CALLABLE inline cuDoubleComplex cuComplexFloatToDouble(cuComplex z) { return {z.x, z.y}; }
 CUDAR_CALLABLE inline cuComplex cuComplexDoubleToFloat(cuDoubleComplex z) {

@@ -6,8 +6,8 @@
 #define INFINITY __builtin_bit_cast(float, 0x7f800000)
 #define NAN __builtin_bit_cast(float, 0x7fc00000)
 #endif
-#define HUGE_VAL ((double)INFINITY)
-#define HUGE_VALF INFINITY
+#define HUGE_VALF __builtin_bit_cast(float, 0x7f800000)
+#define HUGE_VAL ((double)HUGE_VALF)
 
 #ifndef FP_NAN
 #define FP_NAN 0

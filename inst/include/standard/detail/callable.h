@@ -7,3 +7,5 @@
 #else
 #define CUDAR_CALLABLE __host__ __device__
 #endif
+
+// These headers name templates' parameters _T and _N, since sources define T and N as macros.

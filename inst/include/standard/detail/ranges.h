@@ -5,8 +5,8 @@
 
 namespace cudar_std {
 struct less {
-  template <class T, class U>
-  CUDAR_CALLABLE constexpr bool operator()(const T &x, const U &y) const {
+  template <class _T, class _U>
+  CUDAR_CALLABLE constexpr bool operator()(const _T &x, const _U &y) const {
     return x < y;
   }
 };
@@ -32,8 +32,8 @@ CUDAR_CALLABLE constexpr It max_element(It first, It last, Less less = {}) {
   return best;
 }
 
-template <class It, class T, class Less = cudar_std::less>
-CUDAR_CALLABLE constexpr It lower_bound(It first, It last, const T &value, Less less = {}) {
+template <class It, class _T, class Less = cudar_std::less>
+CUDAR_CALLABLE constexpr It lower_bound(It first, It last, const _T &value, Less less = {}) {
   while (first != last) {
     It middle = first + (last - first) / 2;
     if (less(*middle, value))
@@ -44,8 +44,8 @@ CUDAR_CALLABLE constexpr It lower_bound(It first, It last, const T &value, Less 
   return first;
 }
 
-template <class It, class T, class Less = cudar_std::less>
-CUDAR_CALLABLE constexpr It upper_bound(It first, It last, const T &value, Less less = {}) {
+template <class It, class _T, class Less = cudar_std::less>
+CUDAR_CALLABLE constexpr It upper_bound(It first, It last, const _T &value, Less less = {}) {
   while (first != last) {
     It middle = first + (last - first) / 2;
     if (less(value, *middle))
@@ -56,7 +56,7 @@ CUDAR_CALLABLE constexpr It upper_bound(It first, It last, const T &value, Less 
   return first;
 }
 
-template <class It, class T> CUDAR_CALLABLE constexpr It find(It first, It last, const T &value) {
+template <class It, class _T> CUDAR_CALLABLE constexpr It find(It first, It last, const _T &value) {
   while (first != last && !(*first == value))
     ++first;
   return first;
@@ -70,7 +70,8 @@ CUDAR_CALLABLE constexpr bool equal(It first, It last, Other other) {
   return true;
 }
 
-template <class It, class T> CUDAR_CALLABLE constexpr void fill(It first, It last, const T &value) {
+template <class It, class _T>
+CUDAR_CALLABLE constexpr void fill(It first, It last, const _T &value) {
   for (; first != last; ++first)
     *first = value;
 }
