@@ -39,6 +39,8 @@ CUDAR_TO_WHOLE(__double2ull, unsigned long long, double)
 inline float __double2float_rn(double x) { return (float)x; }
 inline float __int2float_rn(int x) { return (float)x; }
 inline float __uint2float_rn(unsigned x) { return (float)x; }
+inline float __ll2float_rn(long long x) { return (float)x; }
+inline float __ull2float_rn(unsigned long long x) { return (float)x; }
 inline double __int2double_rn(int x) { return x; }
 inline double __uint2double_rn(unsigned x) { return x; }
 inline double __ll2double_rn(long long x) { return (double)x; }
@@ -68,7 +70,16 @@ inline float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
 #define __sinf sinf
 #define __cosf cosf
 #define __tanf tanf
+#define __tanhf tanhf
 #define __sincosf sincosf
+#define __isnan isnan<double>
+#define __isnanf isnan<float>
+#define __isinf isinf<double>
+#define __isinff isinf<float>
+#define __finite isfinite<double>
+#define __finitef isfinite<float>
+#define __signbit signbit<double>
+#define __signbitf signbit<float>
 
 inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
@@ -98,11 +109,56 @@ inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
 inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift) {
   return (unsigned)(((unsigned long long)high << 32 | low) >> (shift & 31));
 }
+#define __nv_bswap16 __builtin_bswap16
+#define __nv_bswap32 __builtin_bswap32
+#define __nv_bswap64 __builtin_bswap64
+
+// These are templates since few sources use them, and a template is quicker to pass over.
+template <class = void> unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned shift) {
+  return shift < 32 ? __funnelshift_l(low, high, shift) : low;
+}
+template <class = void> unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned shift) {
+  return shift < 32 ? __funnelshift_r(low, high, shift) : high;
+}
+template <class = void> unsigned __byte_perm(unsigned low, unsigned high, unsigned choices) {
+  unsigned long long bytes = (unsigned long long)high << 32 | low;
+  unsigned word = 0;
+  for (int i = 0; i < 4; i++) word |= (bytes >> 8 * (choices >> 4 * i & 7) & 255) << 8 * i;
+  return word;
+}
+template <class = void> unsigned __fns(unsigned mask, unsigned base, int offset) {
+  if (offset == 0) return mask >> base & 1 ? base : ~0u;
+  for (int step = offset > 0 ? 1 : -1; base < 32; base += step)
+    if (mask >> base & 1 && (offset -= step) == 0) return base;
+  return ~0u;
+}
+template <class = void> unsigned __sad(int x, int y, unsigned z) { return z + llabs(1LL * x - y); }
+template <class = void> unsigned __usad(unsigned x, unsigned y, unsigned z) {
+  return z + llabs(1LL * x - y);
+}
+template <class = void> int __hadd(int x, int y) { return (0LL + x + y) >> 1; }
+template <class = void> int __rhadd(int x, int y) { return (1LL + x + y) >> 1; }
+template <class = void> unsigned __uhadd(unsigned x, unsigned y) { return (0LL + x + y) >> 1; }
+template <class = void> unsigned __urhadd(unsigned x, unsigned y) { return (1LL + x + y) >> 1; }
 
 template <class T> inline T __ldg(const T *address) { return *address; }
 #define __ldca __ldg
 #define __ldcg __ldg
 #define __ldcs __ldg
-template <class T> inline void __stcs(T *address, T value) { *address = value; }
+#define __ldcv __ldg
+#define __ldlu __ldg
+template <class T> inline void __stcs(T *address, cudar_emulator::unreferenced<T> value) {
+  *address = value;
+}
 #define __stcg __stcs
+#define __stwb __stcs
+#define __stwt __stcs
+
+// Shared, constant and global variables are all alike here, so any answer would be a guess.
+#define __isGlobal(address) \
+  (cudar_runtime.refuse("tell which kind of memory a pointer is in", __FILE__, __LINE__), 0u)
+#define __isShared __isGlobal
+#define __isConstant __isGlobal
+#define __isGridConstant __isGlobal
+#define __isLocal __isGlobal
 // clang-format on

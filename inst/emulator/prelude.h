@@ -17,6 +17,8 @@
 #define __cluster_dims__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_assume(condition) ((void)0)
+#define __builtin_align__ __align__
+#define __inline_hint__
 #define NULL __null
 #define CUDAR_EXPORT __attribute__((visibility("default")))
 
@@ -130,12 +132,16 @@ constexpr int warpSize = 32;
 #define assert(...) ((__VA_ARGS__) ? (void)0 : cudar_runtime.fail(#__VA_ARGS__, __FILE__, __LINE__))
 #endif
 #define __trap() cudar_runtime.fail(nullptr, __FILE__, __LINE__)
+#define __brkpt __trap
 
 inline long long clock64() {
   return clock();
 }
 inline void __nanosleep(unsigned) {}
 
+#include "atomics.h"
 #include "functions.h"
 #include "intrinsics.h"
+#include "packed.h"
+#include "rounding.h"
 #include "threads.h"

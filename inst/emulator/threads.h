@@ -1,5 +1,4 @@
-// Barriers, warp functions and atomics. Threads take turns, and give way only at a barrier or a
-// warp function, so an atomic is an ordinary update.
+// Barriers and warp functions.
 #pragma once
 
 namespace cudar_emulator {
@@ -38,6 +37,7 @@ inline int __syncthreads_and(int vote, int line = __builtin_LINE()) {
 inline void __threadfence() {}
 inline void __threadfence_block() {}
 inline void __threadfence_system() {}
+#define __threadfence_cluster __threadfence
 
 inline unsigned __activemask(int line = __builtin_LINE()) {
   return cudar_runtime.exchange(0, 0, line)->present;
@@ -48,6 +48,10 @@ inline unsigned __ballot_sync(unsigned mask, int vote) {
 inline void __syncwarp(unsigned mask = ~0u) { __ballot_sync(mask, 0); }
 inline int __any_sync(unsigned mask, int vote) { return __ballot_sync(mask, vote) != 0; }
 inline int __all_sync(unsigned mask, int vote) { return __ballot_sync(mask, !vote) == 0; }
+template <class = void> int __uni_sync(unsigned mask, int vote) {
+  auto *lanes = cudar_runtime.exchange(mask, vote != 0, 0);
+  return lanes->votes == 0 || lanes->votes == lanes->present;
+}
 template <class T> inline unsigned __match_any_sync(unsigned mask, T value) {
   auto bits = cudar_emulator::bits_as<unsigned long long>(value);
   auto *lanes = cudar_runtime.exchange(mask, bits, 0);
@@ -87,31 +91,4 @@ CUDAR_WARP_REDUCTION(max, x > y ? x : y)
 CUDAR_WARP_REDUCTION(and, x & y)
 CUDAR_WARP_REDUCTION(or, x | y)
 CUDAR_WARP_REDUCTION(xor, x ^ y)
-
-// Only the types that CUDA has, so that what builds here builds there.
-#define CUDAR_ATOMIC(T, name, result) \
-  inline T name(T *address, T value) { T old = *address; *address = result; return old; } \
-  inline T name##_block(T *address, T value) { return name(address, value); } \
-  inline T name##_system(T *address, T value) { return name(address, value); }
-#define CUDAR_WHOLE_ATOMICS(T) \
-  CUDAR_ATOMIC(T, atomicAdd, old + value) CUDAR_ATOMIC(T, atomicExch, value) \
-  CUDAR_ATOMIC(T, atomicMin, old < value ? old : value) \
-  CUDAR_ATOMIC(T, atomicMax, old > value ? old : value) \
-  CUDAR_ATOMIC(T, atomicAnd, old & value) CUDAR_ATOMIC(T, atomicOr, old | value) \
-  CUDAR_ATOMIC(T, atomicXor, old ^ value) \
-  inline T atomicCAS(T *address, T expected, T value) { \
-    return atomicExch(address, *address == expected ? value : *address); \
-  }
-CUDAR_WHOLE_ATOMICS(int)
-CUDAR_WHOLE_ATOMICS(unsigned)
-CUDAR_WHOLE_ATOMICS(unsigned long long)
-CUDAR_ATOMIC(int, atomicSub, old - value)
-CUDAR_ATOMIC(unsigned, atomicSub, old - value)
-CUDAR_ATOMIC(unsigned, atomicInc, old >= value ? 0 : old + 1)
-CUDAR_ATOMIC(unsigned, atomicDec, old == 0 || old > value ? value : old - 1)
-CUDAR_ATOMIC(long long, atomicMin, old < value ? old : value)
-CUDAR_ATOMIC(long long, atomicMax, old > value ? old : value)
-CUDAR_ATOMIC(float, atomicAdd, old + value)
-CUDAR_ATOMIC(float, atomicExch, value)
-CUDAR_ATOMIC(double, atomicAdd, old + value)
 // clang-format on

@@ -11,6 +11,13 @@
   inline name##2 make_##name##2(T x, T y) { return {x, y}; } \
   inline name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; } \
   inline name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
+#define CUDAR_ALIGNED_VECTOR(name, T, bytes) \
+  struct alignas(bytes) name##4_##bytes##a { T x, y, z, w; }; \
+  template <class = void> name##4_##bytes##a make_##name##4_##bytes##a(T x, T y, T z, T w) { \
+    return {x, y, z, w}; \
+  }
+#define CUDAR_WIDE_VECTORS(name, T) \
+  CUDAR_VECTORS(name, T) CUDAR_ALIGNED_VECTOR(name, T, 16) CUDAR_ALIGNED_VECTOR(name, T, 32)
 // clang-format on
 
 CUDAR_VECTORS(char, signed char)
@@ -19,12 +26,12 @@ CUDAR_VECTORS(short, short)
 CUDAR_VECTORS(ushort, unsigned short)
 CUDAR_VECTORS(int, int)
 CUDAR_VECTORS(uint, unsigned)
-CUDAR_VECTORS(long, long)
-CUDAR_VECTORS(ulong, unsigned long)
-CUDAR_VECTORS(longlong, long long)
-CUDAR_VECTORS(ulonglong, unsigned long long)
+CUDAR_WIDE_VECTORS(long, long)
+CUDAR_WIDE_VECTORS(ulong, unsigned long)
+CUDAR_WIDE_VECTORS(longlong, long long)
+CUDAR_WIDE_VECTORS(ulonglong, unsigned long long)
 CUDAR_VECTORS(float, float)
-CUDAR_VECTORS(double, double)
+CUDAR_WIDE_VECTORS(double, double)
 
 struct dim3 {
   unsigned x, y, z;
