@@ -1,6 +1,6 @@
 # Each target installs what it lacks, and says so. Builds go to .build/.
 RUN = tools/with-r
-TEST_PACKAGES = testthat bit64 callr codetools ggplot2 knitr MASS Matrix matrixStats withr
+TEST_PACKAGES = testthat bit64 callr codetools ggplot2 knitr MASS Matrix matrixStats reticulate withr
 
 .PHONY: packages install demo test bench lint format document check sanitize soak coverage test-installs \
 	test-cuda12 release-check vignettes

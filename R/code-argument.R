@@ -76,6 +76,8 @@ conversion_advice <- function(type) {
 
 advice_for <- function(of) {
   switch(of$kind,
+    scalar = "It takes numbers.",
+    enum = sprintf("Its values are %s.", quoted(names(of$values))),
     pointer = "Give a list of arrays, one for each pointer.",
     record = sprintf("Give a data frame with the columns %s, or raw bytes.", quoted(names(of$members))),
     "Give raw bytes, such as cuda_zeros(bytes, \"raw\")."

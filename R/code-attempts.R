@@ -40,7 +40,7 @@ compile_device_part <- function(source, part, header_paths, compiler) {
   on.exit(unlink(root, recursive = TRUE))
   paths <- c(source$path %||% file.path(getwd(), source_label(source)), header_paths)
   given <- option_values(source$options, "-I")
-  labels <- c(source_label(source), header_paths)
+  labels <- c(list(source$path), header_paths)
   copies <- Map(function(text, path, label) {
     searched <- c(dirname(path), given, package_path("include", "standard"))
     with_label(with_device_headers(text, part$words, searched), label)
@@ -51,12 +51,14 @@ compile_device_part <- function(source, part, header_paths, compiler) {
   Map(write_build_text, copies[-1], sprintf("%s%s", root, header_paths))
 
   copy <- source
-  copy$path <- paste0(root, paths[1])
-  copy$code <- paste0("#include <cudar_implicit.h>\n", copies[[1]])
-  copy$options <- c(sprintf("-I%s%s", root, c(dirname(paths[1]), given)), source$options)
+  copy["path"] <- list(if (!is.null(source$path)) paste0(root, source$path))
+  copy$code <- copies[[1]]
+  copy$options <- c(
+    sprintf("-I%s%s", root, c(dirname(paths[1]), given)), implicit_header_option(), source$options
+  )
   copy$names <- if (length(source$names) > 0) source$names else as.vector(part$launches)
   outcome <- attempt(compiler$run(copy, header_folders(copy, compiler)))
-  relabel <- function(log) gsub(root, "", gsub(copy$path, labels[1], log, fixed = TRUE), fixed = TRUE)
+  relabel <- function(log) gsub(root, "", log, fixed = TRUE)
   if (is_failure(outcome)) {
     outcome$log <- if (!is.null(outcome$log)) relabel(outcome$log)
     return(outcome)
@@ -67,9 +69,14 @@ compile_device_part <- function(source, part, header_paths, compiler) {
   structure(outcome, log = joined_logs(relabel(attr(outcome, "log")), note))
 }
 
+implicit_header_option <- function() {
+  paste0("--pre-include=", package_path("include", "standard", "cudar_implicit.h"))
+}
+
+# `label` is the file's name in messages, or NULL to leave that as it is.
 with_label <- function(text, label) {
   escaped <- gsub("\n", "\\n", gsub("([\\\\\"])", "\\\\\\1", label), fixed = TRUE)
-  paste0("#line 1 \"", as_bytes(enc2native(escaped)), "\"\n", text)
+  paste(c(as_bytes(sprintf("#line 1 \"%s\"", escaped)), text), collapse = "\n")
 }
 
 with_device_headers <- function(text, words, searched) {
@@ -86,7 +93,7 @@ with_device_headers <- function(text, words, searched) {
 
 # A name that the compiler misses, and that was left out as the host's.
 host_function_hint <- function(log, part) {
-  missed <- intersect(part$functions, words_of(c(from_first_error(log), "")[1]))
+  missed <- intersect(part$functions, identifiers(c(from_first_error(log), "")[1]))
   if (length(missed) > 0 && has_match(log, "is undefined|not declared|undeclared")) {
     sprintf("%s() is host code. Mark it __device__ for a kernel to call it.", missed[1])
   }

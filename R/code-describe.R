@@ -75,8 +75,8 @@ probe_signatures <- function(kernels, texts, ask) {
   if (length(untyped) == 0) {
     return(kernels)
   }
-  symbols <- ask(signature_expressions(untyped)) %||% vapply(untyped, function(name) {
-    c(ask(signature_expressions(qualified_name(name, texts))), NA_character_)[1]
+  symbols <- ask(signature_expressions(paste0("::", untyped))) %||% vapply(untyped, function(name) {
+    c(ask(signature_expressions(paste0("::", qualified_name(name, texts)))), NA_character_)[1]
   }, "")
   for (i in which(!is.na(symbols))) {
     kernels[[untyped[i]]]$types <- signature_types(symbols[i])

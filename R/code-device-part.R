@@ -8,15 +8,15 @@ device_markers <- c("__global__", "__device__", "__constant__", "__managed__", "
 # It is NULL if there is no device code.
 device_part <- function(texts, options) {
   texts <- lapply(texts, without_comments)
-  macros <- macro_words(c(texts, sub("=", " ", sub("^-D", "#define ", options))))
+  macros <- macro_words(c(texts, macro_lines(options)))
   markers <- words_leading_to(device_markers, macros)
   bare <- lapply(texts, statements_apart, names(macros))
   spaces <- unlist(lapply(bare, all_matches, "\\bnamespace\\s+\\K\\w+(?=[\\w:\\s]*\\{)"))
   files <- lapply(bare, function(code) {
-    lapply(declarations_of(code), classified, charToRaw(code), markers, names(macros), spaces)
+    lapply(declarations_of(code), with_role, charToRaw(code), markers, names(macros), spaces)
   })
   every <- unlist(unname(files), recursive = FALSE)
-  if (!any(unlist(lapply(bare, words_of)) %in% markers)) {
+  if (!any(unlist(lapply(bare, identifiers)) %in% markers)) {
     return(NULL)
   }
   of_role <- function(role) Filter(function(each) each$role == role, every)
@@ -24,7 +24,7 @@ device_part <- function(texts, options) {
   optional <- of_role("optional")
   launches <- launched_templates(bare, c(names(macros), field(optional, "names")))
   words <- words_reached(
-    c(field(of_role("kept"), "words"), words_of(paste(launches, collapse = " "))),
+    c(field(of_role("kept"), "words"), identifiers(paste(launches, collapse = " "))),
     c(optional, unname(Map(function(x, y) list(names = x, words = y), names(macros), macros)))
   )
   list(
@@ -36,7 +36,7 @@ device_part <- function(texts, options) {
 # The words in the definitions of each macro.
 macro_words <- function(texts) {
   lines <- unlist(lapply(texts, all_matches, directives, useBytes = TRUE))
-  words <- lapply(lines[has_match(lines, "^\\s*#\\s*define\\s+[A-Za-z_]")], words_of)
+  words <- lapply(lines[has_match(lines, "^\\s*#\\s*define\\s+[A-Za-z_]")], identifiers)
   names <- vapply(words, `[`, "", 2)
   lapply(split(lapply(words, `[`, -(1:2)), names), function(all) as.character(unlist(all)))
 }
@@ -75,22 +75,22 @@ statements_apart <- function(text, macros) {
 
 # Adds a role, which is "kept", "host", or "optional" for what stays if it is named. Also its names
 # and its words, the positions of its `host` members, and where it `lacks` a __device__.
-classified <- function(declaration, bytes, markers, macros, spaces) {
+with_role <- function(declaration, bytes, markers, macros, spaces) {
   members <- nested_members(declaration, markers, macros)
   span <- declaration$from:declaration$to
   code <- as_bytes(rawToChar(bytes[setdiff(span, members$host)]))
   names <- declared_names(declaration, code)
   role <- declaration_role(declaration, names, markers, macros, spaces)
   c(declaration[c("from", "to", "has_body")], members, list(
-    role = role, names = names, words = if (role != "host") words_of(code)
+    role = role, names = names, words = if (role != "host") identifiers(code)
   ))
 }
 
 member_role <- function(declaration, markers, macros) {
   head <- declaration$head
-  called <- words_of(sub("(?s)\\(.*", "", head, perl = TRUE))
+  called <- identifiers(sub("(?s)\\(.*", "", head, perl = TRUE))
   is_macro <- !declaration$has_body && all(called %in% macros)
-  if (!is_function_head(head) || any(words_of(head) %in% markers) || is_macro ||
+  if (!is_function_head(head) || any(identifiers(head) %in% markers) || is_macro ||
         has_match(head, "=\\s*(default|delete)\\s*$")) {
     "kept"
   } else if ("constexpr" %in% called) {
@@ -127,7 +127,7 @@ declaration_role <- function(declaration, names, markers, macros, spaces) {
     role <- member_role(declaration, markers, macros)
     return(if (role == "constexpr") "optional" else role)
   }
-  words <- words_of(head)
+  words <- identifiers(head)
   types <- c("struct", "class", "union", "enum", "typedef", "using", "namespace", "constexpr")
   if (any(words %in% c(markers, "static_assert")) || length(names) == 0) {
     "kept"
@@ -167,7 +167,7 @@ launched_templates <- function(bare, global_names) {
   arguments <- sub("^\\w+\\s*", "", launches[!is.na(which)])
   vectors <- outer(vector_bases, 1:4, paste0)
   is_global <- vapply(arguments, function(text) {
-    nzchar(text) && all(words_of(text) %in% c(global_names, cpp_keywords, names(scalar_types), vectors))
+    nzchar(text) && all(identifiers(text) %in% c(global_names, cpp_keywords, names(scalar_types), vectors))
   }, NA)
   structure(
     unique(paste0(templates[which[!is.na(which)]], arguments)[is_global]),

@@ -1,8 +1,13 @@
 # Turns preprocessed CUDA into C++ that the emulator's prelude can run.
 
+# Each template to instantiate follows the source after this word, since it may use macros.
+template_mark <- "cudar_template"
+
 # Returns the code, and in the order of their tables, the variables and each kernel's name and
 # symbol.
 translate_for_emulator <- function(code, templates) {
+  expanded <- all_matches(as_log(code), paste0("\\b", template_mark, "\\b\\K[^;]*"))
+  code <- without(code, paste0("\\b", template_mark, "\\b[^;]*;"))
   plain <- with_letters(masked(code))
   if (grepl("\\b(asm|__asm|__asm__)\\b", plain, perl = TRUE)) {
     stop_beyond_emulator("cannot run inline assembly.")
@@ -13,7 +18,7 @@ translate_for_emulator <- function(code, templates) {
   }
   defined <- Filter(function(kernel) !kernel$is_template, find_kernels(plain))
   tight <- function(x) gsub("\\s", "", x)
-  defined <- defined[!tight(kernel_names(defined)) %in% tight(templates)]
+  defined <- defined[!tight(kernel_names(defined)) %in% tight(expanded)]
   names <- c(kernel_names(defined), templates)
   is_overloaded <- names %in% names[duplicated(names)]
   symbols <- ifelse(is_overloaded, paste0(names, "#", seq_along(names)), names)
@@ -21,7 +26,7 @@ translate_for_emulator <- function(code, templates) {
     vapply(seq_along(defined), function(i) table_row(defined[[i]], i, symbols[i]), ""),
     sprintf(
       "constexpr auto cudar_row_%1$d = cudar_kernel<%1$d, &%2$s>(%3$s, &%2$s);",
-      length(defined) + seq_along(templates), templates,
+      length(defined) + seq_along(templates), expanded,
       encodeString(utils::tail(symbols, length(templates)), quote = "\"")
     )
   )

@@ -40,7 +40,7 @@ emulator_build <- function(source, folders, is_piece) {
   path <- file.path(own, basename(source_label(source)))
   products <- file.path(folder, c("expanded.cpp", "module.so"))
   relabel <- function(text) gsub(path, source_label(source), text, fixed = TRUE)
-  write_build_text(source$code, path)
+  write_build_text(c(source$code, "", sprintf("%s %s;", template_mark, source$names)), path)
 
   options <- source$options
   standard <- if (any(grepl("^--?std[= ]c\\+\\+20$", options))) "-std=c++20"

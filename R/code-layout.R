@@ -112,9 +112,12 @@ enumerator_words <- function(texts) {
 
 layout_source <- function(source, types, words) {
   numbers <- lapply(words, function(each) toString(seq_along(each)))
+  header <- without_comments(read_text(package_path("kernels", "layout.h")))
+  # The source may have macros of these names.
+  needed <- setdiff(c(identifiers(header), unlist(words)), c(cpp_keywords, "defined"))
   source$code <- paste(collapse = "\n", c(
-    source$code, "", bytes_text(read_bytes(package_path("kernels", "layout.h"))),
-    sprintf("#undef %s", setdiff(unlist(words), "defined")), "namespace cudar_layout {",
+    source$code, "", sprintf("#undef %s", needed[!startsWith(needed, "__")]), header,
+    "namespace cudar_layout {",
     sprintf("CUDAR_MEMBER(%d, %s)", seq_along(words$members), words$members),
     sprintf("CUDAR_ENUMERATOR(%d, %s)", seq_along(words$enumerators), words$enumerators),
     sprintf("typedef describer<words<%s>, words<%s>> chosen;", numbers[[1]], numbers[[2]]), "}",
@@ -166,7 +169,12 @@ layout_readers <- list(
   enum = function(reader) {
     layout <- new_layout("enum", reader$take(), reader$take(), of = reader$layout())
     value <- function(word) stats::setNames(reader$take(), reader$words$enumerators[word])
-    c(layout, list(values = c(numeric(), unlist(until_end(reader, value)))))
+    layout$values <- c(numeric(), unlist(until_end(reader, value)))
+    # Compilers differ on the sign of a plain enum, and R's integers have one.
+    if (layout$of$type == "uint32" && all(layout$values < 2^31)) {
+      layout$of <- scalar_layout("int")
+    }
+    layout
   },
   array = function(reader) {
     length <- reader$take()

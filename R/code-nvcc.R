@@ -65,12 +65,6 @@ nvcc_run <- function(program, source, expressions, arch, output) {
   list(status = 0, log = log, ptx = ptx, binary = image, symbols = table_symbols(ptx))
 }
 
-macro_lines <- function(options) {
-  macros <- grep("^-[DU]", options, value = TRUE)
-  valued <- sub("^(-D[^=]*)$", "\\1=1", gsub("\n", " ", macros, fixed = TRUE))
-  sub("^-U", "#undef ", sub("^-D([^=]*)=", "#define \\1 ", valued))
-}
-
 # Those of NVRTC's options that are plain words. nvcc knows most by the same names.
 nvcc_options <- function(options) {
   own <- "^(-[IDU]|--pre-include=|--?(default-device|device-as-default|device-int128|minimal))"

@@ -46,8 +46,12 @@ toolkit_headers <- function(library_path) {
 }
 
 nvrtc_program <- function(source, options, expressions, at_once = FALSE) {
-  code <- c(charToRaw(paste0(signature_template, "\n#line 1\n", source$code, "\n")), as.raw(0))
-  .Call(C_nvrtc_program, code, source_label(source), options, expressions, at_once)
+  # As an option, a macro such as T would reach NVRTC's built-in header, and break it.
+  is_late <- grepl("^-[DU](?!_|NDEBUG)", options, perl = TRUE) &
+    all(options[startsWith(options, "--pre-include=")] %in% implicit_header_option())
+  lines <- c(signature_template, macro_lines(options[is_late]), "#line 1", source$code, "")
+  code <- c(charToRaw(paste(lines, collapse = "\n")), as.raw(0))
+  .Call(C_nvrtc_program, code, source_label(source), options[!is_late], expressions, at_once)
 }
 
 nvrtc_run <- function(source, options, expressions, output) {

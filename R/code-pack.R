@@ -144,7 +144,7 @@ pack_many <- function(layout, x, at) {
   } else if (is_text && isTRUE(layout$of$is_char)) {
     packed_as(pack_each(layout, as.list(as.character(x)), at), function(text) like_text(unlist(text), x))
   } else if (is_text || !is.atomic(x) || is.null(x)) {
-    stop_passing(x, at, "%s", if (layout$kind == "scalar") "It takes numbers." else advice_for(layout))
+    stop_passing(x, at, "%s", advice_for(layout))
   } else if (layout$kind %in% c("scalar", "enum") || is.complex(x) && uniform_count(layout) == 2) {
     pack_parts(x, layout, at)
   } else if (is.matrix(x) && is.raw(x) && ncol(x) == layout$size) {

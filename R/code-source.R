@@ -44,7 +44,7 @@ code_text <- function(code) {
 }
 
 as_bytes <- function(text) {
-  `Encoding<-`(text, "bytes")
+  if (length(text) > 0) `Encoding<-`(text, "bytes") else text
 }
 
 # NVRTC takes a byte-order mark for code.
@@ -87,6 +87,13 @@ macro_text <- function(value) {
   }
   # sprintf() writes LC_NUMERIC's decimal mark, and C++ takes only a point.
   sub("[^-+e0-9]+", ".", sprintf("%.17g", as.double(value)), useBytes = TRUE)
+}
+
+# The options -D and -U as lines of source.
+macro_lines <- function(options) {
+  macros <- grep("^-[DU]", options, value = TRUE)
+  valued <- sub("^(-D[^=]*)$", "\\1=1", gsub("\n", " ", macros, fixed = TRUE))
+  sub("^-U", "#undef ", sub("^-D([^=]*)=", "#define \\1 ", valued))
 }
 
 # One spelling for the options that we must understand too. Folders become absolute, so that

@@ -80,10 +80,10 @@ brace_kind <- function(head, before) {
 declared_names <- function(declaration, code) {
   head <- declaration$head
   if (is_function_head(head)) {
-    return(utils::tail(words_of(sub("(?s)\\(.*", "", head, perl = TRUE)), 1))
+    return(utils::tail(identifiers(sub("(?s)\\(.*", "", head, perl = TRUE)), 1))
   }
   if (has_match(head, "\\benum\\b")) {
-    return(setdiff(words_of(code), cpp_keywords))
+    return(setdiff(identifiers(code), cpp_keywords))
   }
   outside <- gsub("(\\{(?:[^{}]++|(?1))*+\\})", ",", code, perl = TRUE, useBytes = TRUE)
   value <- paste0("=(?:[^,;(]++|", balanced_parentheses, ")*+|\\[[^]]*\\]")

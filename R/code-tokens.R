@@ -44,7 +44,7 @@ masked <- function(code) {
   as_log(gsub("\\s{2,}", " ", bare_code(without_comments(code)), perl = TRUE, useBytes = TRUE))
 }
 
-words_of <- function(text) {
+identifiers <- function(text) {
   unique(all_matches(text, "\\b[A-Za-z_]\\w*+", useBytes = TRUE))
 }
 

@@ -24,7 +24,8 @@ cuda_compute(x)
 }
 \arguments{
 \item{x}{For \code{cuda_array()}, a numeric, logical, raw, complex or \code{integer64} vector, matrix or
-array, a data frame of numbers, a matrix of the Matrix package, which \link[=cuda_sparse]{stays sparse} if it is, or a \code{cuda_array} to convert or to move to the current device.
+array, a data frame of numbers, a matrix of the Matrix package, which \link[=cuda_sparse]{stays sparse} if it is, a \link[=cuda_address]{Python array}, or a \code{cuda_array} to convert or
+to move to the current device.
 Attributes are kept, but a date or a time series gives only its numbers and its shape. For the
 others, a \code{cuda_array}.}
 
@@ -47,7 +48,7 @@ code works on it. \link[=cuda-verbs]{Many verbs} run on the device, and the rest
 Arrays are values, as R's are, with one exception. A \link[=cuda_kernel]{kernel} that writes through a
 pointer changes that array in place, under every name that plain assignment gave it. It never
 changes an array that was computed or reshaped from it earlier. \code{cuda_clone()} makes a copy for a
-kernel to write to.
+kernel to write to, and \code{\link[=cuda_view]{cuda_view()}} lets it write to a part.
 }
 \examples{
 \dontshow{if (!cuda_available()) cuda_set_device("emulator")}

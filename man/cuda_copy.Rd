@@ -10,8 +10,8 @@ cuda_copy(from, to)
 \item{from}{A \code{cuda_array} of the same type and length, on any device, or an R vector of the same
 length, which is converted.}
 
-\item{to}{A \code{cuda_array}. It keeps its shape. A slice is a new array, so to change part of \code{x}
-write \code{x[, 1] <- from}.}
+\item{to}{A \code{cuda_array}. It keeps its shape. A slice is a new array, so to change part of one in
+place give a \code{\link[=cuda_view]{cuda_view()}}.}
 }
 \value{
 \code{to}, invisibly.

@@ -14,10 +14,10 @@ cuda_global(mod, name, type = NULL) <- value
 
 \item{name}{The variable's name, with its namespace if it has one.}
 
-\item{type}{An \link[=cuda_array]{element type} to see the variable's bytes as.}
+\item{type}{An \link[=cuda_array]{element type} to see the variable's bytes as, or \code{"list"}.}
 
-\item{value}{A vector or a \code{cuda_array} with one element for each of the variable's, or one
-number for all of them.}
+\item{value}{A vector or a \code{cuda_array} with one element for each of the variable's, one
+number for all of them, a list or a data frame.}
 }
 \value{
 An ordinary R vector.
@@ -28,8 +28,9 @@ An ordinary R vector.
 and act on the module as it is loaded on the current device, or on that of an array \code{value}.
 }
 \details{
-The variable's type comes from the compiler. An array of any rank is a plain vector in C's order,
-and a struct is raw bytes. So is every variable of a PTX or cubin file, unless you give a \code{type}.
+The variable's type comes from the compiler. An array of any rank is a plain vector in C's order.
+A struct takes a named list, and an array of them a data frame, as a \link[=cuda_kernel]{kernel's argument} does. They are read as raw bytes, or in those forms with \code{type = "list"}.
+Every variable of a PTX or cubin file is raw bytes, unless you give a \code{type}.
 A \code{const} variable is out of reach, since the compiler builds its value into the kernels.
 
 Values belong to the loaded module. One that is saved, or sent to a worker, starts again from the

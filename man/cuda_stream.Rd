@@ -40,7 +40,9 @@ evaluated on the stream.}
 
 \item{event, start, end}{Events.}
 
-\item{x}{A stream, an event or an array, or \code{NULL} for all work on the current device.}
+\item{x}{A stream, an event or an array, or \code{NULL} for all work on the current device. For
+the last two, \code{cuda_synchronize()} also waits for \link[=cuda_address]{other libraries} that have had
+an array's memory.}
 }
 \value{
 \itemize{

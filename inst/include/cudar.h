@@ -6,8 +6,8 @@
 #ifndef CUDAR_H
 #define CUDAR_H
 
-#include <Rinternals.h>
 #include <R_ext/Rdynload.h>
+#include <Rinternals.h>
 #include <stdint.h>
 
 // The table only grows, so a package works with this version of cudar and with every later one.

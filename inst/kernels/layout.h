@@ -1,6 +1,5 @@
 // Has the compiler describe types, as a row of numbers that R/code-layout.R reads. C++ cannot list
 // a type's members, but it can say whether a word is one. So R offers all the likely words.
-#pragma once
 
 struct __half;
 struct __nv_bfloat16;
@@ -167,7 +166,8 @@ template <int... M, int... E> struct describer<words<M...>, words<E...>> {
   }
 
   template <class... T> static __device__ constexpr auto describe() {
-    return fill<fill<1, T...>().count, T...>();
+    constexpr int size = (int)fill<1, T...>().count;
+    return fill<size, T...>();
   }
 };
 

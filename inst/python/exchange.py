@@ -60,13 +60,14 @@ class Array:
         self._download = download
         tensor = self._managed.tensor
         size = tensor.bits // 8
+        on_gpu = tensor.device_type == CUDA
         self.shape = tuple(tensor.shape[: tensor.rank])
         self._interface = {
             "version": 3, "shape": self.shape, "typestr": f"<{KINDS[tensor.code]}{size}",
             "strides": tuple(size * stride for stride in tensor.strides[: tensor.rank]),
-            "data": (tensor.data, False),
+            # NumPy takes no null pointer, even for no elements.
+            "data": (tensor.data or (0 if on_gpu else self._address), False),
         }
-        on_gpu = tensor.device_type == CUDA
         setattr(self, "__cuda_array_interface__" if on_gpu else "__array_interface__", self._interface)
 
     def __del__(self) -> None:
@@ -107,8 +108,11 @@ def gpu_of(x: Any) -> Optional[int]:
 
 
 def plain(x: Any) -> Any:
-    """PyTorch exports no tensor that has a gradient, and leaves out a pending change of sign."""
-    return x.detach().resolve_conj().resolve_neg() if hasattr(x, "resolve_neg") else x
+    """A form that its library exports, and with the right elements."""
+    if hasattr(x, "resolve_neg"):
+        return x.detach().resolve_conj().resolve_neg()
+    is_writable = getattr(getattr(x, "flags", None), "writeable", True)
+    return x if is_writable else x.copy()
 
 
 def on_host(x: Any) -> Any:

@@ -61,11 +61,12 @@ SEXP r_view_new(SEXP x, SEXP from, SEXP length) {
   int64_t first = Rf_isNull(from) ? 0 : as_whole(from, "from", 1, MAX_LENGTH) - 1;
   what.length = Rf_isNull(length) ? whole - first : as_whole(length, "length", 0, MAX_LENGTH);
   if (first > whole || first + what.length > whole)
-    raise_failure((failure){
-        .group = "cuda_argument_error",
-        .r_class = "subscriptOutOfBoundsError",
-        .message = text("The view would reach element %lld, and the array has %lld.",
-                        (long long)(first + (what.length > 0 ? what.length : 1)), (long long)whole)});
+    raise_failure(
+        (failure){.group = "cuda_argument_error",
+                  .r_class = "subscriptOutOfBoundsError",
+                  .message = text("The view would reach element %lld, and the array has %lld.",
+                                  (long long)(first + (what.length > 0 ? what.length : 1)),
+                                  (long long)whole)});
   SEXP window = PROTECT(value_new(what, sizeof(view), Rf_cons(part.array, R_NilValue)));
   ((view *)value_of(window))->offset = part.offset + (size_t)first * element_size(what.type);
   bool is_whole = Rf_isNull(from) && Rf_isNull(length);

@@ -51,7 +51,8 @@ static void match_names(SEXP x, argument *arguments, int count) {
 }
 
 static const char *missing_dot_hint(const argument *arguments, int count) {
-  static const char *const options[] = {"n", "grid", "block", "shared", "stream", "cooperative", "cluster"};
+  static const char *const options[] = {"n",      "grid",        "block",  "shared",
+                                        "stream", "cooperative", "cluster"};
   // From the end, since `n` is often a parameter too.
   for (int i = count - 1; i >= 0; i--)
     for (size_t j = 0; arguments[i].name && j < sizeof options / sizeof *options; j++)
@@ -80,7 +81,8 @@ static element_type host_type_of(const argument *self) {
 const char *number_to_parameter(SEXP given, element_type type, uint64_t bytes[2]) {
   element_type from = element_type_of(given);
   // All 64 bits of a seed, as cuda_seed() gives them, or those of what C sees as a struct.
-  bool takes_bits = type == TYPE_UINT64 || type == TYPE_COMPLEX || type == TYPE_HALF || type == TYPE_BFLOAT16;
+  bool takes_bits =
+      type == TYPE_UINT64 || type == TYPE_COMPLEX || type == TYPE_HALF || type == TYPE_BFLOAT16;
   if (from == TYPE_RAW && takes_bits && (size_t)XLENGTH(given) == element_size(type)) {
     memcpy(bytes, RAW(given), element_size(type));
     return NULL;
@@ -120,7 +122,8 @@ bool array_matches(element_type held, element_type wanted) {
   if (wanted == TYPE_PAIR)
     return held == TYPE_DOUBLE || held == TYPE_COMPLEX;
   if (held == TYPE_RAW)
-    return wanted == TYPE_INT8 || wanted == TYPE_BOOL || wanted == TYPE_HALF || wanted == TYPE_BFLOAT16;
+    return wanted == TYPE_INT8 || wanted == TYPE_BOOL || wanted == TYPE_HALF ||
+           wanted == TYPE_BFLOAT16;
   return held == TYPE_LOGICAL && wanted == TYPE_INTEGER;
 }
 
@@ -221,7 +224,8 @@ void arguments_bind(const kernel *function, argument *arguments, stream *queue, 
     parameters[i] = each->is_struct ? (void *)RAW(each->given) : each->bytes;
     if (!each->value)
       continue;
-    CUdeviceptr address = buffer_expose(handle_get(value_buffer(each->value), &buffer_kind), queue) + each->offset;
+    CUdeviceptr address =
+        buffer_expose(handle_get(value_buffer(each->value), &buffer_kind), queue) + each->offset;
     memcpy(each->bytes, &address, sizeof address);
   }
 }

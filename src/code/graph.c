@@ -64,7 +64,8 @@ static bool is_work(const bound_step *self) {
 
 static bound_step bind_step(SEXP step) {
   int count = LENGTH(step) - STEP_OPERANDS;
-  bound_step self = {.operands = (void **)R_alloc((size_t)count + 1, sizeof(void *)), .count = count};
+  bound_step self = {.operands = (void **)R_alloc((size_t)count + 1, sizeof(void *)),
+                     .count = count};
   memcpy(&self.action, RAW(VECTOR_ELT(step, STEP_ACTION)), sizeof self.action);
   for (int i = 0; i < count; i++) {
     SEXP operand = VECTOR_ELT(step, STEP_OPERANDS + i);

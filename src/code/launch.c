@@ -33,7 +33,8 @@ static option find_option(SEXP tag) {
   }
   if (*CHAR(PRINTNAME(tag)) == '.')
     raise_argument(text("`%s` is no option of a launch. Those are `.n`, `.grid`, `.block`, "
-                        "`.shared`, `.stream`, `.cooperative` and `.cluster`.", CHAR(PRINTNAME(tag))));
+                        "`.shared`, `.stream`, `.cooperative` and `.cluster`.",
+                        CHAR(PRINTNAME(tag))));
   return OPTION_COUNT;
 }
 

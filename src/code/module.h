@@ -30,8 +30,8 @@ typedef struct {
   // TYPE_NONE if any will do.
   element_type type;
   size_t size;
-  // Of what a pointer points to: whether it is a struct, an enum or a pointer; the numbers in it, if
-  // they have one type; and its alignment.
+  // Of what a pointer points to: whether it is a struct, an enum or a pointer; the numbers in it,
+  // if they have one type; and its alignment.
   bool is_composite;
   int width, alignment;
 } parameter;

@@ -11,6 +11,10 @@ static bool is_text_or_list(SEXP x) {
   return TYPEOF(x) == VECSXP || TYPEOF(x) == STRSXP || Rf_isFactor(x);
 }
 
+static bool takes_more_than_numbers(const parameter *wanted) {
+  return wanted->is_composite || wanted->width > 1 || wanted->type == TYPE_INT8;
+}
+
 // Its rows may be meant as the elements.
 static bool has_columns_for_members(SEXP x, int width) {
   SEXP dim = width > 1 ? Rf_getAttrib(x, R_DimSymbol) : R_NilValue;
@@ -23,11 +27,12 @@ static bool pointer_needs_packing(const argument *self, const parameter *wanted)
   if (type == TYPE_RAW || Rf_isNull(given))
     return false;
   if (type == TYPE_NONE)
-    return is_text_or_list(given);
+    return is_text_or_list(given) && takes_more_than_numbers(wanted);
   if (has_columns_for_members(given, wanted->width))
     return true;
   if (!self->is_array)
-    return wanted->is_composite || (type == TYPE_COMPLEX && wanted->width == 2 && wanted->type == TYPE_FLOAT);
+    return wanted->is_composite ||
+           (type == TYPE_COMPLEX && wanted->width == 2 && wanted->type == TYPE_FLOAT);
   bool is_narrow = wanted->type >= TYPE_BOOL && wanted->type <= TYPE_BFLOAT16;
   return is_narrow || (wanted->is_composite && type != wanted->type);
 }
@@ -56,7 +61,8 @@ SEXP arguments_pack(SEXP x, argument *arguments, SEXP frame, SEXP on) {
       continue;
     PROTECT(packings);
     SEXP state = PROTECT(Rf_eval(Rf_install("state"), frame));
-    SEXP index = PROTECT(Rf_ScalarInteger(i + 1)), label = PROTECT(utf8_string(position_text(x, i)));
+    SEXP index = PROTECT(Rf_ScalarInteger(i + 1)),
+         label = PROTECT(utf8_string(position_text(x, i)));
     SEXP where = PROTECT(device_to_r(function->base.device));
     SEXP given = PROTECT(Rf_lang2(Rf_install("quote"), each->given));
     SEXP rest = Rf_list6(state, index, given, label, where, on);
@@ -75,9 +81,11 @@ SEXP arguments_pack(SEXP x, argument *arguments, SEXP frame, SEXP on) {
 SEXP r_packed_numbers(SEXP x, SEXP type, SEXP label) {
   element_type to = as_parameter_type(type), from = element_type_of(x);
   if (from == TYPE_NONE)
-    raise_argument(text("Cannot pass %s as %s. It takes numbers.", text_describe(x), as_string(label, "label")));
+    raise_argument(text("Cannot pass %s as %s. It takes numbers.", text_describe(x),
+                        as_string(label, "label")));
   SEXP bytes = PROTECT(Rf_allocVector(RAWSXP, XLENGTH(x) * (R_xlen_t)element_size(to)));
-  int64_t lost = XLENGTH(x) ? elements_convert(RAW(bytes), to, vector_data(x), from, XLENGTH(x)) : -1;
+  int64_t lost =
+      XLENGTH(x) ? elements_convert(RAW(bytes), to, vector_data(x), from, XLENGTH(x)) : -1;
   if (lost >= 0)
     raise_lossy(x, lost, to, as_string(label, "label"));
   UNPROTECT(1);

@@ -21,10 +21,9 @@ double half_widen(uint16_t bits, bool is_brain) {
   if (size > own.infinity)
     return size == own.na ? NA_REAL : R_NaN;
   int exponent = (int)(size / one);
-  double wide = size == own.infinity
-                    ? R_PosInf
-                    : ldexp(exponent ? size % one + one : size,
-                            (exponent ? exponent : 1) - own.bias - own.digits);
+  double wide = size == own.infinity ? R_PosInf
+                                     : ldexp(exponent ? size % one + one : size,
+                                             (exponent ? exponent : 1) - own.bias - own.digits);
   return bits & SIGN ? -wide : wide;
 }
 

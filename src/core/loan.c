@@ -39,7 +39,8 @@ static void settle(loan *self) {
 }
 
 void loans_settle(void) {
-  for (loan *each = loans_are_out ? atomic_exchange(&returned, NULL) : NULL, *next; each; each = next) {
+  for (loan *each = loans_are_out ? atomic_exchange(&returned, NULL) : NULL, *next; each;
+       each = next) {
     next = each->next_returned;
     settle(each);
   }

@@ -64,10 +64,12 @@ SEXP r_tensor_describe(SEXP x) {
   foreign_admit();
   adopted *self = handle_get(x, &tensor_kind);
   if (self->managed && self->managed->major != 1)
-    raise_argument(text("The tensor is of DLPack %u, and cudar reads version 1.", self->managed->major));
+    raise_argument(
+        text("The tensor is of DLPack %u, and cudar reads version 1.", self->managed->major));
   const dl_tensor *tensor = self->managed ? &self->managed->tensor : &self->unversioned->tensor;
   if (tensor->rank < 0 || tensor->rank > MAX_RANK)
-    raise_argument(text("The tensor has %d dimensions, and the limit is %d.", tensor->rank, MAX_RANK));
+    raise_argument(
+        text("The tensor has %d dimensions, and the limit is %d.", tensor->rank, MAX_RANK));
   const char *names[] = {"device", "address", "type", "shape", "strides", ""};
   SEXP about = PROTECT(Rf_mkNamed(VECSXP, names));
   device *dev = as_device(SET_VECTOR_ELT(about, 0, device_of_tensor(tensor)));

@@ -40,7 +40,8 @@ static void destroy_capsule(void *capsule) {
 }
 
 // For Python, on any thread: the same tensor for a capsule to hold.
-static void *lend_again(dl_managed *managed, int has_version, capsule_test test, capsule_reader reader) {
+static void *lend_again(dl_managed *managed, int has_version, capsule_test test,
+                        capsule_reader reader) {
   capsule_is = test;
   capsule_address = reader;
   lent_tensor *self = managed->context;
@@ -64,7 +65,8 @@ static dl_managed *lend(SEXP ready) {
   int rank = Rf_isNull(dim) ? 1 : LENGTH(dim), number = foreign_device_number(dev);
   const int *extents = Rf_isNull(dim) ? NULL : INTEGER(dim);
   uint8_t code = Rf_asLogical(list_get(ready, "is_bool")) ? DL_BOOL : codes[held->type];
-  lent_tensor *self = (lent_tensor *)loan_new(memory, sizeof *self + 2 * (size_t)rank * sizeof(int64_t));
+  lent_tensor *self =
+      (lent_tensor *)loan_new(memory, sizeof *self + 2 * (size_t)rank * sizeof(int64_t));
   dl_tensor tensor = {.data = (void *)address,
                       .device_type = number < 0 ? DL_CPU : DL_CUDA,
                       .device_id = number < 0 ? 0 : number,

@@ -71,12 +71,14 @@ static void check(cudar_library library, int status, const char *routine) {
   if (status == 0)
     return;
   if ((unsigned)library > CUDAR_CUFFT || status < 0)
-    raise_argument(text("check() takes a cudar_library and its status, not %d and %d.", (int)library, status));
+    raise_argument(
+        text("check() takes a cudar_library and its status, not %d and %d.", (int)library, status));
   if (library == CUDAR_RUNTIME && !status_poisons(status))
     raise_failure((failure){.status_type = ENUM_cudaError_t, .status = status, .routine = routine});
   // A fatal error keeps the name, and a symbol's lasts.
   const char *name = routine && *routine ? CHAR(PRINTNAME(Rf_install(routine))) : NULL;
-  status_raise(device_chosen() ? device_chosen()->backend : &nvidia_backend, ids[library], name, status, NULL, NULL);
+  status_raise(device_chosen() ? device_chosen()->backend : &nvidia_backend, ids[library], name,
+               status, NULL, NULL);
 }
 
 static const cudar_table *find_table(int version) {
@@ -92,7 +94,9 @@ static const cudar_table *find_table(int version) {
                                     .from_dlpack = tensor_to_array};
   if (version > CUDAR_VERSION)
     raise_failure((failure){.group = "cuda_unavailable",
-                            .message = text("A package was built with version %d of cudar.h, and this cudar has version %d. Update cudar.", version, CUDAR_VERSION)});
+                            .message = text("A package was built with version %d of cudar.h, and "
+                                            "this cudar has version %d. Update cudar.",
+                                            version, CUDAR_VERSION)});
   return &table;
 }
 

@@ -42,7 +42,8 @@ SEXP r_record_input(SEXP x, SEXP is_from_step) {
   bool is_view = value_of(held)->kind == VALUE_WINDOW;
   if (is_view)
     record_refuse("uses a view");
-  SEXP source = PROTECT(value_source(is_view ? array_value(view_array(held)) : holder_live_value(holder)));
+  SEXP source =
+      PROTECT(value_source(is_view ? array_value(view_array(held)) : holder_live_value(holder)));
   bool was_recording = record_suspend();
   buffer *memory = handle_get(value_buffer(source), &buffer_kind);
   record_resume(was_recording);

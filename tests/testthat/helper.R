@@ -109,3 +109,9 @@ slow_copy_code <- "
 #endif
     *to = *from;
   }"
+
+# Writes as another library would, with no array in sight.
+poke <- function(address, value) {
+  code <- "__global__ void poke(size_t address, double value) { *(double *)address = value; }"
+  remember("test poke", cuda_kernel(code))(address, value, .block = 1)
+}

@@ -68,10 +68,8 @@ test_that("a file works with CRLF, a byte-order mark, and any characters in its 
   skip_without_library("NVRTC")
   expect_s3_class(cuda_compile(file = path, arch = "sm_80"), "cuda_image")
   save_as_windows("value.h", "#define VALUE 5")
-  expect_error(
-    cuda_compile(file = path, arch = "sm_80"), "byte-order mark",
-    class = "cuda_compile_error"
-  )
+  withr::local_options(cudar.nvcc = FALSE)
+  expect_s3_class(cuda_compile(file = path, arch = "sm_80"), "cuda_image")
 })
 
 test_that("bad input is refused with its cause", {
@@ -86,11 +84,10 @@ test_that("bad input is refused with its cause", {
   )
 })
 
-test_that("text that is not UTF-8 is refused in any argument, even if it is marked as bytes", {
+test_that("text that is not UTF-8 is refused in a name or a path, even if it is marked as bytes", {
   text <- rawToChar(as.raw(c(0x61, 0xff)))
   for (encoding in c("UTF-8", "bytes")) {
     Encoding(text) <- encoding
-    expect_refused(cuda_compile(text), "`code` is not valid UTF-8")
     expect_refused(cuda_compile("", name = text), "`name` is not valid UTF-8")
     expect_refused(cuda_compile("", include = text), "`include` is not valid UTF-8")
   }
@@ -136,8 +133,22 @@ test_that("compiling leaves the locale as it was", {
   expect_identical(result$value[2], result$value[1])
 })
 
-test_that("a missing constant of mathematics names its header", {
+test_that("what nvcc gives every file needs no header, and may be defined anew", {
   code <- "__global__ void fill(double *x) { *x = M_PI; }"
-  expect_error(cuda_kernel(code), "#include <math.h>", fixed = TRUE, class = "cuda_compile_error")
+  expect_identical(cuda_kernel(code)(0, .n = 1), pi)
+  expect_identical(cuda_kernel(c("const double M_PI = 3;", code))(0, .n = 1), 3)
   expect_identical(cuda_kernel(c("#include <math.h>", code))(0, .n = 1), pi)
+})
+
+test_that("a macro or a kernel may have a name that a header uses", {
+  code <- c(
+    "#include <algorithm>", "using namespace std;", "struct P { T a; };",
+    "extern \"C\" __global__ void copy(P p, T *x) { *x = p.a + N; }"
+  )
+  define <- list(T = "double", N = 2)
+  expect_identical(cuda_kernel(code, define = define)(list(a = 1), 0, .n = 1), 3)
+  skip_without_library("NVRTC")
+  withr::local_options(cudar.nvcc = FALSE)
+  image <- cuda_compile(code, arch = "sm_80", define = define)
+  expect_identical(attr(image, "kernels")$copy$layouts$P$members$a$type, "double")
 })

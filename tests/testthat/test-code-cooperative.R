@@ -77,3 +77,51 @@ test_that("registers, shared and local memory are counted", {
   expect_gte(attributes[["shared_size_bytes"]], 400)
   expect_gte(attributes[["local_size_bytes"]], 200)
 })
+
+clusters <- function() {
+  skip_if(cuda_attributes()[["cluster_launch"]] == 0, "needs a GPU with clusters")
+  if (on_gpu()) toolkit_file("include", "cooperative_groups.h")
+  remember("test clusters", cuda_module("
+    #include <cooperative_groups.h>
+    namespace cg = cooperative_groups;
+    __global__ void ranks(int *x) { x[blockIdx.x + gridDim.x * blockIdx.y] = cg::this_cluster().block_rank(); }
+    __global__ void __cluster_dims__(2, 1, 1) pairs(int *x) { *x = gridDim.x * cg::this_cluster().num_blocks(); }
+    __global__ void swap(int *x) {
+      __shared__ int own;
+      auto cluster = cg::this_cluster();
+      own = x[blockIdx.x];
+      cluster.sync();
+      x[blockIdx.x] = *cluster.map_shared_rank(&own, cluster.block_rank() ^ 1);
+      cluster.sync();
+    }"))
+}
+
+test_that("a launch takes clusters, also in a graph and under cuda_jit()", {
+  run <- function(x, ...) clusters()$ranks(x, .grid = c(4, 2), .block = 1, .cluster = c(2, 2), ...)
+  expected <- c(0L, 1L, 0L, 1L, 2L, 3L, 2L, 3L)
+  expect_identical(run(integer(8)), expected)
+  x <- cuda_zeros(8, "integer")
+  cuda_graph(run(x))()
+  expect_identical(x[], expected)
+  jitted <- cuda_jit(run)
+  for (k in 1:3) expect_identical(jitted(cuda_zeros(8, "integer"))[], expected)
+  expect_identical(clusters()$ranks(integer(4), .n = 3, .block = 1, .cluster = 4), 0:3)
+  expect_identical(clusters()$pairs(0, .n = 3, .block = 1), 8L)
+})
+
+test_that("a cluster that does not fit says why", {
+  refused <- function(code, pattern) expect_error(code, pattern, class = "CUDA_ERROR_INVALID_CLUSTER_SIZE")
+  refused(clusters()$ranks(integer(3), .grid = 3, .block = 1, .cluster = 2), "3 blocks along x")
+  refused(clusters()$pairs(0, .grid = 3, .block = 1), "clusters of 2")
+  refused(clusters()$pairs(0, .grid = 4, .block = 1, .cluster = 4), "__cluster_dims__ has 2")
+  refused(clusters()$ranks(integer(64), .grid = 64, .block = 1, .cluster = 64), "cluster of 64")
+  expect_refused(clusters()$ranks(0, .n = 1, .cluster = 0), "`.cluster`")
+})
+
+test_that("the blocks of a cluster share memory on a GPU, and the emulator says that it cannot", {
+  swap <- function(...) clusters()$swap(1:4, .grid = 4, .block = 1, .cluster = 2, ...)
+  expect_error(with_cuda_device("emulator", swap()), "cannot run", class = "CUDA_ERROR_NOT_SUPPORTED")
+  skip_without_gpu("the emulator runs one block at a time")
+  expect_identical(swap(), c(2L, 1L, 4L, 3L))
+  expect_identical(swap(.cooperative = TRUE), c(2L, 1L, 4L, 3L))
+})

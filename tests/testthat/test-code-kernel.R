@@ -85,9 +85,8 @@ test_that("a kernel's printf reaches R's console", {
   expect_identical(capture.output(hello(42, .block = 2)), c("got 42", "got 42"))
 })
 
-test_that("an option without its dot, and a double for an enum, get a hint", {
+test_that("an option without its dot gets a hint", {
   expect_refused(types$nothing(grid = 1, block = 1), "`.block`")
-  expect_refused(types$records(raw(8), 1, 1:4, 1i, numeric(5), .block = 1), "such as 1L")
 })
 
 test_that("a default argument does not hide the parameters after it", {

@@ -66,6 +66,7 @@ driver_workloads <- function() {
     two_streams = function() cuda_clone(with_cuda_stream(stream, cuda_clone(x))),
     event = function() c(cuda_event_record(event), cuda_stream_wait(stream, event)),
     wait = function() c(cuda_synchronize(), cuda_is_done(event), cuda_is_done(x)),
+    foreign = function() c(cuda_address(x) > 0, cuda_synchronize()),
     time = function() is.numeric(cuda_time(NULL)),
     capture = function() {
       # A capture that fails to end spoils its stream.

@@ -1,0 +1,4 @@
+library(testthat)
+library(smoother)
+
+test_check("smoother")

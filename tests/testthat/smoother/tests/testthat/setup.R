@@ -1,0 +1,1 @@
+if (!cudar::cuda_available()) cudar::cuda_set_device("emulator")
