@@ -92,6 +92,28 @@ vocabulary_source <- function(words) {
   )
 }
 
+most_named_operations <- 4
+
+# A C++ name that says what a kernel does, to Nsight too. A profile shows f_of_a_and_b as "f(a, b)".
+generated_name <- function(consumer, operations) {
+  word <- function(x) {
+    x <- gsub("[^A-Za-z0-9]+(and_)?", "_", x, perl = TRUE, useBytes = TRUE)
+    gsub("^_|_$", "", x)
+  }
+  operations <- utils::head(setdiff(word(operations), ""), most_named_operations)
+  paste0(word(consumer), if (length(operations) > 0) "_of_", paste(operations, collapse = "_and_"))
+}
+
+# A function outside a namespace only places or converts. A consumer's reducers say what it is for,
+# and its types do not.
+fused_name <- function(consumer, ops) {
+  words <- strsplit(consumer, "[^A-Za-z0-9_]+", perl = TRUE)[[1]]
+  noise <- c("bundle", "true", "false", device_types, "unsigned", "long")
+  words <- setdiff(words[!grepl("^[0-9]", words)], noise)
+  operations <- sub("^[^:]*::", "", sub("<.*", "", grep("^\\w+::", ops, value = TRUE)))
+  generated_name(paste(words, collapse = "_"), if (consumer != "interpret") operations)
+}
+
 kernel_source <- function(consumer, programs, notes = "") {
   ops <- unlist(lapply(programs, `[[`, "op"))
   areas <- unique(sub("::.*", "", grep("::", ops, fixed = TRUE, value = TRUE)))
@@ -108,11 +130,15 @@ kernel_source <- function(consumer, programs, notes = "") {
     if (is_interpreter) vocabulary_source(programs[[1]]),
     unlist(Map(expression_source, programs[numbers], structs, MoreArgs = list(notes))),
     sprintf("typedef %s%s consumer;", consumer, if (is_interpreter) "<vocabulary>" else ""),
+    "namespace fused {",
     "__global__ void __launch_bounds__(threads, resident_blocks<consumer>)",
-    sprintf("fused(%s) {", toString(c("consumer consume", paste(structs, arguments)))),
+    sprintf(
+      "%s(%s) {",
+      fused_name(consumer, ops), toString(c("consumer consume", paste(structs, arguments)))
+    ),
     "  follow_last_kernel();",
     sprintf("  consume(%s);", toString(arguments)),
-    "}", "}"
+    "}", "}", "}"
   )
 }
 

@@ -37,7 +37,7 @@ write_program <- function(job) {
   result <- result %||% list(type = "logical", width = 0, rows = no_rows, has_names = FALSE)
   result$rows <- if (job$keeps_rows) result$rows else any_rows
   list2env(parent = emptyenv(), c(result, list(
-    source = program_source(lines, words, parameters, result$type),
+    source = program_source(translated_name(job$given[[1]]), lines, words, parameters, result$type),
     inputs = inputs_code(parameters), sites = tr$sites, strings = tr$strings, tags = tr$tags,
     relaxed = tr$relaxed, draws = "rng" %in% words, longest = tr$longest,
     has_vectors = any(c("vector", "reduce", "reduce_part", "store", "reserve", "which") %in% words),

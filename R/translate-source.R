@@ -35,7 +35,19 @@ indented <- function(lines) {
   paste0(strrep("  ", depth), lines)
 }
 
-program_source <- function(lines, words, parameters, type) {
+# For the functions that `f` calls, or else its operators.
+translated_name <- function(f) {
+  code <- if (!is.primitive(f)) body(f)
+  called <- setdiff(all.names(code), c(all.vars(code), "c", "return"))
+  named <- called[called == make.names(called)]
+  if (length(named) == 0) {
+    rows <- operations[match(called, vapply(operations, `[[`, "", "name"), 0)]
+    named <- sub(".*::", "", sub("<.*", "", vapply(rows, `[[`, "", "device")))
+  }
+  generated_name("sapply", named)
+}
+
+program_source <- function(name, lines, words, parameters, type) {
   declarations <- tr$declarations[names(tr$declarations) %in% words]
   code <- paste(c(declarations, lines[!startsWith(lines, "//")]), collapse = " ")
   areas <- setdiff(unique(all_matches(code, "\\b\\w+(?=::)")), "cudar")
@@ -47,7 +59,7 @@ program_source <- function(lines, words, parameters, type) {
     sprintf("#include <../kernels/%s.h>", headers),
     if ("rng" %in% words) "#include <cudar/random.h>",
     "", "namespace cudar::translated {", "",
-    "__global__ void __launch_bounds__(ELEMENT_THREADS, resident_blocks) elements(",
+    paste0("__global__ void __launch_bounds__(ELEMENT_THREADS, resident_blocks) ", name, "("),
     paste0("    ", c(
       sprintf("batch_fields work, %s *out, int *names", c_type(type)),
       paste(declared, names(parameters))
