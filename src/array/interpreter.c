@@ -2,12 +2,15 @@
 
 #include "array/consume.h"
 #include "code/geometry.h"
+#include "core/profile.h"
 
 #include <string.h>
 
 #define VOCABULARIES 8
 // A new vocabulary takes in the one before it, if both together are no larger than this.
 #define MERGED_WORDS 32
+// As `most_named_operations` in R/array-generate.R.
+#define NAMED_OPERATIONS 4
 
 // A vocabulary is a program whose steps have their operands' types in the place of the operands.
 static program vocabularies[VOCABULARIES], noted;
@@ -125,6 +128,22 @@ static void encode(interpreter_fields *fields, const program *self, const progra
   }
 }
 
+// Many programs share the kernel, so a launch is named for its own operations.
+static const char *launch_name(const program *self) {
+  const char *named = "";
+  for (int k = 0, count = 0; k < self->step_count && count < NAMED_OPERATIONS; k++) {
+    SEXP function = self->steps[k].function;
+    const char *name = function ? strstr(CHAR(PRINTNAME(function)), "::") : NULL;
+    const char *word = name ? text(" %.*s,", (int)strcspn(name + 2, "<"), name + 2) : "";
+    if (!strstr(named, word)) {
+      named = text("%s%s", named, word);
+      count++;
+    }
+  }
+  return lasting_name(*named ? text("interpret(%.*s)", (int)strlen(named) - 2, named + 1)
+                             : "interpret");
+}
+
 void interpreter_store(device *dev, program *self, CUdeviceptr out, int64_t length) {
   request wanted = {dev, Rf_install("interpret"), 1, {*vocabulary_for(self)}};
   program_bind(self);
@@ -133,5 +152,7 @@ void interpreter_store(device *dev, program *self, CUdeviceptr out, int64_t leng
   encode(&fields, self, &wanted.programs[0]);
   geometry layout = {{divide_up(length, BLOCK_THREADS), 1, 1}, {BLOCK_THREADS, 1, 1}, 0};
   device_enter(dev);
-  geometry_launch(&layout, function, dev->stream, (void *[]){&fields});
+  plan_launch_as(work_is_observed ? launch_name(self) : function->label,
+                 &(launch_plan){.layout = layout, .function = function}, dev->stream,
+                 (void *[]){&fields});
 }

@@ -212,15 +212,27 @@ int plan_try(const launch_plan *self, const stream *queue, void **parameters) {
                            : TRY_DRIVER(dev, cuLaunchKernel, (SHARED_ARGUMENTS, NULL));
 }
 
-void plan_launch(const launch_plan *self, const stream *queue, void **parameters) {
+static size_t array_bytes(const kernel *function, void **parameters) {
+  size_t bytes = 0;
+  for (int i = 0; i < function->count; i++)
+    bytes += profile_claim_bytes(parameters[i], function->parameters[i].size);
+  return bytes;
+}
+
+void plan_launch_as(const char *name, const launch_plan *self, const stream *queue,
+                    void **parameters) {
   const char *routine = self->cluster[0]    ? "cuLaunchKernelEx"
                         : self->cooperative ? "cuLaunchCooperativeKernel"
                                             : "cuLaunchKernel";
-  queue_admit(queue, routine);
-  int status = plan_try(self, queue, parameters);
+  work_description what = {WORK_KERNEL, name,
+                           is_profiling ? array_bytes(self->function, parameters) : 0};
+  queue_admit(queue, routine, what);
+  int status = queue_end(plan_try(self, queue, parameters));
   // A launch may have to enlarge the threads' stacks.
-  if (memory_yields_to(queue->base.device, status))
-    status = plan_try(self, queue, parameters);
+  if (memory_yields_to(queue->base.device, status)) {
+    queue_admit(queue, routine, what);
+    status = queue_end(plan_try(self, queue, parameters));
+  }
   if (status == CUDA_SUCCESS)
     return;
   if (status == CUDA_ERROR_INVALID_VALUE || status == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES ||
@@ -232,6 +244,10 @@ void plan_launch(const launch_plan *self, const stream *queue, void **parameters
                              "that every GPU with clusters allows.",
                              cluster_blocks(self->cluster), PORTABLE_CLUSTER_BLOCKS));
   status_raise(queue->base.device->backend, LIBRARY_DRIVER, routine, status, NULL, NULL);
+}
+
+void plan_launch(const launch_plan *self, const stream *queue, void **parameters) {
+  plan_launch_as(self->function->label, self, queue, parameters);
 }
 
 void geometry_launch(const geometry *self, const kernel *function, stream *queue,

@@ -34,3 +34,6 @@ void plan_check(const launch_plan *self);
 // Gives the status, and touches no R.
 int plan_try(const launch_plan *self, const stream *queue, void **parameters);
 void plan_launch(const launch_plan *self, const stream *queue, void **parameters);
+// The same under a lasting name other than the kernel's.
+void plan_launch_as(const char *name, const launch_plan *self, const stream *queue,
+                    void **parameters);

@@ -3,6 +3,7 @@
 #include "code/entries.h"
 #include "code/jit.h"
 #include "core/memory.h"
+#include "core/profile.h"
 
 static void release_module(handle *base, bool usable) {
   const module *self = (module *)base;
@@ -136,6 +137,7 @@ SEXP r_kernel_load(SEXP x, SEXP symbol, SEXP name, SEXP signature, SEXP prints) 
   self->module = &parent->base;
   handle_retain(self->module);
   self->id = find_function(parent, symbol);
+  self->label = profile_kernel_name(kernel_name(result));
   self->prints = Rf_asLogical(prints);
   self->count = count;
   read_parameters(self, signature);

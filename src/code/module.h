@@ -36,6 +36,8 @@ typedef struct {
   handle base;
   handle *module;
   CUfunction id;
+  // Its name in a profile.
+  const char *label;
   bool prints;
   // The dynamic shared memory that launches may use so far.
   int shared_limit;

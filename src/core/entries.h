@@ -32,6 +32,13 @@
   X(pool_keep_always, 1) \
   X(package_init, 1) \
   X(queue_watch, 1) \
+  X(profile_open, 0) \
+  X(profile_read, 1) \
+  X(profile_is_wanted, 0) \
+  X(profile_compile_begin, 1) \
+  X(profile_compile_end, 3) \
+  X(profile_kernel_name, 1) \
+  X(call_without_data, 1) \
   X(longest_download, 0) \
   X(check_whole, 4) \
   X(whole_or_null, 3) \

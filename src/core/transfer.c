@@ -132,6 +132,7 @@ static void join_threads(void *data, Rboolean interrupted) {
     if (self->workers[i].has_thread)
       pthread_join(self->workers[i].thread, NULL);
   slots_are_busy = false;
+  queue_end(self->stopped);
 }
 
 // Does every wait that could be long here, where Ctrl-C is heard.
@@ -156,13 +157,18 @@ static void prepare(job *self) {
   }
 }
 
+static work_description work_of(transfer what, bool goes_up) {
+  size_t bytes = (size_t)what.count * element_size(what.type);
+  return copy_work(goes_up ? "upload" : "download", what.address, 0, bytes);
+}
+
 static int64_t run(transfer what, const void *from, void *to) {
   job self = {.what = what, .device = what.stream->base.device, .from = from, .to = to};
   if (slots_are_busy)
     raise_argument("An event handler cannot start a transfer while another is running.");
   prepare(&self);
-  queue_admit(what.stream, from ? "cuMemcpyHtoDAsync" : "cuMemcpyDtoHAsync");
   SEXP continuation = PROTECT(R_MakeUnwindCont());
+  queue_admit(what.stream, from ? "cuMemcpyHtoDAsync" : "cuMemcpyDtoHAsync", work_of(what, from));
   slots_are_busy = true;
   R_UnwindProtect(work_on_r_thread, &self, join_threads, &self, continuation);
   UNPROTECT(1);
@@ -184,7 +190,8 @@ int64_t transfer_up(transfer what, const void *from) {
     return run(what, from, NULL);
   double converted[DIRECT_BYTES / sizeof(double)];
   int64_t lost = elements_convert(converted, what.type, from, what.host_type, what.count);
-  QUEUE(what.stream, cuMemcpyHtoDAsync, (what.address, converted, bytes, what.stream->id));
+  QUEUE_AS(work_of(what, true), what.stream, cuMemcpyHtoDAsync,
+           (what.address, converted, bytes, what.stream->id));
   return lost;
 }
 

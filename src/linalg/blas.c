@@ -20,9 +20,8 @@ static void multiply_two(matrix c, matrix a, matrix b, int64_t k, bool turn_a, b
   const void *alpha = matrix_scalar(c, subtracts ? -1 : 1),
              *beta = matrix_scalar(c, subtracts ? 1 : 0);
   if (c.type == CUDA_C_64F)
-    QUEUE_CUBLAS(c.device, cublasZgemm,
-                 (blas_handle(c), operation(turn_a), operation(turn_b), m, n, k, alpha, a.data, lda,
-                  b.data, ldb, beta, c.data, m));
+    QUEUE_CUBLAS(c, cublasZgemm, operation(turn_a), operation(turn_b), m, n, k, alpha, a.data, lda,
+                 b.data, ldb, beta, c.data, m);
   else if (c.slices > 1)
     BLAS(c, gemmStridedBatched, operation(turn_a), operation(turn_b), m, n, k, alpha, a.data, lda,
          stride(a), b.data, ldb, stride(b), beta, c.data, m, stride(c), c.slices);

@@ -59,7 +59,7 @@ size_t blas_workspace_bytes(const device *dev) {
   return bytes < dev->total_bytes / 64 ? bytes : 256;
 }
 
-cublasHandle_t blas_handle(matrix like) {
+void blas_prepare(matrix like) {
   device *dev = like.device;
   if (!cache[dev->index].blas) {
     cublasHandle_t made = NULL;
@@ -71,6 +71,9 @@ cublasHandle_t blas_handle(matrix like) {
   if (like.workspace)
     CUBLAS(dev, cublasSetWorkspace,
            (cache[dev->index].blas, like.workspace, blas_workspace_bytes(dev)));
+}
+
+cublasHandle_t blas_handle(const device *dev) {
   return cache[dev->index].blas;
 }
 

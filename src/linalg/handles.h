@@ -3,11 +3,14 @@
 
 #include "linalg/matrix.h"
 
+// The handle is made ready first, or a profile would charge the routine with loading cuBLAS.
+#define QUEUE_CUBLAS(like, name, ...) \
+  (blas_prepare(like), QUEUE_LIBRARY((like).device, LIBRARY_CUBLAS, cublas, name, \
+                                     (blas_handle((like).device), __VA_ARGS__)))
 // Calls the double or the float routine, whichever suits the matrix `like`.
 #define BLAS(like, name, ...) \
-  ((like).type == CUDA_R_64F \
-       ? QUEUE_CUBLAS((like).device, cublasD##name, (blas_handle(like), __VA_ARGS__)) \
-       : QUEUE_CUBLAS((like).device, cublasS##name, (blas_handle(like), __VA_ARGS__)))
+  ((like).type == CUDA_R_64F ? QUEUE_CUBLAS(like, cublasD##name, __VA_ARGS__) \
+                             : QUEUE_CUBLAS(like, cublasS##name, __VA_ARGS__))
 
 typedef struct {
   device *device;
@@ -18,7 +21,8 @@ typedef struct {
 // As much as cuBLAS gives itself, since the size can decide its method, and so the last bits.
 size_t blas_workspace_bytes(const device *dev);
 // All are set to the current stream of the device, which must have been entered.
-cublasHandle_t blas_handle(matrix like);
+void blas_prepare(matrix like);
+cublasHandle_t blas_handle(const device *dev);
 cusparseHandle_t sparse_handle(device *dev);
 // `chosen` is NULL or a list with the user's `handle` and `params`. The cache fills the gaps.
 solver solver_on(device *dev, SEXP chosen);

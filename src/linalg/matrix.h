@@ -11,12 +11,10 @@
 #define CUSPARSE(device, name, arguments) \
   CALL((device)->backend, LIBRARY_CUSPARSE, cusparse, name, arguments)
 // For the routines that queue work.
-#define QUEUE_CUBLAS(device, name, arguments) \
-  (queue_admit((device)->stream, #name), CUBLAS(device, name, arguments))
 #define QUEUE_CUSOLVER(device, name, arguments) \
-  (queue_admit((device)->stream, #name), CUSOLVER(device, name, arguments))
+  QUEUE_LIBRARY(device, LIBRARY_CUSOLVER, cusolver, name, arguments)
 #define QUEUE_CUSPARSE(device, name, arguments) \
-  (queue_admit((device)->stream, #name), CUSPARSE(device, name, arguments))
+  QUEUE_LIBRARY(device, LIBRARY_CUSPARSE, cusparse, name, arguments)
 
 // A vector is one column, and a matrix is a stack of one slice.
 typedef struct {

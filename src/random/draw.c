@@ -20,8 +20,15 @@ typedef struct {
   size_t count;
 } request;
 
+#define DRAW(name, ...) TRY(self->backend, curand, name, (self->id, what.out, __VA_ARGS__))
+// A generator on the host has no stream.
 #define GENERATE(name, ...) \
-  (*routine = #name, TRY(self->backend, curand, name, (self->id, what.out, __VA_ARGS__)))
+  (*routine = #name, self->base.device ? (admit(self, #name), queue_end(DRAW(name, __VA_ARGS__))) \
+                                       : DRAW(name, __VA_ARGS__))
+
+static void admit(const generator *self, const char *routine) {
+  queue_admit(self->base.device->stream, routine, (work_description){WORK_LIBRARY, routine, 0});
+}
 
 static int try_generate(const generator *self, request what, const char **routine) {
   bool wide = element_size(what.type) == 8;
@@ -72,7 +79,6 @@ static SEXP draw_on_device(const generator *self, request what, bool as_raw, SEX
   stop_any_recording("draws from a cuRAND generator");
   SEXP memory = PROTECT(buffer_new(self->base.device, bytes_for(what)));
   what.out = (void *)buffer_address(memory);
-  queue_admit(self->base.device->stream, "curandGenerate");
   generate(self, what);
   size_t length = what.count * (as_raw ? element_size(what.type) : 1);
   SEXP draws = PROTECT(value_from_buffer(memory, as_raw ? TYPE_RAW : what.type, (int64_t)length));

@@ -10,7 +10,7 @@
 #define LARGE_BYTES ((size_t)64 << 20)
 
 #define QUEUE_CUFFT(device, name, arguments) \
-  (queue_admit((device)->stream, #name), CUFFT(device, name, arguments))
+  QUEUE_LIBRARY(device, LIBRARY_CUFFT, cufft, name, arguments)
 
 // In the order of `transform_kinds` in R/signal-fourier.R. The half of a spectrum of reals has the
 // first half of the fastest extent, and one more.

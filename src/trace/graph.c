@@ -3,12 +3,13 @@
 #include "core/queue.h"
 #include "trace/run.h"
 
+#define NAMED_PARTS 3
+
 typedef struct {
   operation **all;
   int count;
   device *device;
   CUgraph whole, part;
-  bool is_capturing;
 } builder;
 
 static CUDA_KERNEL_NODE_PARAMS node_of_launch(const operation *own) {
@@ -22,9 +23,9 @@ static CUDA_KERNEL_NODE_PARAMS node_of_launch(const operation *own) {
 static void add_routine(builder *self, operation *own) {
   device *dev = self->device;
   DRIVER(dev, cuStreamBeginCapture, (dev->stream->id, CU_STREAM_CAPTURE_MODE_RELAXED));
-  self->is_capturing = true;
+  queue_is_captured = true;
   run_directly(own, dev);
-  self->is_capturing = false;
+  queue_is_captured = false;
   DRIVER(dev, cuStreamEndCapture, (dev->stream->id, &self->part));
   DRIVER(dev, cuGraphAddChildGraphNode, (&own->node, self->whole, NULL, 0, self->part));
   TRY_DRIVER(dev, cuGraphDestroy, (self->part));
@@ -72,8 +73,9 @@ static SEXP build(void *data) {
 static void clean_up(void *data, Rboolean failed) {
   (void)failed;
   builder *self = data;
-  if (self->is_capturing)
+  if (queue_is_captured)
     TRY_DRIVER(self->device, cuStreamEndCapture, (self->device->stream->id, &self->part));
+  queue_is_captured = false;
   if (self->part)
     TRY_DRIVER(self->device, cuGraphDestroy, (self->part));
   if (self->whole)
@@ -104,6 +106,17 @@ static void bring_up_to_date(operation **all, device *dev) {
   }
 }
 
+static const char *graph_name(operation *const *all, int count) {
+  const char *parts = "";
+  for (int i = 0; i < count && i < NAMED_PARTS; i++) {
+    const char *name =
+        all[i]->kind == ROUTINE ? all[i]->routine.name : all[i]->launch.function->label;
+    parts = text("%s%s%s", parts, i ? " + " : "", name);
+  }
+  const char *rest = count > NAMED_PARTS ? text(" + %d more", count - NAMED_PARTS) : "";
+  return lasting_name(text("cuda_jit: %s%s", parts, rest));
+}
+
 void run_as_graphs(operation **all, int count, device *dev) {
   for (int size = 0; count > 0; all += size, count -= size) {
     bring_up_to_date(all, dev);
@@ -119,6 +132,7 @@ void run_as_graphs(operation **all, int count, device *dev) {
       R_UnwindProtect(build, &self, clean_up, &self, PROTECT(R_MakeUnwindCont()));
       UNPROTECT(1);
     }
-    QUEUE(dev->stream, cuGraphLaunch, (all[0]->graph.ready, dev->stream->id));
+    work_description what = {WORK_GRAPH, work_is_observed ? graph_name(all, size) : NULL, 0};
+    QUEUE_AS(what, dev->stream, cuGraphLaunch, (all[0]->graph.ready, dev->stream->id));
   }
 }

@@ -2,6 +2,7 @@
 #include "api/system.h"
 #include "array/consume.h"
 #include "code/geometry.h"
+#include "core/profile.h"
 #include "translate/run.h"
 
 #include <string.h>
@@ -80,6 +81,8 @@ bool batch_wait_for(SEXP x, double seconds) {
   double end = system_seconds() + seconds;
   do {
     int status = dev->backend->resume((void **)RAW(VECTOR_ELT(x, RUN_PARAMETERS)));
+    if (is_profiling && status != STATUS_LOST)
+      profile_prolong(((kernel *)handle_get(VECTOR_ELT(x, RUN_KERNEL), &kernel_kind))->label);
     if (status == STATUS_LOST) {
       // It gets as long again, or else one that is disturbed at each turn would never end.
       end += system_seconds() - run_of(x)->began;
