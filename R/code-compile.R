@@ -63,7 +63,9 @@ started_compile <- function(source, compiler, at_once = TRUE) {
   key <- if (!is.null(headers)) list(version, compiler$key, source, headers)
   starts <- at_once && !is.null(compiler$start) && !file.exists(cache_path(key))
   finish <- if (starts) compiler$start(source, folders)
-  function() cached(key, profiled_compile(if (starts) finish() else compiler$run(source, folders)))
+  function() {
+    cached(key, profiled_compile(if (starts) finish() else compiler$run(source, folders), source))
+  }
 }
 
 stop_compile <- function(log, status = "NVRTC_ERROR_COMPILATION", routine = NULL, hint = NULL) {

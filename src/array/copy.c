@@ -36,8 +36,8 @@ static void copy_value(SEXP from, SEXP to) {
     return;
   }
   device_follow(target, source);
-  QUEUE(target->stream, cuMemcpyPeerAsync,
-        (address, target->context, first, source->context, bytes, target->stream->id));
+  QUEUE_AS(copy_work("peer copy", address, first, bytes), target->stream, cuMemcpyPeerAsync,
+           (address, target->context, first, source->context, bytes, target->stream->id));
   // Or the source could be overwritten or released while the copy reads it.
   device_follow(source, target);
 }

@@ -2,6 +2,7 @@
 
 #include "core/entries.h"
 #include "core/enum.h"
+#include "core/profile.h"
 #include "core/recording.h"
 
 #include <string.h>
@@ -165,6 +166,8 @@ void buffer_realize(buffer *self) {
 CUdeviceptr buffer_use(buffer *self, stream *queue) {
   if (is_recording)
     return record_address(self);
+  if (is_profiling)
+    profile_note_buffer(self->address, self->bytes);
   if (self->stream && self->stream != queue) {
     stream *previous = self->stream;
     stream_follow(queue, previous);
