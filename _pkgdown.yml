@@ -21,7 +21,7 @@ reference:
     contents:
       [cuda_kernel, cuda_module, cuda_global, cuda_compile, cuda_link, cuda_cache_info, cuda-chunks]
   - title: Order, time and workers
-    contents: [cuda_stream, cuda_graph, cuda_time, cuda_workers]
+    contents: [cuda_stream, cuda_graph, cuda_time, cuda_profile, cuda_workers]
   - title: Random numbers
     contents: [cuda_runif, cuda-draws, cuda_sample, cuda_seed, curand_generator, curand_uniform]
   - title: Linear algebra
