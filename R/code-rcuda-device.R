@@ -45,6 +45,12 @@ cuGetContext <- function(create = TRUE) {
 
 #' @rdname RCUDA
 #' @export
+cuCtxGetCurrent <- function() {
+  cuGetContext()
+}
+
+#' @rdname RCUDA
+#' @export
 createContext <- function(flags = 0L, device = 1L) {
   cudaSetDevice(device)
   cuGetContext()
@@ -64,6 +70,10 @@ getNumDevices <- function() {
 
 #' @rdname RCUDA
 #' @export
+cuDeviceGetCount <- getNumDevices
+
+#' @rdname RCUDA
+#' @export
 getDeviceProperties <- function(num = 1L) {
   device <- rcuda_device(num)
   info <- device_info(device)
@@ -71,6 +81,10 @@ getDeviceProperties <- function(num = 1L) {
   slots <- lapply(property_attributes, function(names) unname(attributes[names]))
   do.call(new, c(list("cudaDeviceProp", name = info$name, totalGlobalMem = info$memory), slots))
 }
+
+#' @rdname RCUDA
+#' @export
+getDeviceProps <- getDeviceProperties
 
 #' @rdname RCUDA
 #' @export
@@ -140,6 +154,20 @@ cuStreamQuery <- function(stream) {
 #' @export
 cuStreamSynchronize <- function(stream) {
   (cuda_synchronize(rcuda_stream(stream)))
+}
+
+#' @rdname RCUDA
+#' @export
+cuStreamWaitEvent <- function(hStream, hEvent, Flags = 0L) {
+  .Call(C_event_precede, hEvent, rcuda_stream(hStream))
+}
+
+# Every stream is made with CU_STREAM_NON_BLOCKING.
+#' @rdname RCUDA
+#' @export
+cuStreamGetFlags <- function(hStream) {
+  .Call(C_stream_is_done, rcuda_stream(hStream))
+  1L
 }
 
 #' @rdname RCUDA

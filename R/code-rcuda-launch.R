@@ -1,12 +1,24 @@
 # How .cuda() reads its arguments. A `parameter` is one row of a kernel's signature.
 
 is_on_device <- function(x) {
-  is_pointer(x) || is_array(x)
+  is_pointer(x) || is_pitched(x) || is_array(x)
+}
+
+# The type for each argument's doubles.
+real_types <- function(as_double, count) {
+  if (!is.logical(as_double) || !length(as_double) %in% c(1, count) || anyNA(as_double)) {
+    stop_argument(
+      "`.numericAsDouble` must be TRUE or FALSE, once or for each of the %d arguments, not %s.",
+      count, describe(as_double)
+    )
+  }
+  rep_len(c("float", "double")[as.vector(host_value(as_double)) + 1], count)
 }
 
 # Uploads what goes by pointer. `real` is the type for doubles where the kernel does not say.
+# Lists and strings are the kernel function's to convert.
 send_argument <- function(x, parameter, real) {
-  if (is.null(x) || !is.atomic(x) || is_array(x)) {
+  if (is.null(x) || !is.atomic(x) || is.character(x) || is_array(x)) {
     return(x)
   }
   passing <- passings[parameter$passing]
@@ -26,6 +38,7 @@ send_argument <- function(x, parameter, real) {
 
 kernel_argument <- function(x, parameter) {
   passing <- passings[parameter$passing]
+  x <- unpitched(x)
   if (is_pointer(x)) {
     is_typed <- endsWith(passing, "pointer") && nzchar(parameter$element)
     return(if (is_typed) typed_pointer(x, parameter) else pointer_array(x))

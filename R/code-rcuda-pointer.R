@@ -13,6 +13,24 @@ setClass("cudaPtrWithLength", representation(
 ))
 
 #' @rdname RCUDA
+#' @usage NULL
+#' @aliases cudaFloatArray-class
+#' @export
+setClass("cudaFloatArray", contains = "cudaPtrWithLength")
+
+#' @rdname RCUDA
+#' @usage NULL
+#' @aliases cudaDoubleArray-class
+#' @export
+setClass("cudaDoubleArray", contains = "cudaPtrWithLength")
+
+#' @rdname RCUDA
+#' @usage NULL
+#' @aliases cudaIntArray-class
+#' @export
+setClass("cudaIntArray", contains = "cudaPtrWithLength")
+
+#' @rdname RCUDA
 #' @export
 cudaMalloc <- function(numEls, sizeof = NULL, elType = NA) {
   name <- if (identical(is.na(elType), TRUE)) NA_character_ else check_string(elType)
@@ -57,6 +75,7 @@ copyToDevice <- function(obj, to = NULL, elType = NULL,
 #' @rdname RCUDA
 #' @export
 copyFromDevice <- function(obj, nels = obj@nels, type = NULL) {
+  obj <- unpitched(obj)
   check_pointer(obj, "obj")
   if (is.null(type) && obj@type == "") {
     stop_argument("This pointer has no element type. Give copyFromDevice() a `type`.")
@@ -97,7 +116,11 @@ pointer_type_of <- function(x, real) {
 }
 
 new_pointer <- function(count, type, size, name) {
-  new("cudaPtrWithLength",
+  class <- switch(type,
+    float = "cudaFloatArray", double = "cudaDoubleArray", integer = , logical = "cudaIntArray",
+    "cudaPtrWithLength"
+  )
+  new(class,
     bytes = cuda_zeros(count * size, "raw"), type = type,
     nels = if (count <= .Machine$integer.max) as.integer(count) else count,
     elSize = size, elTypeName = name

@@ -200,3 +200,108 @@ test_that("a write past a pointer's end is refused, and changes nothing", {
   expect_refused(p[2^40] <- 0L, "past the end")
   expect_identical(p[], 1:2)
 })
+
+test_that("`.numericAsDouble` may have a value for each argument", {
+  code <- 'extern "C" __global__ void widen(const void *from, void *to) {
+    ((double *)to)[threadIdx.x] = ((const float *)from)[threadIdx.x];
+  }'
+  widen <- function(as_double) {
+    .cuda(cuda_kernel(code), c(0.5, 3), c(0, 0), blockDim = 2, .numericAsDouble = as_double)
+  }
+  expect_identical(widen(c(FALSE, TRUE)), list(c(0.5, 3), c(0.5, 3)))
+  expect_refused(widen(c(TRUE, FALSE, TRUE)), "each of the 2 arguments")
+  expect_refused(widen(c(TRUE, NA)), "numericAsDouble")
+})
+
+test_that("lists, data frames and strings reach the kernel's function as they are", {
+  state <- kernel_state(old_module()$add)
+  seen <- NULL
+  spy <- structure(function(...) seen <<- list(...), class = c("cuda_kernel", "function"))
+  given <- list(list(a = 0.1, b = 1:2), data.frame(a = 0.1), c("one", "two"), "three")
+  expect_identical(.cuda(spy, .args = given, blockDim = 1), success)
+  expect_identical(unname(seen[1:4]), given)
+})
+
+test_that("pointers have a class for their elements, and one of the plain class still works", {
+  pointers <- list(
+    copyToDevice(1), copyToDevice(1, strict = TRUE), copyToDevice(1L), cudaMalloc(1, 8),
+    cudaMalloc(1, elType = "numeric")
+  )
+  expect_identical(vapply(pointers, function(p) class(p)[1], ""), c(
+    "cudaFloatArray", "cudaDoubleArray", "cudaIntArray", "cudaPtrWithLength", "cudaFloatArray"
+  ))
+  expect_true(all(vapply(pointers, is, NA, "cudaPtrWithLength")))
+  plain <- as(copyToDevice(c(3, 6), strict = TRUE), "cudaPtrWithLength")
+  saved <- unserialize(serialize(plain, NULL))
+  expect_identical(class(saved)[1], "cudaPtrWithLength")
+  expect_identical(.cuda(old_module()$third, saved, 1, blockDim = 2, outputs = 1), c(1, 2))
+})
+
+test_that("pitched memory has a padded row for each column of a matrix", {
+  kernel <- cuda_kernel("__global__ void number(float *x, int pitch) {
+    ((float *)((char *)x + blockIdx.x * pitch))[threadIdx.x] += 100 * blockIdx.x;
+  }")
+  p <- mallocPitch(3, 2, "float")
+  expect_identical(list(p@pitch, p@elType, p@elSize, p@dim), list(512, "float", 4, 3:2))
+  m <- matrix(1:6 / 2, 3)
+  p[] <- m
+  expect_identical(p@ref[c(1, 4, 129)], c(0.5, 0, 2))
+  .cuda(kernel, p@ref, p@pitch, gridDim = 2, blockDim = 3)
+  result <- .cuda(kernel, p, p@pitch, gridDim = 2, blockDim = 3, outputs = 1)
+  expect_identical(result, m + rep(c(0, 200), each = 3))
+  expect_identical(list(p[2, ], length(p)), list(c(1, 202.5), 6L))
+  expect_identical(unserialize(serialize(p, NULL))[], result)
+  expect_output(print(p), "2 rows of 3 elements of float, 512 bytes apart")
+  expect_refused(p[] <- t(m), "3 x 2 matrix.*not 2 x 3")
+  expect_refused(p[1] <- 0, "whole")
+  expect_identical(p[], result)
+  expect_identical(mallocPitch(65, 0, "double")@pitch, 1024)
+})
+
+test_that("a grid has a power of two of blocks", {
+  expect_identical(getGridSize(5000), list(grid = 8, block = 1024L))
+  expect_identical(getGridSize(1024, c(16, 16)), list(grid = 4, block = c(16, 16)))
+  expect_identical(vapply(c(0, 1, 33, 65), function(n) getGridSize(n, 32)$grid, 0), c(0, 1, 2, 4))
+  expect_refused(getGridSize(10, 0), "perBlock")
+})
+
+test_that("a module loads from bytes or from PTX text, with options", {
+  path <- nvcc(old_source())
+  images <- c(list(read_bytes(path)), if (on_gpu()) list(readLines(path, warn = FALSE)))
+  for (image in images) {
+    for (options in list(NULL, c(CU_JIT_MAX_REGISTERS = 32))) {
+      third <- cuModuleLoadDataEx(image, options)$third
+      expect_identical(.cuda(third, c(3, 6), 1, blockDim = 2, .numericAsDouble = TRUE), c(1, 2))
+    }
+  }
+  expect_refused(cuModuleLoadDataEx(path), "loadModule")
+  expect_refused(cuModuleLoadDataEx(images[[1]], list(registers = 1)), "max_registers")
+})
+
+test_that("the thin calls answer, and a stream waits for an event", {
+  expect_identical(cuDeviceGetCount(), getNumDevices())
+  expect_identical(getDeviceProps(), getDeviceProperties(1))
+  expect_identical(cuCtxGetCurrent(), cuGetContext())
+  streams <- list(cuStreamCreate(), cuStreamCreate())
+  event <- cuEventCreate()
+  slow_copy <- cuda_kernel(slow_copy_code)
+  slow_copy(0.05, cuda_array(1), cuda_zeros(1), .block = 1, .stream = streams[[1]])
+  cuEventRecord(event, streams[[1]])
+  expect_identical(cuStreamWaitEvent(streams[[2]], event, 0L), success)
+  cuStreamSynchronize(streams[[2]])
+  expect_identical(cuEventQuery(event), success)
+  expect_identical(cuStreamWaitEvent(0, event), success)
+  expect_identical(cuStreamGetFlags(streams[[1]]), 1L)
+  cuStreamDestroy(streams[[1]])
+  expect_error(cuStreamGetFlags(streams[[1]]), class = "cuda_handle_error")
+})
+
+test_that("profileCUDA() has a row for each kernel and copy", {
+  third <- old_module()$third
+  rows <- profileCUDA(.cuda(third, c(3, 6), 1, blockDim = 2), "prof.out", "prof.config")
+  expect_identical(class(rows), "data.frame")
+  expect_identical(rows$method, c("zeros", "memcpyHtoD", "third", "memcpyDtoH"))
+  expect_identical(rows$bytes, rep(16, 4))
+  expect_identical(unique(rows$call), ".cuda(third, c(3, 6), 1, blockDim = 2)")
+  expect_true(all(rows$gputime >= 0))
+})

@@ -48,7 +48,7 @@ usual_arguments <- alist(
   qr = qr(square()), e1 = square(), e2 = 1, object = square(), obj = square(), z = square(),
   lx = square(),
   height = square(), group = 1:2, f = 1:2, expr = 1, table = 1:2, vec = 1:2, INDEX = 1:4,
-  breaks = 2, el = square(), set = 1
+  breaks = 2, el = square(), set = 1, hStream = cuda_stream(), hEvent = recorded(), N = 1, width = 1
 )
 
 # For the exports that those do not suit. An unnamed one goes to `...`.
@@ -66,6 +66,7 @@ own_arguments <- list(
   cuda_jit = alist(f = identity),
   cuda_objective = alist(f = identity, start = 1),
   cuda_sapply = alist(FUN = is.na), cuda_mapply = alist(FUN = is.na, square()),
+  cuModuleLoadDataEx = alist(image = cuda_compile(saxpy_code)), mallocPitch = alist(height = 1),
   cudaSetDevice = alist(device = 1), getFunction = alist(name = module, generic = "saxpy"),
   choose = alist(n = square(), k = 1), lchoose = alist(n = square(), k = 1),
   besselI = alist(nu = 1), besselK = alist(nu = 1),
@@ -135,7 +136,10 @@ unexported_calls <- function(fixtures) {
     pick_kernel = function(i = 1) fixtures$module[[i]],
     pick_kernels = function(i = 1) fixtures$module[i],
     read_pointer = function(i = 1) copyToDevice(1:2)[i],
-    write_pointer = function(i = 1, value = 1) replace(copyToDevice(1:2), i, value)
+    write_pointer = function(i = 1, value = 1) replace(copyToDevice(1:2), i, value),
+    read_pitched = function(i = 1) mallocPitch(2, 2)[i],
+    write_pitched = function(value = 1) `[<-`(mallocPitch(2, 2), value = value),
+    print_profile = function(n = 1) utils::capture.output(print(cuda_profile(cuda_zeros(1)), n))
   )
 }
 
