@@ -103,11 +103,12 @@ test_that("NVRTC's kernels have those names too", {
 })
 
 test_that("a translated function's time includes its run", {
-  job <- function(n) cuda_sapply(n, function(n) {
+  long_loop <- function(n) {
     total <- 0
     for (i in 1:n) total <- sin(total + i)
     total
-  })
+  }
+  job <- function(n) cuda_sapply(n, long_loop)
   job(1)
   times <- vapply(c(1, 3e5), function(n) with(cuda_profile(job(n)), sum(time[kind == "kernel"])), 0)
   expect_gt(times[2], 2 * times[1])
