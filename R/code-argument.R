@@ -29,6 +29,9 @@ warn_reinterpreted <- function(x, at, advice, ...) {
 }
 
 sent_pointer <- function(layout, x, at) {
+  if (is_pointer(x)) {
+    return(sent_pointer(layout, pointer_array(x), at))
+  }
   if (is_array(x)) {
     return(sent_array(layout$of, x, !layout$is_const, at))
   }

@@ -1,14 +1,41 @@
 #' Compile CUDA source
 #'
-#' Compiles with NVRTC, through a [cache][cuda_cache_info]. With a named `arch` it needs no GPU. To
+#' Compiles with NVRTC, or failing that nvcc, through a [cache][cuda_cache_info]. With a named `arch` it needs no GPU. To
 #' compile and run in one step, use [cuda_kernel()].
 #'
-#' Device code has CUDA's math functions, `printf` and `assert` built in. It can include the
-#' toolkit's headers, and small versions of `<math.h>`, `<stdint.h>`, `<float.h>`, `<limits.h>` and
-#' `<stdio.h>`.
+#' @section Headers:
+#' These work with or without a toolkit, and on the [emulator]. They hold what makes sense on a
+#' device.
+#'
+#' * C++: `<algorithm>`, `<array>`, `<initializer_list>`, `<limits>`, `<new>`, `<type_traits>` and
+#'   `<utility>`. Of the algorithms there are the least and greatest, `clamp`, `swap`, the searches,
+#'   `equal`, `fill` and `copy`.
+#' * C, also in the form `<cmath>`: `<assert.h>`, `<float.h>`, `<inttypes.h>`, `<limits.h>`,
+#'   `<math.h>`, `<stddef.h>`, `<stdint.h>`, `<stdio.h>`, `<stdlib.h>` and `<string.h>`.
+#' * CUDA: `<cuComplex.h>` and `<math_constants.h>`.
+#'
+#' The toolkit's own, such as `<cuda_fp16.h>`, CUB and `<curand_kernel.h>`, are found if they are
+#' installed beside NVRTC.
+#'
+#' @section Whole programs:
+#' A file may have host functions, `main()`, launches with `<<<>>>`, Thrust and headers for the host.
+#' Its kernels load, with their signatures, and its host code never runs. There are three attempts.
+#'
+#' 1. NVRTC compiles the source as it is.
+#' 2. The host's code and headers are left out, of the source and of your own headers. What nvcc
+#'    gives every file, such as `M_PI` and `uint`, is added. The log lists the functions left out.
+#' 3. nvcc compiles it, if that is beside NVRTC or on the `PATH`. It takes seconds, and gets those
+#'    `options` that are plain words. `options(cudar.nvcc = FALSE)` forbids it.
+#'
+#' A template that the program launches as `scale<float><<<...>>>` is instantiated. Where the launch
+#' leaves its arguments to be deduced, only nvcc finds them, so give a `name`.
+#'
+#' To learn with no GPU whether one would refuse a file, compile it with an `arch`. Forbid nvcc
+#' meanwhile if your users may lack it.
 #'
 #' @param code CUDA C++ source, as a string or as lines.
-#' @param file A file of source in UTF-8, instead of `code`. Its folder is searched for headers.
+#' @param file A file of source, instead of `code`. Its folder is searched for headers. Its bytes go
+#'   to the compiler as they are, but for a byte-order mark.
 #' @param arch An architecture such as `"sm_90"`. The default is that of the current device.
 #' @param options NVRTC's own options, such as `"--use_fast_math"` or `"-rdc=true"`, one to a
 #'   string. The latter makes relocatable code, for [cuda_link()]. A standard older than C++14 is
@@ -62,7 +89,7 @@ started_compile <- function(source, compiler, at_once = TRUE) {
   starts <- at_once && !is.null(compiler$start) && !file.exists(cache_path(key))
   finish <- if (starts) compiler$start(source, folders)
   run <- function() if (starts) finish() else compile_in_turn(source, folders, compiler, other)
-  function() cached(key, profiled_compile(run()))
+  function() cached(key, profiled_compile(run(), source))
 }
 
 header_folders <- function(source, compiler) {

@@ -4,7 +4,7 @@
 #' signature from the compiler, and checks every argument against it.
 #'
 #' @section Calling a kernel:
-#' `kernel(..., .n, .grid, .block, .shared, .stream, .cooperative)`
+#' `kernel(..., .n, .grid, .block, .shared, .stream, .cooperative, .cluster)`
 #'
 #' * `...`: the kernel's arguments, by position or by their names in the source.
 #' * `.n`: the number of threads in all. The block and grid are chosen by occupancy, and the last
@@ -14,6 +14,8 @@
 #' * `.stream`: a [stream][cuda_stream], instead of the current one.
 #' * `.cooperative`: `TRUE` to run all blocks at once, so that the kernel can call
 #'   `cooperative_groups::this_grid().sync()`. [cuda_attributes()] gives the most blocks that fit.
+#' * `.cluster`: up to three extents, the blocks of a thread-block cluster. It needs compute
+#'   capability 9.0. A grid from `.n` grows to whole clusters, also for `__cluster_dims__`.
 #'
 #' The launch runs on the device of its arrays, or else on the current one. A launch that breaks a
 #' limit raises an error that names the limit.
@@ -21,23 +23,46 @@
 #' @section Arguments of a kernel:
 #' | **Parameter** | **Takes** |
 #' |---|---|
-#' | A number | One R number that the type can hold. Only rounding to float is allowed. |
+#' | A number, `__half` too | One R number that the type can hold. Only a float or a half is rounded. |
 #' | `unsigned long long` | A number, or the 8 raw bytes of a [cuda_seed()]. |
-#' | A pointer | A [cuda_array] of that type, uncopied; an R vector, converted; or `NULL`. |
-#' | A struct | A raw vector of its size. An enum takes an integer. |
+#' | An enum | The name of a value, or a number. |
+#' | `float3`, `dim3` and their kin | Their numbers, or a named list. |
+#' | A struct | A named list. |
+#' | A pointer | A [cuda_array] or [view][cuda_view] of that type, uncopied; an R vector, converted; or `NULL`. |
+#' | `char *` | Also a string, in UTF-8 with its zero. |
+#' | A pointer to structs or vector types | A data frame with a row for each, or a named list for one. |
+#' | `T **` | A list of whatever `T *` takes. |
 #'
 #' An `int *` also takes a logical array, sees `NA` as `INT_MIN`, and must write only that, 0 or 1.
-#' A pointer to a vector type such as `float4` takes its elements' type, and a `double2 *` takes
-#' complex numbers too. A `void *`, or a pointer to a struct, takes any array or vector as it is.
+#' No array holds bools or halves. So `bool *` takes a logical array, and `__half *` or
+#' `__nv_bfloat16 *` a float or double one, by way of a copy on the device, for which R waits. A raw
+#' array goes as it is. A `void *` takes any array or vector as it is.
+#'
+#' @section Structs:
+#' The compiler says where each member lies. A member takes what a parameter of its type does,
+#' pointers included, and every member must be given. A C array takes a vector, `char name[8]` a
+#' string, and `m[2][3]` a 2 x 3 matrix. In a data frame, an array or a vector type is a matrix
+#' column, a struct a data frame, and a pointer a list. Other columns come back unchanged.
+#'
+#' If all of a struct's members have one type, as in `float3`, a pointer to it also takes plain
+#' numbers: a struct to each column of a matrix, or two to a complex number. An array of that type
+#' is not copied, so that is the way to keep structs on the device.
+#'
+#' Any struct takes its raw bytes, and a pointer to one a raw array. Only those will do for a union,
+#' for bit-fields or private members, and for precompiled code. Other numbers for such a pointer go
+#' as their bytes, with a warning of class `cuda_layout_warning`. A matrix whose rows seem meant as
+#' the structs gets that warning too.
 #'
 #' @section What a launch returns:
 #' Whatever was passed to pointers that are not `const`: one bare, several in a named list. R
 #' vectors are downloaded with their `dim`, and the originals are unchanged. Arrays are changed in
 #' place and returned invisibly, without waiting. With no such pointer, the result is the status,
-#' invisibly.
+#' invisibly. A list or a data frame comes back in the form that it was given, also if only a
+#' pointer inside it is written through. What a kernel does to such a pointer itself is ignored.
 #'
 #' To keep an array as it is now, as in the trace of a chain, use [cuda_clone()]. A slice such as
-#' `x[, 1]` is a new array, so a kernel that writes to it leaves `x` unchanged.
+#' `x[, 1]` is a new array, so a kernel that writes to it leaves `x` unchanged: pass a
+#' [cuda_view()].
 #'
 #' A kernel's `printf` goes to R's console. To that end a launch waits for its kernel if the module
 #' uses `printf`.
@@ -73,6 +98,13 @@
 #' y[]
 #'
 #' cuda_signature(saxpy)
+#'
+#' fall <- cuda_kernel("
+#'   struct Ball { float3 at; double mass; };
+#'   __global__ void fall(float3 by, Ball *balls) { balls[threadIdx.x].at.z += by.z; }")
+#' balls <- data.frame(mass = c(1, 5))
+#' balls$at <- rbind(c(0, 0, 10), c(1, 1, 20))
+#' fall(c(0, 0, -2), balls, .block = 2)
 #' @export
 cuda_kernel <- function(code = NULL, name = NULL, file = NULL, image = NULL, ...,
                         signature = NULL) {

@@ -30,9 +30,12 @@
 #'
 #' @section Limits:
 #' * PTX, cubin, fatbin and inline assembly raise `CUDA_ERROR_NOT_SUPPORTED`.
-#' * The toolkit's headers, such as `cuda_fp16.h` and CUB, are not available. Of
-#'   `cooperative_groups.h` there are the grid, the block and tiles of a warp. One block is resident
-#'   at a time, so a cooperative launch has one block.
+#' * Beyond [the common headers][cuda_compile], it has `cuda_fp16.h`, `cuda_bf16.h` and
+#'   `cooperative_groups.h`, with tiles up to a warp. The toolkit's others, such as CUB, libcu++ and
+#'   `curand_kernel.h`, raise `CUDA_ERROR_NOT_SUPPORTED` if device code uses them. So do textures,
+#'   and where NVRTC is installed, whatever else only that accepts.
+#' * One block is resident at a time. So a cooperative launch has one block, and the blocks of a
+#'   cluster know their ranks, but cannot wait for each other or share memory.
 #' * Threads take turns, and give way only at a barrier or a warp function. So data races do not
 #'   show, and a thread that spins until another sets a flag spins for ever.
 #' * Static `__shared__` arrays are neither poisoned, guarded nor counted against the limit. A write
@@ -51,8 +54,8 @@
 #' if (!cudar::cuda_available()) cudar::cuda_set_device("emulator")
 #' ```
 #'
-#' Where NVRTC is installed, `cuda_compile(code, arch = "sm_80")` shows that a GPU's compiler takes
-#' the code too.
+#' Where NVRTC is installed, `cuda_compile(code, arch = "sm_80")` shows whether a GPU's compiler
+#' takes the code too. `vignette("packages")` has a whole package.
 #'
 #' @examples
 #' with_cuda_device("emulator", {

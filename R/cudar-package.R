@@ -9,6 +9,7 @@
 #'   [cuda_memory()]. By default there is no limit.
 #' * `cudar.threads`: the most threads that a transfer or a compile may use. The default is the
 #'   number of CPUs that the process may use, up to 16, and 2 under `R CMD check`.
+#' * `cudar.nvcc`: `FALSE` if [cuda_compile()] must never fall back on nvcc.
 #' * `cudar.cache_size`: the cap on the cache of compiled code, in bytes. The default is 256 MiB.
 #'
 #' @section Environment variables:
