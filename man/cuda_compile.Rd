@@ -18,7 +18,8 @@ cuda_compile(
 \arguments{
 \item{code}{CUDA C++ source, as a string or as lines.}
 
-\item{file}{A file of source in UTF-8, instead of \code{code}. Its folder is searched for headers.}
+\item{file}{A file of source, instead of \code{code}. Its folder is searched for headers. Its bytes go
+to the compiler as they are, but for a byte-order mark.}
 
 \item{arch}{An architecture such as \code{"sm_90"}. The default is that of the current device.}
 
@@ -42,14 +43,45 @@ A \code{cuda_image}: a raw vector that also knows its kernels' signatures. Load 
 and \code{attr(image, "log")} the compiler's warnings. A compiler error is a \code{cuda_compile_error}.
 }
 \description{
-Compiles with NVRTC, through a \link[=cuda_cache_info]{cache}. With a named \code{arch} it needs no GPU. To
+Compiles with NVRTC, or failing that nvcc, through a \link[=cuda_cache_info]{cache}. With a named \code{arch} it needs no GPU. To
 compile and run in one step, use \code{\link[=cuda_kernel]{cuda_kernel()}}.
 }
-\details{
-Device code has CUDA's math functions, \code{printf} and \code{assert} built in. It can include the
-toolkit's headers, and small versions of \verb{<math.h>}, \verb{<stdint.h>}, \verb{<float.h>}, \verb{<limits.h>} and
-\verb{<stdio.h>}.
+\section{Headers}{
+
+These work with or without a toolkit, and on the \link{emulator}. They hold what makes sense on a
+device.
+\itemize{
+\item C++: \verb{<algorithm>}, \verb{<array>}, \verb{<initializer_list>}, \verb{<limits>}, \verb{<new>}, \verb{<type_traits>} and
+\verb{<utility>}. Of the algorithms there are the least and greatest, \code{clamp}, \code{swap}, the searches,
+\code{equal}, \code{fill} and \code{copy}.
+\item C, also in the form \verb{<cmath>}: \verb{<assert.h>}, \verb{<float.h>}, \verb{<inttypes.h>}, \verb{<limits.h>},
+\verb{<math.h>}, \verb{<stddef.h>}, \verb{<stdint.h>}, \verb{<stdio.h>}, \verb{<stdlib.h>} and \verb{<string.h>}.
+\item CUDA: \verb{<cuComplex.h>} and \verb{<math_constants.h>}.
 }
+
+The toolkit's own, such as \verb{<cuda_fp16.h>}, CUB and \verb{<curand_kernel.h>}, are found if they are
+installed beside NVRTC.
+}
+
+\section{Whole programs}{
+
+A file may have host functions, \code{main()}, launches with \verb{<<<>>>}, Thrust and headers for the host.
+Its kernels load, with their signatures, and its host code never runs. There are three attempts.
+\enumerate{
+\item NVRTC compiles the source as it is.
+\item The host's code and headers are left out, of the source and of your own headers. What nvcc
+gives every file, such as \code{M_PI} and \code{uint}, is added. The log lists the functions left out.
+\item nvcc compiles it, if that is beside NVRTC or on the \code{PATH}. It takes seconds, and gets those
+\code{options} that are plain words. \code{options(cudar.nvcc = FALSE)} forbids it.
+}
+
+A template that the program launches as \verb{scale<float><<<...>>>} is instantiated. Where the launch
+leaves its arguments to be deduced, only nvcc finds them, so give a \code{name}.
+
+To learn with no GPU whether one would refuse a file, compile it with an \code{arch}. Forbid nvcc
+meanwhile if your users may lack it.
+}
+
 \examples{
 code <- "__global__ void fill(double *x) { x[threadIdx.x] = VALUE; }"
 tryCatch(

@@ -46,7 +46,7 @@ signature from the compiler, and checks every argument against it.
 }
 \section{Calling a kernel}{
 
-\code{kernel(..., .n, .grid, .block, .shared, .stream, .cooperative)}
+\code{kernel(..., .n, .grid, .block, .shared, .stream, .cooperative, .cluster)}
 \itemize{
 \item \code{...}: the kernel's arguments, by position or by their names in the source.
 \item \code{.n}: the number of threads in all. The block and grid are chosen by occupancy, and the last
@@ -56,6 +56,8 @@ block may have spare threads, so the kernel must check its index.
 \item \code{.stream}: a \link[=cuda_stream]{stream}, instead of the current one.
 \item \code{.cooperative}: \code{TRUE} to run all blocks at once, so that the kernel can call
 \verb{cooperative_groups::this_grid().sync()}. \code{\link[=cuda_attributes]{cuda_attributes()}} gives the most blocks that fit.
+\item \code{.cluster}: up to three extents, the blocks of a thread-block cluster. It needs compute
+capability 9.0. A grid from \code{.n} grows to whole clusters, also for \verb{__cluster_dims__}.
 }
 
 The launch runs on the device of its arrays, or else on the current one. A launch that breaks a
@@ -65,16 +67,39 @@ limit raises an error that names the limit.
 \section{Arguments of a kernel}{
 \tabular{ll}{
    \strong{Parameter} \tab \strong{Takes} \cr
-   A number \tab One R number that the type can hold. Only rounding to float is allowed. \cr
+   A number, \verb{__half} too \tab One R number that the type can hold. Only a float or a half is rounded. \cr
    \verb{unsigned long long} \tab A number, or the 8 raw bytes of a \code{\link[=cuda_seed]{cuda_seed()}}. \cr
-   A pointer \tab A \link{cuda_array} of that type, uncopied; an R vector, converted; or \code{NULL}. \cr
-   A struct \tab A raw vector of its size. An enum takes an integer. \cr
+   An enum \tab The name of a value, or a number. \cr
+   \code{float3}, \code{dim3} and their kin \tab Their numbers, or a named list. \cr
+   A struct \tab A named list. \cr
+   A pointer \tab A \link{cuda_array} or \link[=cuda_view]{view} of that type, uncopied; an R vector, converted; or \code{NULL}. \cr
+   \verb{char *} \tab Also a string, in UTF-8 with its zero. \cr
+   A pointer to structs or vector types \tab A data frame with a row for each, or a named list for one. \cr
+   \verb{T **} \tab A list of whatever \verb{T *} takes. \cr
 }
 
 
 An \verb{int *} also takes a logical array, sees \code{NA} as \code{INT_MIN}, and must write only that, 0 or 1.
-A pointer to a vector type such as \code{float4} takes its elements' type, and a \verb{double2 *} takes
-complex numbers too. A \verb{void *}, or a pointer to a struct, takes any array or vector as it is.
+No array holds bools or halves. So \verb{bool *} takes a logical array, and \verb{__half *} or
+\verb{__nv_bfloat16 *} a float or double one, by way of a copy on the device, for which R waits. A raw
+array goes as it is. A \verb{void *} takes any array or vector as it is.
+}
+
+\section{Structs}{
+
+The compiler says where each member lies. A member takes what a parameter of its type does,
+pointers included, and every member must be given. A C array takes a vector, \verb{char name[8]} a
+string, and \code{m[2][3]} a 2 x 3 matrix. In a data frame, an array or a vector type is a matrix
+column, a struct a data frame, and a pointer a list. Other columns come back unchanged.
+
+If all of a struct's members have one type, as in \code{float3}, a pointer to it also takes plain
+numbers: a struct to each column of a matrix, or two to a complex number. An array of that type
+is not copied, so that is the way to keep structs on the device.
+
+Any struct takes its raw bytes, and a pointer to one a raw array. Only those will do for a union,
+for bit-fields or private members, and for precompiled code. Other numbers for such a pointer go
+as their bytes, with a warning of class \code{cuda_layout_warning}. A matrix whose rows seem meant as
+the structs gets that warning too.
 }
 
 \section{What a launch returns}{
@@ -82,10 +107,12 @@ complex numbers too. A \verb{void *}, or a pointer to a struct, takes any array 
 Whatever was passed to pointers that are not \code{const}: one bare, several in a named list. R
 vectors are downloaded with their \code{dim}, and the originals are unchanged. Arrays are changed in
 place and returned invisibly, without waiting. With no such pointer, the result is the status,
-invisibly.
+invisibly. A list or a data frame comes back in the form that it was given, also if only a
+pointer inside it is written through. What a kernel does to such a pointer itself is ignored.
 
 To keep an array as it is now, as in the trace of a chain, use \code{\link[=cuda_clone]{cuda_clone()}}. A slice such as
-\code{x[, 1]} is a new array, so a kernel that writes to it leaves \code{x} unchanged.
+\code{x[, 1]} is a new array, so a kernel that writes to it leaves \code{x} unchanged: pass a
+\code{\link[=cuda_view]{cuda_view()}}.
 
 A kernel's \code{printf} goes to R's console. To that end a launch waits for its kernel if the module
 uses \code{printf}.
@@ -113,4 +140,11 @@ saxpy(n = 5, a = 2, x = 1:5, y = y, .n = 5)
 y[]
 
 cuda_signature(saxpy)
+
+fall <- cuda_kernel("
+  struct Ball { float3 at; double mass; };
+  __global__ void fall(float3 by, Ball *balls) { balls[threadIdx.x].at.z += by.z; }")
+balls <- data.frame(mass = c(1, 5))
+balls$at <- rbind(c(0, 0, 10), c(1, 1, 20))
+fall(c(0, 0, -2), balls, .block = 2)
 }

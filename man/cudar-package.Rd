@@ -17,6 +17,7 @@ in a \link{cuda_download} message. The default is \code{1e6}.
 \code{\link[=cuda_memory]{cuda_memory()}}. By default there is no limit.
 \item \code{cudar.threads}: the most threads that a transfer or a compile may use. The default is the
 number of CPUs that the process may use, up to 16, and 2 under \verb{R CMD check}.
+\item \code{cudar.nvcc}: \code{FALSE} if \code{\link[=cuda_compile]{cuda_compile()}} must never fall back on nvcc.
 \item \code{cudar.cache_size}: the cap on the cache of compiled code, in bytes. The default is 256 MiB.
 }
 }

@@ -39,9 +39,12 @@ poison. Ctrl-C stops a kernel, and so does \code{\link[=setTimeLimit]{setTimeLim
 
 \itemize{
 \item PTX, cubin, fatbin and inline assembly raise \code{CUDA_ERROR_NOT_SUPPORTED}.
-\item The toolkit's headers, such as \code{cuda_fp16.h} and CUB, are not available. Of
-\code{cooperative_groups.h} there are the grid, the block and tiles of a warp. One block is resident
-at a time, so a cooperative launch has one block.
+\item Beyond \link[=cuda_compile]{the common headers}, it has \code{cuda_fp16.h}, \code{cuda_bf16.h} and
+\code{cooperative_groups.h}, with tiles up to a warp. The toolkit's others, such as CUB, libcu++ and
+\code{curand_kernel.h}, raise \code{CUDA_ERROR_NOT_SUPPORTED} if device code uses them. So do textures,
+and where NVRTC is installed, whatever else only that accepts.
+\item One block is resident at a time. So a cooperative launch has one block, and the blocks of a
+cluster know their ranks, but cannot wait for each other or share memory.
 \item Threads take turns, and give way only at a barrier or a warp function. So data races do not
 show, and a thread that spins until another sets a flag spins for ever.
 \item Static \verb{__shared__} arrays are neither poisoned, guarded nor counted against the limit. A write
@@ -62,8 +65,8 @@ Put this in \code{tests/testthat/setup.R}, and the tests run wherever \verb{R CM
 \if{html}{\out{<div class="sourceCode r">}}\preformatted{if (!cudar::cuda_available()) cudar::cuda_set_device("emulator")
 }\if{html}{\out{</div>}}
 
-Where NVRTC is installed, \code{cuda_compile(code, arch = "sm_80")} shows that a GPU's compiler takes
-the code too.
+Where NVRTC is installed, \code{cuda_compile(code, arch = "sm_80")} shows whether a GPU's compiler
+takes the code too. \code{vignette("packages")} has a whole package.
 }
 
 \examples{

@@ -321,6 +321,6 @@ test_that("what nvcc() builds keeps its types in a new R, unless it is edited", 
 test_that("device pointers may be inside a list", {
   kernel <- cuda_kernel("__global__ void add(float **x) { *x[0] += *x[1]; }")
   pointers <- list(copyToDevice(1), copyToDevice(2))
-  .cuda(kernel, pointers, gridBy = 1)
+  .cuda(kernel, pointers, blockDim = 1)
   expect_identical(pointers[[1]][], 3)
 })
