@@ -82,7 +82,9 @@ advice_for <- function(of) {
     scalar = "It takes numbers.",
     enum = sprintf("Its values are %s.", quoted(names(of$values))),
     pointer = "Give a list of arrays, one for each pointer.",
-    record = sprintf("Give a data frame with the columns %s, or raw bytes.", quoted(names(of$members))),
+    record = sprintf(
+      "Give a data frame with the columns %s, or raw bytes.", quoted(names(of$members))
+    ),
     "Give raw bytes, such as cuda_zeros(bytes, \"raw\")."
   )
 }
@@ -92,7 +94,8 @@ check_orientation <- function(of, x, at) {
   count <- uniform_count(of)
   if (count > 1 && length(dim(x)) == 2 && ncol(x) == count && nrow(x) != count) {
     warn_reinterpreted(
-      x, at, "Each %d numbers down a column make one element. If its rows are meant, give t(x).", count
+      x, at, "Each %d numbers down a column make one element. If its rows are meant, give t(x).",
+      count
     )
   }
 }

@@ -1,7 +1,7 @@
 #' Compile CUDA source
 #'
-#' Compiles with NVRTC, or failing that nvcc, through a [cache][cuda_cache_info]. With a named `arch` it needs no GPU. To
-#' compile and run in one step, use [cuda_kernel()].
+#' Compiles with NVRTC, or failing that nvcc, through a [cache][cuda_cache_info]. With a named
+#' `arch` it needs no GPU. To compile and run in one step, use [cuda_kernel()].
 #'
 #' @section Headers:
 #' These work with or without a toolkit, and on the [emulator]. They hold what makes sense on a
@@ -18,8 +18,9 @@
 #' installed beside NVRTC.
 #'
 #' @section Whole programs:
-#' A file may have host functions, `main()`, launches with `<<<>>>`, Thrust and headers for the host.
-#' Its kernels load, with their signatures, and its host code never runs. There are three attempts.
+#' A file may have host functions, `main()`, launches with `<<<>>>`, Thrust and headers for the
+#' host. Its kernels load, with their signatures, and its host code never runs. There are three
+#' attempts.
 #'
 #' 1. NVRTC compiles the source as it is.
 #' 2. The host's code and headers are left out, of the source and of your own headers. What nvcc
@@ -83,8 +84,9 @@ started_compile <- function(source, compiler, at_once = TRUE) {
   other <- if (!isTRUE(source$is_own) && !is.null(compiler$other)) compiler$other()
   # Where the package is installed makes no difference.
   paths <- sub(normalizePath(package_path()), "", names(found$headers), fixed = TRUE)
+  version <- getNamespaceVersion("cudar")
   key <- if (found$is_complete) {
-    list(getNamespaceVersion("cudar"), compiler$key, other$key, source, paths, unname(found$headers))
+    list(version, compiler$key, other$key, source, paths, unname(found$headers))
   }
   starts <- at_once && !is.null(compiler$start) && !file.exists(cache_path(key))
   finish <- if (starts) compiler$start(source, folders)

@@ -165,10 +165,8 @@ launched_templates <- function(bare, global_names) {
   launches <- unique(all_matches(code, "\\w+\\s*(<(?:[^<>;{}]++|(?1))*+>)?(?=\\s*<\\s*<\\s*<)"))
   which <- match(sub("\\W.*", "", launches), sub(".*::", "", templates))
   arguments <- sub("^\\w+\\s*", "", launches[!is.na(which)])
-  vectors <- outer(vector_bases, 1:4, paste0)
-  is_global <- vapply(arguments, function(text) {
-    nzchar(text) && all(identifiers(text) %in% c(global_names, cpp_keywords, names(scalar_types), vectors))
-  }, NA)
+  known <- c(global_names, cpp_keywords, names(scalar_types), outer(vector_bases, 1:4, paste0))
+  is_global <- vapply(arguments, function(x) nzchar(x) && all(identifiers(x) %in% known), NA)
   structure(
     unique(paste0(templates[which[!is.na(which)]], arguments)[is_global]),
     is_complete = all(is_global)

@@ -50,10 +50,13 @@ cuda_global <- function(mod, name, type = NULL) {
   is_record <- is.list(value) || is.character(value)
   variable <- find_variable(mod, name, if (is_record) "raw" else type, device)
   if (is_record) {
-    value <- pack_one(variable_layout(variable, name), value, list(label = sprintf("`%s`", name)))$bytes
+    at <- list(label = sprintf("`%s`", name))
+    value <- pack_one(variable_layout(variable, name), value, at)$bytes
   } else if (variable$is_untyped && !is.raw(value)) {
     if (!is_array(value) || cuda_type(value) != "raw") {
-      stop_argument("The elements of `%s` have no known type. Give a list, raw bytes or a `type`.", name)
+      stop_argument(
+        "The elements of `%s` have no known type. Give a list, raw bytes or a `type`.", name
+      )
     }
   }
   if (is.atomic(value) && length(value) == 1 && !is_array(value)) {

@@ -23,14 +23,14 @@
 #' @section Arguments of a kernel:
 #' | **Parameter** | **Takes** |
 #' |---|---|
-#' | A number, `__half` too | One R number that the type can hold. Only a float or a half is rounded. |
+#' | A number | One R number that the type can hold. Only a float or a `__half` is rounded. |
 #' | `unsigned long long` | A number, or the 8 raw bytes of a [cuda_seed()]. |
 #' | An enum | The name of a value, or a number. |
 #' | `float3`, `dim3` and their kin | Their numbers, or a named list. |
 #' | A struct | A named list. |
-#' | A pointer | A [cuda_array] or [view][cuda_view] of that type, uncopied; an R vector, converted; or `NULL`. |
+#' | A pointer | A [cuda_array] of that type, uncopied; an R vector, converted; or `NULL`. |
 #' | `char *` | Also a string, in UTF-8 with its zero. |
-#' | A pointer to structs or vector types | A data frame with a row for each, or a named list for one. |
+#' | A pointer to structs or `float3` | A data frame with a row for each, or a named list for one. |
 #' | `T **` | A list of whatever `T *` takes. |
 #'
 #' An `int *` also takes a logical array, sees `NA` as `INT_MIN`, and must write only that, 0 or 1.

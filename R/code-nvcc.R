@@ -14,7 +14,10 @@ nvcc_compiler <- function(arch, output) {
     probe <- function(source, expressions) nvcc_run(program, source, expressions, arch, "ptx")
     gpu_image(result, probe, source, folders, arch, output, "nvcc")
   }
-  list(key = list(program, file.mtime(program), arch, output), run = run, explain = function(failure, ...) stop(failure))
+  list(
+    key = list(program, file.mtime(program), arch, output), run = run,
+    explain = function(failure, ...) stop(failure)
+  )
 }
 
 # The one beside NVRTC comes first.
@@ -30,7 +33,9 @@ nvcc_run <- function(program, source, expressions, arch, output) {
   folder <- new_build_folder("nvcc")
   on.exit(unlink(folder, recursive = TRUE))
   options <- source$options
-  targets <- c(if (is.null(source$path)) getwd(), option_values(options, "-I"), package_path("include"))
+  targets <- c(
+    if (is.null(source$path)) getwd(), option_values(options, "-I"), package_path("include")
+  )
   firsts <- normalizePath(option_values(options, "--pre-include="), mustWork = FALSE)
   targets <- c(targets, firsts)
   links <- sprintf("cudar_link_%d_", seq_along(targets))
@@ -49,7 +54,9 @@ nvcc_run <- function(program, source, expressions, arch, output) {
     "--expt-relaxed-constexpr", "--extended-lambda", "--keep", "-include", "cudar_first.h",
     sprintf("-I%s", links[!is_first]), nvcc_options(options), "cudar_source.cu", "-o", "image"
   )
-  command <- paste("cd", shQuote(folder), "&& TMPDIR=.", shQuote(program), paste(arguments, collapse = " "))
+  command <- paste(
+    "cd", shQuote(folder), "&& TMPDIR=.", shQuote(program), paste(arguments, collapse = " ")
+  )
   lines <- suppressWarnings(system(paste(command, "2>&1"), intern = TRUE))
   log <- as_log(lines)
   for (k in seq_along(links)) {
@@ -60,8 +67,13 @@ nvcc_run <- function(program, source, expressions, arch, output) {
   }
   image <- read_bytes(file.path(folder, "image"))
   kept <- dir(folder, "\\.ptx$", full.names = TRUE)
-  ptx <- if (output == "ptx") ptx_text(image) else if (length(kept) > 0) ptx_text(read_bytes(kept[1]))
-  ptx <- ptx %||% nvcc_run(program, source, expressions, arch, "ptx")$ptx
+  ptx <- if (output == "ptx") {
+    ptx_text(image)
+  } else if (length(kept) > 0) {
+    ptx_text(read_bytes(kept[1]))
+  } else {
+    nvcc_run(program, source, expressions, arch, "ptx")$ptx
+  }
   list(status = 0, log = log, ptx = ptx, binary = image, symbols = table_symbols(ptx))
 }
 
@@ -69,7 +81,7 @@ nvcc_run <- function(program, source, expressions, arch, output) {
 nvcc_options <- function(options) {
   own <- "^(-[IDU]|--pre-include=|--?(default-device|device-as-default|device-int128|minimal))"
   options <- sub("^--?(dc|device-c)$", "-rdc=true", options[!grepl(own, options)])
-  sub("^--?std[= ]c\\+\\+(03|11)$", "-std=c++14", grep("^-[-+=.[:alnum:]_]+$", options, value = TRUE))
+  grep("^-[-+=.[:alnum:]_]+$", with_recent_standard(options), value = TRUE)
 }
 
 # nvcc has no name expressions, but PTX spells out the addresses that initialize a variable.

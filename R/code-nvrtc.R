@@ -69,7 +69,11 @@ nvrtc_result <- function(program, expressions, output) {
 
 nvrtc_options <- function(source, folders) {
   options <- c(source$options[!startsWith(source$options, "-I")], sprintf("-I%s", folders))
-  # The probe for signatures needs C++14, which compiles older code too.
+  with_recent_standard(options)
+}
+
+# The probe for signatures needs C++14, which compiles older code too.
+with_recent_standard <- function(options) {
   sub("^--?std[= ]c\\+\\+(03|11)$", "-std=c++14", options)
 }
 

@@ -40,7 +40,9 @@ pack_one <- function(layout, x, at) {
   switch(layout$kind,
     record = pack_record(layout, x, at),
     array = pack_array(layout, x, at),
-    opaque = stop_passing(x, at, "Its layout is not known. It takes a raw vector of %d bytes.", layout$size),
+    opaque = stop_passing(
+      x, at, "Its layout is not known. It takes a raw vector of %d bytes.", layout$size
+    ),
     {
       if (!is.atomic(x) || length(x) != 1 || is_array(x)) {
         stop_passing(x, at, "It takes one value.")
@@ -67,13 +69,15 @@ pack_record <- function(layout, x, at) {
   if (!is.list(x) || is.data.frame(x) || anyDuplicated(names(x))) {
     stop_passing(
       x, at, "It takes a list with the names %s, %sor a raw vector of %d bytes.",
-      quoted(names(layout$members)), if (count > 0) sprintf("%d numbers, ", count) else "", layout$size
+      quoted(names(layout$members)), if (count > 0) sprintf("%d numbers, ", count) else "",
+      layout$size
     )
   }
   extra <- setdiff(names(x), names(layout$members))
   if (length(extra) > 0) {
     stop_passing(
-      x, at, "It has no member %s. Its members are %s.", quoted(extra), quoted(names(layout$members))
+      x, at, "It has no member %s. Its members are %s.", quoted(extra),
+      quoted(names(layout$members))
     )
   }
   pack_members(layout, x, 1, pack_one, at)
@@ -89,7 +93,7 @@ pack_members <- function(layout, x, n, pack, at) {
   if (!all(names %in% names(x))) {
     stop_passing(x, at, "It lacks %s.", quoted(setdiff(names, names(x))))
   }
-  rows <- Map(function(offset, member) offset + seq_len(member$size), layout$offsets, layout$members)
+  rows <- member_positions(layout)
   parts <- lapply(names, function(name) {
     pack(layout$members[[name]], x[[name]], inside(at, sprintf("`%s`", name)))
   })
@@ -142,7 +146,8 @@ pack_many <- function(layout, x, at) {
   } else if (is_text && layout$kind == "enum") {
     pack_enumerators(layout, x, at)
   } else if (is_text && isTRUE(layout$of$is_char)) {
-    packed_as(pack_each(layout, as.list(as.character(x)), at), function(text) like_text(unlist(text), x))
+    packed <- pack_each(layout, as.list(as.character(x)), at)
+    packed_as(packed, function(text) like_text(unlist(text), x))
   } else if (is_text || !is.atomic(x) || is.null(x)) {
     stop_passing(x, at, "%s", advice_for(layout))
   } else if (layout$kind %in% c("scalar", "enum") || is.complex(x) && uniform_count(layout) == 2) {
@@ -162,7 +167,9 @@ pack_each <- function(layout, x, at) {
   if (layout$size == 0) {
     stop_passing(x, at, "Its layout is not known. It takes a cuda_array or a vector of numbers.")
   }
-  parts <- lapply(seq_along(x), function(k) pack_one(layout, x[[k]], inside(at, paste("element", k))))
+  parts <- lapply(seq_along(x), function(k) {
+    pack_one(layout, x[[k]], inside(at, paste("element", k)))
+  })
   packed_from(parts, as.raw(unlist(lapply(parts, `[[`, "bytes"))), function(bytes) {
     x[] <- lapply(seq_along(x), function(k) {
       parts[[k]]$unpack(bytes[(k - 1) * layout$size + seq_len(layout$size)])
@@ -229,35 +236,4 @@ pack_text <- function(x, size, at) {
 
 text_before_zero <- function(bytes) {
   as_log(rawToChar(bytes[cumsum(bytes == 0) == 0]))
-}
-
-# The value of bytes where no form was given: a list for a struct, and a data frame for several.
-plain_value <- function(layout, bytes) {
-  if (layout$kind == "record") {
-    Map(function(member, offset) {
-      plain_value(member, bytes[offset + seq_len(member$size)])
-    }, layout$members, layout$offsets)
-  } else if (layout$kind == "array" && !isTRUE(layout$of$is_char)) {
-    plain_values(layout$of, matrix(bytes, layout$of$size))
-  } else {
-    drop(plain_values(layout, matrix(bytes)))
-  }
-}
-
-# A value, or a row, for each column of bytes.
-plain_values <- function(layout, bytes, is_member = FALSE) {
-  type <- uniform_type(layout)
-  if (layout$kind == "array" && isTRUE(layout$of$is_char)) {
-    apply(bytes, 2, text_before_zero)
-  } else if (layout$kind == "record" && (type == "" || !is_member)) {
-    columns <- Map(function(member, offset) {
-      plain_values(member, bytes[offset + seq_len(member$size), , drop = FALSE], TRUE)
-    }, layout$members, layout$offsets)
-    structure(columns, class = "data.frame", row.names = .set_row_names(ncol(bytes)))
-  } else if (type == "") {
-    t(bytes)
-  } else {
-    numbers <- .Call(C_unpacked_numbers, c(bytes), type, FALSE)
-    if (uniform_count(layout) == 1) numbers else t(matrix(numbers, uniform_count(layout)))
-  }
 }

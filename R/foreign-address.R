@@ -20,7 +20,8 @@
 #' | **Python** | **From R** | **To R** |
 #' |---|---|---|
 #' | `float64`, `float32`, `complex128` | double, float, complex | The same |
-#' | `int32`, `int64`, `uint8`, `uint32`, `uint64` | integer, int64, raw, uint32, uint64 | The same |
+#' | `int32`, `uint8` | integer, raw | The same |
+#' | `int64`, `uint32`, `uint64` | Those types | The same |
 #' | `bool` | logical, with no `NA` | logical |
 #' | `float16`, `bfloat16`, `complex64` | | float, float, complex |
 #' | `int8`, `int16`, `uint16` | | integer |
@@ -36,8 +37,8 @@
 #' from one to the other.
 #'
 #' @section C and C++:
-#' With `LinkingTo: cudar`, `#include <cudar.h>` gives a table of functions: an array's address, type
-#' and shape for reading or writing, a new array, the current stream, raising a status as a
+#' With `LinkingTo: cudar`, `#include <cudar.h>` gives a table of functions: an array's address,
+#' type and shape for reading or writing, a new array, the current stream, raising a status as a
 #' [cuda_error], and DLPack in and out. The table only grows. See `vignette("packages")`, and the
 #' header at `system.file("include", "cudar.h", package = "cudar")`.
 #'

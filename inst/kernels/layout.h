@@ -1,5 +1,5 @@
-// Has the compiler describe types, as a row of numbers that R/code-layout.R reads. C++ cannot list
-// a type's members, but it can say whether a word is one. So R offers all the likely words.
+// Has the compiler describe types, as a row of numbers that R/code-layout-probe.R reads. C++ cannot
+// list a type's members, but it can say whether a word is one. So R offers all the likely words.
 
 struct __half;
 struct __nv_bfloat16;

@@ -68,7 +68,8 @@ class Array:
             # NumPy takes no null pointer, even for no elements.
             "data": (tensor.data or (0 if on_gpu else self._address), False),
         }
-        setattr(self, "__cuda_array_interface__" if on_gpu else "__array_interface__", self._interface)
+        protocol = "__cuda_array_interface__" if on_gpu else "__array_interface__"
+        setattr(self, protocol, self._interface)
 
     def __del__(self) -> None:
         self._managed.deleter(self._address)

@@ -15,9 +15,13 @@ test_that("a kernel and a copy write through a view", {
 test_that("any code reads what a view shows now, and keeps what it has read", {
   x <- cuda_array(c(1, 2, 3, 4))
   view <- cuda_view(x, 2, 2)
-  reads <- function() list(view[], sum(view), sprintf("%.0f", view), drop(view %*% view)[], view[[2]])
+  reads <- function() {
+    list(view[], sum(view), sprintf("%.0f", view), drop(view %*% view)[], view[[2]])
+  }
   expect_identical(reads(), list(c(2, 3), 5, c("2", "3"), 13, 3))
-  made <- list(view + 0, unname(view), structure(view, unit = "m"), unserialize(serialize(view, NULL)))
+  made <- list(
+    view + 0, unname(view), structure(view, unit = "m"), unserialize(serialize(view, NULL))
+  )
   fill(x, 5)
   expect_identical(reads(), list(c(5, 5), 10, c("5", "5"), 50, 5))
   fill(cuda_view(x, 3), 0)
@@ -57,12 +61,16 @@ test_that("copies between views may overlap", {
   expect_identical(x[], c(1L, 1:4))
   y <- cuda_zeros(2, "integer")
   expect_identical(cuda_copy(cuda_view(x, 4), y)[], 3:4)
-  expect_identical(with_cuda_device("emulator", cuda_copy(cuda_view(x, 3, 1), cuda_array(0L)))[], 2L)
+  expect_identical(
+    with_cuda_device("emulator", cuda_copy(cuda_view(x, 3, 1), cuda_array(0L)))[], 2L
+  )
 })
 
 test_that("a view is checked against its bounds", {
   x <- cuda_zeros(4)
-  expect_error(cuda_view(x, 3, 3), "element 5, and the array has 4", class = "subscriptOutOfBoundsError")
+  expect_error(
+    cuda_view(x, 3, 3), "element 5, and the array has 4", class = "subscriptOutOfBoundsError"
+  )
   expect_refused(cuda_view(x, 6), "element 6")
   expect_refused(cuda_view(cuda_view(x, 1, 2), 2, 2), "has 2")
   expect_refused(cuda_view(x, 0), "`from`")

@@ -84,8 +84,12 @@ clusters <- function() {
   remember("test clusters", cuda_module("
     #include <cooperative_groups.h>
     namespace cg = cooperative_groups;
-    __global__ void ranks(int *x) { x[blockIdx.x + gridDim.x * blockIdx.y] = cg::this_cluster().block_rank(); }
-    __global__ void __cluster_dims__(2, 1, 1) pairs(int *x) { *x = gridDim.x * cg::this_cluster().num_blocks(); }
+    __global__ void ranks(int *x) {
+      x[blockIdx.x + gridDim.x * blockIdx.y] = cg::this_cluster().block_rank();
+    }
+    __global__ void __cluster_dims__(2, 1, 1) pairs(int *x) {
+      *x = gridDim.x * cg::this_cluster().num_blocks();
+    }
     __global__ void swap(int *x) {
       __shared__ int own;
       auto cluster = cg::this_cluster();
@@ -110,7 +114,9 @@ test_that("a launch takes clusters, also in a graph and under cuda_jit()", {
 })
 
 test_that("a cluster that does not fit says why", {
-  refused <- function(code, pattern) expect_error(code, pattern, class = "CUDA_ERROR_INVALID_CLUSTER_SIZE")
+  refused <- function(code, pattern) {
+    expect_error(code, pattern, class = "CUDA_ERROR_INVALID_CLUSTER_SIZE")
+  }
   refused(clusters()$ranks(integer(3), .grid = 3, .block = 1, .cluster = 2), "3 blocks along x")
   refused(clusters()$pairs(0, .grid = 3, .block = 1), "clusters of 2")
   refused(clusters()$pairs(0, .grid = 4, .block = 1, .cluster = 4), "__cluster_dims__ has 2")
@@ -120,7 +126,9 @@ test_that("a cluster that does not fit says why", {
 
 test_that("the blocks of a cluster share memory on a GPU, and the emulator says that it cannot", {
   swap <- function(...) clusters()$swap(1:4, .grid = 4, .block = 1, .cluster = 2, ...)
-  expect_error(with_cuda_device("emulator", swap()), "cannot run", class = "CUDA_ERROR_NOT_SUPPORTED")
+  expect_error(
+    with_cuda_device("emulator", swap()), "cannot run", class = "CUDA_ERROR_NOT_SUPPORTED"
+  )
   skip_without_gpu("the emulator runs one block at a time")
   expect_identical(swap(), c(2L, 1L, 4L, 3L))
   expect_identical(swap(.cooperative = TRUE), c(2L, 1L, 4L, 3L))

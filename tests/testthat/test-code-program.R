@@ -76,7 +76,9 @@ test_that("a program with host code gives up its kernels, with their signatures"
   withr::local_options(cudar.nvcc = FALSE)
   module <- cuda_module(program)
   expect_setequal(names(module), c("areas", "fill_int", "scale<real, BLOCK>", "scale<int, 0>"))
-  expect_equal(module$areas(2, 1:2, 0i, .block = 2), list(x = c(10, 13), z = pi * 1i), tolerance = 1e-6)
+  expect_equal(
+    module$areas(2, 1:2, 0i, .block = 2), list(x = c(10, 13), z = pi * 1i), tolerance = 1e-6
+  )
   expect_identical(module[["scale<real, BLOCK>"]](1:2, .block = 2), c(4, 8))
   expect_identical(module$fill_int(0, .block = 1), 7L)
   expect_refused(module$areas(-1, 1, 0i, .block = 1), "unsigned int n")
@@ -111,7 +113,10 @@ test_that("code is handed on as bytes, unless it is marked as Latin-1", {
 })
 
 test_that("a long run of comments hides no kernel", {
-  code <- c(rep("// A line of a licence, with a \" and a { and an \u00e9.", 2e4), saxpy_code, "int main() {}")
+  code <- c(
+    rep("// A line of a licence, with a \" and a { and an \u00e9.", 2e4), saxpy_code,
+    "int main() {}"
+  )
   expect_identical(cuda_kernel(code)(1, 2, x = 3, y = 4, .n = 1), 10)
 })
 
@@ -129,7 +134,7 @@ test_that("an error in a program names its line, and leaving out host code hides
   }
   kernel <- "__global__ void f(int *x) { *x = 1; }"
   main <- "int main() { f<<<1, 1>>>(0); }"
-  refused(c("#include <vector>", "__global__ void f(int *x) {", "*x = tpyo; }", main), "\nkernel.cu[(:]3")
+  refused(c("#include <vector>", main, sub("1", "tpyo", kernel)), "\nkernel.cu[(:]3")
   refused(c("int g() { return 1; }", sub("1", "g()", kernel), main), "g\\(\\) is host code")
   refused(c("static_assert(sizeof(int) == 2, \"short\");", kernel, main), "short")
   refused(c("#include \"absent.h\"", kernel, main), "folder of \"absent.h\" as `include`")
@@ -172,7 +177,7 @@ test_that("CUB's collectives compile for a GPU, and the emulator says that it la
   expect_identical(cuda_kernel(code)(1:64, .block = 64)[1], 2080L)
 })
 
-# Only nvcc has <complex> and <ratio>, and deduces a template's arguments from its launch.
+# Only nvcc has <ratio>, and deduces a template's arguments from its launch.
 for_nvcc <- "
   #include <ratio>
   #include \"part.h\"
@@ -190,7 +195,9 @@ test_that("nvcc takes what NVRTC cannot, and no shell reads the user's text", {
   save_text(folder, "part.h", charToRaw("#define PART 20"))
   path <- save_text(folder, "my `program`.cu", charToRaw(for_nvcc))
   define <- list(TEXT = "\"$(a), `b`\"")
-  expect_error(gpu_kernels(file = path, define = define), "program`.cu\\(7\\).*put nvcc on the PATH")
+  expect_error(
+    gpu_kernels(file = path, define = define), "program`.cu\\(7\\).*put nvcc on the PATH"
+  )
   image <- cuda_compile(file = path, define = define, arch = "sm_80")
   expect_output(print(image), "built by nvcc")
   kernels <- attr(image, "kernels")
@@ -207,7 +214,9 @@ test_that("nvcc takes what NVRTC cannot, and no shell reads the user's text", {
 
 test_that("where nvcc refuses a program too, its reason is given", {
   skip_without_nvcc()
-  code <- c("#include <ratio>", "int main() { oops; }", "__global__ void f(int *x) { *x = std::kilo::num; }")
+  code <- "#include <ratio>
+    int main() { oops; }
+    __global__ void f(int *x) { *x = std::kilo::num; }"
   expect_error(
     gpu_kernels(code, nvcc = TRUE), "nvcc refuses it too: kernel.cu\\(2\\).*oops",
     class = "cuda_compile_error"

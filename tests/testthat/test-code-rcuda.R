@@ -311,7 +311,9 @@ test_that("what nvcc() builds keeps its types in a new R, unless it is edited", 
   writeLines("extern \"C\" __global__ void set(int n, double *x) { *x = n; }", source)
   targets <- if (on_gpu()) c("ptx", "cubin", if (!is.null(nvcc_program())) "fatbin") else "ptx"
   paths <- vapply(targets, function(target) nvcc(source, tempfile(), target), "", USE.NAMES = FALSE)
-  results <- in_new_r(sapply(.(paths), function(path) .cuda(loadModule(path)$set, 100, 0, gridBy = 1)))
+  results <- in_new_r(
+    sapply(.(paths), function(path) .cuda(loadModule(path)$set, 100, 0, gridBy = 1))
+  )
   expect_identical(unname(results$value), rep(100, length(paths)))
   bytes <- read_bytes(paths[1])
   expect_s3_class(described_by_file(bytes), "cuda_image")

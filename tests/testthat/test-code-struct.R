@@ -18,7 +18,9 @@ records <- cuda_module("
     };
   }
   typedef struct { float a, b; } Floats;
-  template <class T> struct Settings { T rate; int n; struct { float low, high; } range; double m[2][3]; };
+  template <class T> struct Settings {
+    T rate; int n; struct { float low, high; } range; double m[2][3];
+  };
   struct __align__(16) Padded { char c; alignas(8) int i; };
   struct Matrix { int rows; const double *scale; float *elements; };
   struct Flags { unsigned a : 3, b : 5; };
@@ -45,7 +47,9 @@ records <- cuda_module("
   __global__ void enums(Mode mode, Level level, Level *out) { out[mode == BOTH] = level; }
   __global__ void flip(bool *x) { x[threadIdx.x] = !x[threadIdx.x]; }
   __global__ void halve(__half by, __half *x) { x[threadIdx.x] = __hmul(x[threadIdx.x], by); }
-  __global__ void shout(const char *from, char *to, const char **words) { to[0] = from[1]; to[1] = words[1][0]; }
+  __global__ void shout(const char *from, char *to, const char **words) {
+    to[0] = from[1]; to[1] = words[1][0];
+  }
   __global__ void totals(const double **x, float *const *out) {
     if (x[threadIdx.x]) *out[threadIdx.x] = x[threadIdx.x][0] + x[threadIdx.x][1];
   }
@@ -78,7 +82,9 @@ test_that("a data frame is an array of structs, in and out", {
 })
 
 test_that("a named list is a struct, by value or through a pointer", {
-  expect_identical(records$read(settings, padded, numeric(6), .block = 1)[1:5], c(0.1, 3, 2.5, 3, -7))
+  expect_identical(
+    records$read(settings, padded, numeric(6), .block = 1)[1:5], c(0.1, 3, 2.5, 3, -7)
+  )
   expected <- settings
   expected$n <- 4L
   expected$m[2, 1] <- -1
@@ -119,7 +125,9 @@ test_that("numbers for a struct of one type are converted, and never misread", {
   expect_identical(records$floats(writeBin(c(1, 2, 3, 4), raw(), size = 4), 0, .block = 1), 3)
   expect_refused(records$floats(cuda_array(c(1, 2, 3, 4)), 0, .block = 1), "\"float\"")
   expect_refused(records$floats(c(1, 2, 3), 0, .block = 1), "takes 2 numbers")
-  expect_warning(records$floats(matrix(0, 3, 2), 0, .block = 1), "t\\(x\\)", class = "cuda_layout_warning")
+  expect_warning(
+    records$floats(matrix(0, 3, 2), 0, .block = 1), "t\\(x\\)", class = "cuda_layout_warning"
+  )
 })
 
 test_that("what cannot be described takes bytes, and says so", {
@@ -139,7 +147,9 @@ test_that("vector types take their numbers, or a list", {
     records$vectors(c(1, 2, 3), list(x = 1, y = 20, z = 1), z, 1:4, points, .block = 1)
   }
   expect_identical(run(matrix(0, 3, 2)), cbind(0, c(0, 127, 0)))
-  expect_identical(run(data.frame(x = 1:2, y = 0, z = 0), 100i), data.frame(x = c(1, 2), y = c(0, 127), z = 0))
+  expect_identical(
+    run(data.frame(x = 1:2, y = 0, z = 0), 100i), data.frame(x = c(1, 2), y = c(0, 127), z = 0)
+  )
   expect_warning(run(matrix(0, 2, 3)), class = "cuda_layout_warning")
   expect_refused(records$vectors(1:2, 1:3, 0, 1:4, NULL, .block = 1), "3 numbers")
   expect_refused(records$vectors(1:3, 1:3, 0, c(1, 2, 3, 256), NULL, .block = 1), "256")
@@ -198,7 +208,9 @@ test_that("a list of arrays is a pointer to pointers", {
   result <- records$totals(list(cuda_array(c(1, 2)) * 2, 10:11, NULL), out, .block = 3)
   expect_identical(cuda_collect(result), list(a = 6, b = 21, c = 5))
   expect_identical(out$a[], 6)
-  expect_refused(records$totals(list(cuda_array(1:2)), list(0), .block = 1), "element 1 of argument 1")
+  expect_refused(
+    records$totals(list(cuda_array(1:2)), list(0), .block = 1), "element 1 of argument 1"
+  )
   expect_refused(records$totals(c(1, 2), list(0), .block = 1), "list of arrays")
 })
 
@@ -212,7 +224,9 @@ test_that("a struct's pointers take arrays, on any stream and in a graph", {
   expect_output(print(graph), "1 step ")
   between <- x + 0
   graph()
-  expect_identical(list(before[], between[], as.vector(x)), list(c(1, 2, 3), c(1, 20, 30), c(1, 200, 300)))
+  expect_identical(
+    list(before[], between[], as.vector(x)), list(c(1, 2, 3), c(1, 20, 30), c(1, 200, 300))
+  )
   expect_identical(
     records$scale(list(rows = 1, scale = 3, elements = 1:2), .block = 1),
     list(rows = 1, scale = 3, elements = c(3, 2))
@@ -227,12 +241,15 @@ test_that("cuda_jit() gives the same with structs", {
     records$scale(list(rows = 1, scale = out, elements = x), .block = 1)
     sum(x)
   })
-  results <- suppressMessages(vapply(c(2, 3, 4), function(rate) f(cuda_array(c(1, 1), "float"), rate), 0))
+  results <- suppressMessages(
+    vapply(c(2, 3, 4), function(rate) f(cuda_array(c(1, 1), "float"), rate), 0)
+  )
   expect_identical(results, c(3, 4, 5))
 })
 
 test_that("layouts are kept by an image and through a link, and are the same for a GPU", {
-  code <- "struct P { char c; double d; short s[3]; }; __global__ void f(P p, double *x) { *x = p.d + p.s[2]; }"
+  code <- "struct P { char c; double d; short s[3]; };
+    __global__ void f(P p, double *x) { *x = p.d + p.s[2]; }"
   image <- unserialize(serialize(cuda_link(cuda_compile(code, options = "-rdc=true")), NULL))
   expect_identical(cuda_kernel(image = image)(list(c = 0, d = 0.5, s = 1:3), 0, .block = 1), 3.5)
   toolkit_file("include", "cuda_fp16.h")

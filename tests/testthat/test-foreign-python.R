@@ -84,7 +84,9 @@ test_that("a view shares its array's memory, and no other array's", {
   expect_identical(c(sprintf("%.0f", x), sprintf("%.0f", view)), c("1", "2", "3", "2", "3"))
   there$fill(0)
   cuda_synchronize()
-  expect_identical(list(x[], view[], sprintf("%.0f", x)), list(c(1, 0, 0), c(0, 0), c("1", "0", "0")))
+  expect_identical(
+    list(x[], view[], sprintf("%.0f", x)), list(c(1, 0, 0), c(0, 0), c("1", "0", "0"))
+  )
   for (each in c(earlier, meanwhile)) {
     expect_identical(each[], c(1, 2, 3))
   }
@@ -96,13 +98,20 @@ test_that("a view shares its array's memory, and no other array's", {
 
 test_that("any strides and the narrow types come to R", {
   np <- own_module()
-  from <- function(code) cuda_array(python_module("builtins")$eval(code, reticulate::py_dict("np", list(np))))
+  from <- function(code) {
+    cuda_array(python_module("builtins")$eval(code, reticulate::py_dict("np", list(np))))
+  }
   cube <- aperm(array(0:23 + 0, 4:2))
   expect_identical(from("np.arange(24.).reshape(2, 3, 4)")[], cube)
-  expect_identical(from("np.arange(24.).reshape(2, 3, 4).transpose(1, 2, 0)")[], aperm(cube, c(2, 3, 1)))
+  expect_identical(
+    from("np.arange(24.).reshape(2, 3, 4).transpose(1, 2, 0)")[], aperm(cube, c(2, 3, 1))
+  )
   expect_identical(from("np.arange(24.).reshape(2, 3, 4)[1, ::-1, 1::2]")[], cube[2, 3:1, c(2, 4)])
   expect_identical(from("np.array(2.5)")[], 2.5)
-  types <- c(int8 = "integer", int16 = "integer", uint16 = "integer", float16 = "float", complex64 = "complex", uint32 = "uint32", uint8 = "raw")
+  types <- c(
+    int8 = "integer", int16 = "integer", uint16 = "integer", float16 = "float",
+    complex64 = "complex", uint32 = "uint32", uint8 = "raw"
+  )
   for (dtype in names(types)) {
     x <- from(sprintf("np.arange(4).astype('%s').reshape(2, 2)", dtype))
     expect_identical(x[], cuda_array(rbind(0:1, 2:3), types[[dtype]])[])
@@ -123,7 +132,10 @@ test_that("NumPy reads an array anywhere, and its own arrays come to any device"
   np <- python_module("numpy")
   m <- matrix(1:6 + 0, 2)
   expect_identical(reticulate::py_to_r(np$asarray(cuda_array(m))), m)
-  expect_identical(python("x.__array__().tolist()", x = cuda_array(m[, 1:2] > 1)), list(c(FALSE, TRUE), c(TRUE, TRUE)))
+  expect_identical(
+    python("x.__array__().tolist()", x = cuda_array(m[, 1:2] > 1)),
+    list(c(FALSE, TRUE), c(TRUE, TRUE))
+  )
   expect_identical(cuda_array(np$array(m), "float")[], m)
 })
 

@@ -19,11 +19,18 @@ test_that("C and C++ see an array's address, type, shape and stream", {
   device <- if (on_gpu()) cuda_device() else -1
   for (call in list(theirs, built_table("cpp"))) {
     about <- call("describe", x, FALSE)
-    expect_equal(about[1:6], c(address = cuda_address(x), type = 2, length = 6, rank = 2, last = 3, device = device))
+    expect_equal(
+      about[1:6],
+      c(address = cuda_address(x), type = 2, length = 6, rank = 2, last = 3, device = device)
+    )
     expect_identical(call("current", x), c(1, device, about[["stream"]]))
   }
-  expect_identical(theirs("describe", cuda_view(x, 3), FALSE)[c(1, 3, 4)], about[c(1, 3, 4)] + c(8, -2, -2))
-  expect_false(with_cuda_stream(cuda_stream(), theirs("describe", x, FALSE))[["stream"]] == about[["stream"]])
+  expect_identical(
+    theirs("describe", cuda_view(x, 3), FALSE)[c(1, 3, 4)], about[c(1, 3, 4)] + c(8, -2, -2)
+  )
+  expect_false(
+    with_cuda_stream(cuda_stream(), theirs("describe", x, FALSE))[["stream"]] == about[["stream"]]
+  )
   expect_identical(theirs("current", 1:3)[1], 0)
   expect_refused(theirs("describe", 1:3, FALSE), "cuda_array")
   expect_refused(cuda_graph(theirs("describe", x, FALSE)), "another library")
@@ -44,7 +51,9 @@ test_that("cuda_jit() runs such code each time", {
     poke(theirs("describe", y, TRUE)[["address"]], value)
     sum(y)
   })
-  expect_identical(suppressMessages(vapply(c(1, 2, 3), function(k) f(cuda_array(c(0, k)), k), 0)), c(3, 6, 9))
+  expect_identical(
+    suppressMessages(vapply(c(1, 2, 3), function(k) f(cuda_array(c(0, k)), k), 0)), c(3, 6, 9)
+  )
 })
 
 test_that("a new array is zeros, beside another", {
@@ -58,7 +67,8 @@ test_that("a new array is zeros, beside another", {
 test_that("each library's status is raised as its condition", {
   classes <- c(
     "CUDA_ERROR_NOT_INITIALIZED", "cudaErrorInitializationError", "NVRTC_ERROR_INVALID_INPUT",
-    "CURAND_STATUS_ALLOCATION_FAILED", "CUBLAS_STATUS_ALLOC_FAILED", "CUSOLVER_STATUS_INVALID_VALUE",
+    "CURAND_STATUS_ALLOCATION_FAILED", "CUBLAS_STATUS_ALLOC_FAILED",
+    "CUSOLVER_STATUS_INVALID_VALUE",
     "CUSPARSE_STATUS_INVALID_VALUE", "CUFFT_INVALID_TYPE"
   )
   for (k in seq_along(classes)) {
