@@ -5,9 +5,13 @@
 #' shows every later write to `x`. It keeps `x` alive, and raises `cuda_handle_error` once `x` has
 #' been [freed][cuda_free].
 #'
-#' To all other code a view is an array with the elements that it shows at that time. What is made
-#' from it, even by `dim<-`, is an ordinary array, and so is a view that has been saved. Likewise
-#' `x[1] <- 0` makes a new `x`, and an earlier view stays with the old one.
+#' To all other code a view is an array with the elements that it shows at that time. What is
+#' computed from it, even by `dim<-`, is an ordinary array, and so is a view that has been saved.
+#' Assignment makes new arrays too. So `view[] <- 0` leaves `x` as it was, where `cuda_copy()` would
+#' write to it, and after `x[1] <- 0` an earlier view stays with the old `x`.
+#'
+#' As with any array, nothing stops a kernel that runs past a view's end. It reaches the rest of
+#' `x`, which even the [emulator] allows.
 #'
 #' Views work in a [graph][cuda_graph]. [cuda_jit()] runs a function that uses one, and does not
 #' replay it. A view lets [Python][cuda_address] share an array's memory too.

@@ -2,20 +2,40 @@
 #
 # Each is sent as list(sent, is_output, downloads, result): what C passes in its place, whether the
 # launch returns something for it, whether that comes to the host, and a function that gives it.
-# `at` is list(label, device, stream), and has no device where no pointer can be passed.
+# `at` is list(label, device, launch), and has no device where no pointer can be passed.
 
-# C calls this.
-pack_argument <- function(state, index, x, label, device, stream) {
-  layout <- state$signature$layout[[index]]
-  at <- list(label = label, device = device, stream = stream)
-  if (layout$kind == "pointer") {
-    return(sent_pointer(layout, x, at))
+# C calls this. `launch` is an environment for all the arguments: `inner` lists the arrays whose
+# addresses are in their bytes, and `narrowed` the copies that they have made.
+pack_argument <- function(state, index, x, label, device, launch) {
+  if (inherits(x, "cuda_followed")) {
+    sent <- pack_argument(state, index, x[[1]]$value, label, device, launch)
+    return(with_result_followed(sent, x[[1]]))
   }
+  layout <- state$signature$layout[[index]]
+  at <- list(label = label, device = device, launch = launch)
+  sent <- if (layout$kind == "pointer") sent_pointer(layout, x, at) else sent_value(layout, x, at)
+  c(sent, list(inner = launch$inner))
+}
+
+sent_value <- function(layout, x, at) {
   packed <- pack_one(layout, x, at)
   list(
     sent = packed$bytes, is_output = packed$writes, downloads = packed$downloads,
     result = function() packed$unpack(NULL)
   )
+}
+
+# An argument whose `value` a launch replaces with its result, for a caller that needs to tell the
+# results apart.
+followed <- function(x) {
+  structure(list(list2env(list(value = x))), class = "cuda_followed")
+}
+
+with_result_followed <- function(sent, follower) {
+  result <- sent$result
+  follower$is_output <- sent$is_output
+  sent$result <- function() follower$value <- result()
+  sent
 }
 
 stop_passing <- function(x, at, advice, ...) {
@@ -55,7 +75,9 @@ sent_array <- function(of, x, is_written, at) {
     c("logical bool", outer(c("double", "float"), c("half", "bfloat16"), paste))
   is_same <- held == wanted || held == "logical" && wanted == "integer" ||
     held == "complex" && wanted == "double" && uniform_count(of) == 2
-  if (wanted == "" && !is_bytes) {
+  is_whole <- !any(c(held, wanted) %in% c("double", "float", "half", "bfloat16", "complex"))
+  is_unknown <- wanted == "" || of$kind != "scalar" && is_whole && !is_same && !is_narrowed
+  if (is_unknown && !is_bytes) {
     warn_reinterpreted(x, at, "The kernel gets its bytes as they are. %s", advice_for(of))
   } else if (!is_bytes && !is_narrowed && !is_same) {
     stop_passing(x, at, "%s", conversion_advice(wanted))
@@ -89,44 +111,42 @@ advice_for <- function(of) {
   )
 }
 
-# R fills a matrix by columns, so each column is one struct.
+# The kernel takes plain numbers as they lie, so each column of a matrix is one struct.
 check_orientation <- function(of, x, at) {
   count <- uniform_count(of)
-  if (count > 1 && length(dim(x)) == 2 && ncol(x) == count && nrow(x) != count) {
+  is_matrix <- length(dim(x)) == 2
+  labels <- if (is_matrix) rownames(x) else names(x)
+  if (count < 2) {
+    NULL
+  } else if (is_matrix && (ncol(x) == count && nrow(x) != count || are_members(colnames(x), of))) {
     warn_reinterpreted(
       x, at, "Each %d numbers down a column make one element. If its rows are meant, give t(x).",
       count
     )
+  } else if (are_members(labels, of) && !identical(labels, names(of$members))) {
+    warn_reinterpreted(x, at, "Its numbers go by position, as %s.", quoted(names(of$members)))
+  } else if (count == 3 && length(x) %% 3 != 0) {
+    warn_reinterpreted(x, at, "Its last element lacks some of its 3 numbers.")
   }
 }
 
-# No array has this type, so the kernel gets a copy, which then comes back.
+# No array has this type, so the kernel gets a copy, which then comes back. Parameters that are
+# given one array share its copy.
 sent_narrowed <- function(x, type, is_written, at) {
-  largest <- c(half = 65520, bfloat16 = 2^128 - 2^119)[type]
-  is_lost <- if (type == "bool") is.na(x) else abs(convert(x, "double")) >= largest & is.finite(x)
-  if (any(is_lost)) {
-    first <- which.max(is_lost)
-    stop_argument(
-      "Element %.0f of %s is %s, which the type %s cannot hold.",
-      first, at$label, describe(x[[first]]), type
-    )
+  narrow <- NULL
+  for (other in at$launch$narrowed) {
+    overlap <- .Call(C_array_overlap, x, other$x)
+    if (overlap == "whole" && other$type == type) {
+      narrow <- other$narrow
+    } else if (overlap != "none" && (is_written || other$is_written)) {
+      stop_passing(x, at, "It goes as a copy, and overlaps another argument that does.")
+    }
   }
-  narrow <- new_array(length(x) * scalar_sizes[[type]], "raw", at$device)
-  convert_memory(length(x), x, cuda_type(x), narrow, type)
+  narrow <- narrow %||% narrowed(x, type, at$label)
+  noted <- list(x = x, type = type, narrow = narrow, is_written = is_written)
+  at$launch$narrowed <- c(at$launch$narrowed, list(noted))
   result <- function() convert_memory(length(x), narrow, type, x, cuda_type(x))
   list(sent = narrow, is_output = is_written, downloads = FALSE, result = result)
-}
-
-# See inst/kernels/convert.cu. Gives `to`.
-convert_memory <- function(n, from, from_type, to, to_type, offset = 0, steps = NULL) {
-  c_types <- c(
-    double = "double", float = "float", integer = "int", logical = "int", raw = "unsigned char",
-    complex = "double2", int64 = "long long", uint32 = "unsigned", uint64 = "unsigned long long",
-    int8 = "signed char", int16 = "short", uint16 = "unsigned short", bool = "bool",
-    half = "half_bits", bfloat16 = "bfloat16_bits", complex_float = "float2"
-  )
-  name <- sprintf("convert<%s, %s>", c_types[[from_type]], c_types[[to_type]])
-  own_kernel("convert.cu", name)(n, from, offset, length(steps) / 2, steps, to, .n = n)
 }
 
 # All that a pointer to `of` leads to, from host data.
@@ -140,12 +160,17 @@ pack_target <- function(of, x, at) {
     pack_many(of, x, at)
   } else if (is.raw(x) && of$kind != "scalar" || isTRUE(of$is_void)) {
     pack_numbers(x, pointer_type_of(x, "double"), at)
+  } else if (is.matrix(x) && are_members(colnames(x), of)) {
+    pack_many(of, x, at)
+  } else if (is.matrix(x) && are_members(rownames(x), of)) {
+    packed_as(pack_many(of, t(x), at), t)
   } else if (uniform_type(of) != "") {
-    check_orientation(of, x, at)
     packed <- pack_parts(x, of, at)
-    if (length(packed$bytes) %% of$size != 0) {
+    # A kernel may take the last few of a long vector one by one.
+    if (length(packed$bytes) %% of$size != 0 && !isTRUE(of$is_builtin)) {
       stop_passing(x, at, "Each element takes %d numbers.", uniform_count(of))
     }
+    check_orientation(of, x, at)
     packed
   } else if (of$kind == "opaque") {
     warn_reinterpreted(x, at, "Its layout is not known, so the kernel gets the bytes as they are.")
@@ -157,11 +182,7 @@ pack_target <- function(of, x, at) {
 
 is_one_record <- function(layout, x) {
   layout$kind == "record" && !is.data.frame(x) &&
-    if (is.list(x)) any(names(x) %in% names(layout$members)) else has_member_names(layout, x)
-}
-
-has_member_names <- function(layout, x) {
-  length(x) == length(layout$members) && setequal(names(x), names(layout$members))
+    if (is.list(x)) any(names(x) %in% names(layout$members)) else are_members(names(x), layout)
 }
 
 # A pointer inside a struct or a list.
@@ -173,9 +194,8 @@ pack_pointer <- function(layout, x, at) {
     stop_passing(x, at, "Nothing would keep its memory alive. Give NULL.")
   }
   inner <- sent_pointer(layout, x, at)
-  address <- .Call(
-    C_packed_address, inner$sent, !layout$is_const, at$stream, layout$of$alignment, at$label
-  )
+  address <- .Call(C_packed_address, inner$sent, !layout$is_const, layout$of$alignment, at$label)
+  at$launch$inner <- c(at$launch$inner, list(list(inner$sent, !layout$is_const)))
   unpack <- function(bytes) if (inner$is_output) inner$result() else x
   new_packed(address, unpack, inner$is_output, inner$is_output && inner$downloads)
 }

@@ -17,6 +17,11 @@ compile_in_turn <- function(source, folders, compiler, other) {
   if (!is.null(part)) {
     outcome <- compile_device_part(source, part, names(headers), compiler)
   }
+  # A launch may give only some of its template's arguments.
+  if (is_failure(outcome) && length(source$names) == 0 && length(part$launches) > 0) {
+    part$launches <- structure(character(), is_complete = FALSE)
+    outcome <- compile_device_part(source, part, names(headers), compiler)
+  }
   # Only a compiler of host code can deduce a template's arguments from a launch.
   lacks_templates <- length(source$names) == 0 && isFALSE(attr(part$launches, "is_complete"))
   last <- if (!is.null(other) && (is_failure(outcome) || lacks_templates)) {

@@ -28,8 +28,11 @@
 #' 3. nvcc compiles it, if that is beside NVRTC or on the `PATH`. It takes seconds, and gets those
 #'    `options` that are plain words. `options(cudar.nvcc = FALSE)` forbids it.
 #'
-#' A template that the program launches as `scale<float><<<...>>>` is instantiated. Where the launch
-#' leaves its arguments to be deduced, only nvcc finds them, so give a `name`.
+#' A template that the program launches as `scale<float><<<...>>>` is instantiated. Where arguments
+#' are deduced, or are a function's own constants, only nvcc finds them, so give a `name`. Only nvcc
+#' takes a macro that makes both device and host code, or a class of the host's that device code
+#' names. The first two attempts define `__CUDACC_RTC__`, which can hide such code. NVRTC defines
+#' neither `__NVCC__` nor the system's macros, such as `__linux__`.
 #'
 #' To learn with no GPU whether one would refuse a file, compile it with an `arch`. Forbid nvcc
 #' meanwhile if your users may lack it.

@@ -46,8 +46,15 @@ described_image <- function(image, kernels, variables, source, texts, layout_byt
   structure(
     image,
     kernels = Map(with_layouts, kernels, bases),
-    variables = lapply(variables, function(x) with_layouts(x, x$base))
+    variables = lapply(variables, function(x) with_layouts(x, x$base)),
+    templates = if (!isTRUE(source$is_own)) templates_without_instance(kernels, texts)
   )
+}
+
+templates_without_instance <- function(kernels, texts) {
+  declared <- Filter(function(kernel) kernel$is_template, do.call(c, lapply(texts, find_kernels)))
+  left <- setdiff(kernel_names(declared), sub("\\s*<.*", "", kernel_names(kernels)))
+  if (length(left) > 0) left
 }
 
 # Thrust and CUB bring kernels of their own, which only their host code can launch.

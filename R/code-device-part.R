@@ -1,28 +1,32 @@
 # Takes the host's code out of a whole program. What stays is the device's functions and variables,
 # and the types and constants that they lead to. Every line keeps its number.
 
-device_markers <- c("__global__", "__device__", "__constant__", "__managed__", "__shared__")
-
 # `texts` are the source and its user's headers. Gives list(texts, words, functions, launches): the
 # new texts, their words, the names of the functions left out, and the templates that those launch.
 # It is NULL if there is no device code.
 device_part <- function(texts, options) {
   texts <- lapply(texts, without_comments)
-  macros <- macro_words(c(texts, macro_lines(options)))
-  markers <- words_leading_to(device_markers, macros)
-  bare <- lapply(texts, statements_apart, names(macros))
-  spaces <- unlist(lapply(bare, all_matches, "\\bnamespace\\s+\\K\\w+(?=[\\w:\\s]*\\{)"))
-  files <- lapply(bare, function(code) {
-    lapply(declarations_of(code), with_role, charToRaw(code), markers, names(macros), spaces)
-  })
-  every <- unlist(unname(files), recursive = FALSE)
-  if (!any(unlist(lapply(bare, identifiers)) %in% markers)) {
+  definitions <- macro_words(c(texts, macro_lines(options)))
+  macros <- lapply(split(definitions, names(definitions)), function(x) as.character(unlist(x)))
+  bare <- lapply(texts, statements_apart, macros)
+  known <- list(
+    macros = names(macros), markers = words_leading_to(device_markers, macros),
+    declarers = words_leading_to(c(device_markers, type_keywords, "const", "_Pragma"), macros),
+    spaces = unlist(lapply(bare, all_matches, "\\bnamespace\\s+\\K\\w+(?=[\\w:\\s]*\\{)"))
+  )
+  if (!any(unlist(lapply(bare, identifiers)) %in% known$markers)) {
     return(NULL)
   }
+  files <- lapply(bare, function(code) {
+    lapply(declarations_of(code), with_role, charToRaw(code), known)
+  })
+  every <- unlist(unname(files), recursive = FALSE)
   of_role <- function(role) Filter(function(each) each$role == role, every)
   field <- function(declarations, name) as.character(unlist(lapply(declarations, `[[`, name)))
   optional <- of_role("optional")
-  launches <- launched_templates(bare, c(names(macros), field(optional, "names")))
+  redefined <- names(definitions)[duplicated(names(definitions))]
+  global <- c(setdiff(names(macros), redefined), field(optional, "names"))
+  launches <- launched_templates(bare, setdiff(global, field(of_role("host"), "locals")))
   words <- words_reached(
     c(field(of_role("kept"), "words"), identifiers(paste(launches, collapse = " "))),
     c(optional, unname(Map(function(x, y) list(names = x, words = y), names(macros), macros)))
@@ -33,12 +37,11 @@ device_part <- function(texts, options) {
   )
 }
 
-# The words in the definitions of each macro.
+# The words of each #define, under the name of its macro.
 macro_words <- function(texts) {
   lines <- unlist(lapply(texts, all_matches, directives, useBytes = TRUE))
   words <- lapply(lines[has_match(lines, "^\\s*#\\s*define\\s+[A-Za-z_]")], identifiers)
-  names <- vapply(words, `[`, "", 2)
-  lapply(split(lapply(words, `[`, -(1:2)), names), function(all) as.character(unlist(all)))
+  stats::setNames(lapply(words, `[`, -(1:2)), vapply(words, `[`, "", 2))
 }
 
 words_leading_to <- function(words, macros) {
@@ -60,82 +63,24 @@ words_reached <- function(words, definitions) {
   words
 }
 
-# Bare code, in which a label of access belongs to no member, and a macro's call on a line of its
-# own has a semicolon.
+# Bare code, without what belongs to no declaration: a label of access, or a macro that opens or
+# closes something. A macro's call on a line of its own gets a semicolon.
 statements_apart <- function(text, macros) {
   code <- without(bare_code(text), "\\b(public|protected|private)\\s*:(?!:)")
-  call <- paste0("(?m)^[ \t]*(\\w+)[ \t]*", balanced_parentheses, "[ \t\r]*\n(?!\\s*[{;])")
-  found <- gregexpr(call, code, perl = TRUE, useBytes = TRUE)[[1]]
+  code <- blanked(code, unpaired_branches(text, code))
+  line <- paste0("(?m)^[ \t]*(\\w+)[ \t]*", balanced_parentheses, "?[ \t\r]*\n(?(2)(?!\\s*[{;]))")
+  found <- gregexpr(line, code, perl = TRUE, useBytes = TRUE)[[1]]
   starts <- attr(found, "capture.start")[, 1]
-  names <- substring(code, starts, starts + attr(found, "capture.length")[, 1] - 1)
-  bytes <- charToRaw(code)
-  bytes[(found + attr(found, "match.length") - 1)[names %in% macros]] <- charToRaw(";")
-  as_bytes(rawToChar(bytes))
-}
-
-# Adds a role, which is "kept", "host", or "optional" for what stays if it is named. Also its names
-# and its words, the positions of its `host` members, and where it `lacks` a __device__.
-with_role <- function(declaration, bytes, markers, macros, spaces) {
-  members <- nested_members(declaration, markers, macros)
-  span <- declaration$from:declaration$to
-  code <- as_bytes(rawToChar(bytes[setdiff(span, members$host)]))
-  names <- declared_names(declaration, code)
-  role <- declaration_role(declaration, names, markers, macros, spaces)
-  c(declaration[c("from", "to", "has_body")], members, list(
-    role = role, names = names, words = if (role != "host") identifiers(code)
-  ))
-}
-
-member_role <- function(declaration, markers, macros) {
-  head <- declaration$head
-  called <- identifiers(sub("(?s)\\(.*", "", head, perl = TRUE))
-  is_macro <- !declaration$has_body && all(called %in% macros)
-  if (!is_function_head(head) || any(identifiers(head) %in% markers) || is_macro ||
-        has_match(head, "=\\s*(default|delete)\\s*$")) {
-    "kept"
-  } else if ("constexpr" %in% called) {
-    "constexpr"
-  } else {
-    "host"
-  }
-}
-
-nested_members <- function(declaration, markers, macros) {
-  inner <- lapply(declaration$members, function(member) {
-    if (member_role(member, markers, macros) == "host") {
-      list(host = member$from:member$to)
-    } else {
-      nested_members(member, markers, macros)
-    }
-  })
-  is_constexpr <- member_role(declaration, markers, macros) == "constexpr"
-  list(
-    host = unlist(lapply(inner, `[[`, "host")),
-    lacks = c(if (is_constexpr) declaration$from, unlist(lapply(inner, `[[`, "lacks")))
+  sizes <- attr(found, "capture.length")
+  names <- substring(code, starts, starts + sizes[, 1] - 1)
+  brackets <- c(
+    words_leading_to(c("namespace", "_Pragma"), macros), names(which(lengths(macros) == 0))
   )
-}
-
-declaration_role <- function(declaration, names, markers, macros, spaces) {
-  head <- declaration$head
-  space <- all_matches(head, "^\\s*using\\s+namespace\\s+(::)?\\K[\\w:]+")
-  if (length(space) > 0) {
-    known <- c("std", "cub", "cooperative_groups", "nvcuda", "nvcuda::wmma", "cuda", "cuda::std")
-    is_known <- space %in% known || sub("::.*", "", space) %in% c(spaces, "cudar")
-    return(if (is_known) "kept" else "host")
-  }
-  if (is_function_head(head)) {
-    role <- member_role(declaration, markers, macros)
-    return(if (role == "constexpr") "optional" else role)
-  }
-  words <- identifiers(head)
-  types <- c("struct", "class", "union", "enum", "typedef", "using", "namespace", "constexpr")
-  if (any(words %in% c(markers, "static_assert")) || length(names) == 0) {
-    "kept"
-  } else if (any(words %in% c(types, macros)) || has_match(head, "^[^=]*\\bconst\\b[^*=]*(=|$)")) {
-    "optional"
-  } else {
-    "host"
-  }
+  is_bracket <- sizes[, 2] <= 0 & names %in% intersect(brackets, names(macros))
+  bytes <- charToRaw(blanked(code, sequence(sizes[is_bracket, 1], starts[is_bracket])))
+  is_call <- sizes[, 2] > 0 & names %in% c(names(macros), "_Pragma")
+  bytes[(found + attr(found, "match.length") - 1)[is_call]] <- charToRaw(";")
+  as_bytes(rawToChar(bytes))
 }
 
 device_text <- function(text, declarations, words) {
@@ -149,12 +94,14 @@ device_text <- function(text, declarations, words) {
   # A pragma may need the loop that follows it.
   lasting <- matched_bytes(without(text, "(?m)^[ \t]*#[ \t]*pragma\\b.*"), directives)
   text <- blanked(text, setdiff(as.integer(host), lasting))
-  for (at in sort(unlist(lapply(declarations[stays], `[[`, "lacks")), decreasing = TRUE)) {
-    rest <- substring(text, at, nchar(text, "bytes"))
-    marked <- sub("\\bconstexpr\\b", "__device__ constexpr", rest, perl = TRUE, useBytes = TRUE)
-    text <- as_bytes(paste0(substring(text, 1, at - 1), as_bytes(marked)))
+  lacks <- c(numeric(), unlist(unname(lapply(declarations[stays], `[[`, "lacks"))))
+  starts <- c(1, unname(lacks))
+  pieces <- substring(text, starts, c(starts[-1] - 1, nchar(text, "bytes")))
+  for (k in seq_along(lacks)) {
+    added <- paste(names(lacks)[k], "\\1")
+    pieces[k + 1] <- sub("\\b(const|constexpr)\\b", added, pieces[k + 1], useBytes = TRUE)
   }
-  text
+  as_bytes(paste(as_bytes(pieces), collapse = ""))
 }
 
 # Such as "reduce<256>", where the arguments mean the same outside the function that launches it.
@@ -162,7 +109,8 @@ device_text <- function(text, declarations, words) {
 launched_templates <- function(bare, global_names) {
   code <- masked(paste(unlist(bare), collapse = "\n"))
   templates <- kernel_names(Filter(function(kernel) kernel$is_template, find_kernels(code)))
-  launches <- unique(all_matches(code, "\\w+\\s*(<(?:[^<>;{}]++|(?1))*+>)?(?=\\s*<\\s*<\\s*<)"))
+  launch <- "\\b\\w++\\s*+(<(?:[^<>;{}]++|(?1))*+>)?(?=\\s*<\\s*<\\s*<)"
+  launches <- unique(all_matches(code, launch))
   which <- match(sub("\\W.*", "", launches), sub(".*::", "", templates))
   arguments <- sub("^\\w+\\s*", "", launches[!is.na(which)])
   known <- c(global_names, cpp_keywords, names(scalar_types), outer(vector_bases, 1:4, paste0))

@@ -63,10 +63,15 @@ kernel_scope <- function(kernel) {
 table_row <- function(kernel, number, symbol) {
   address <- sprintf("(void (*)(%s))&::%s", paste(kernel$parameters, collapse = ", "), kernel$name)
   row <- sprintf(
-    "constexpr auto cudar_row_%1$d = cudar_kernel<%1$d, %2$s>(%3$s, %2$s, %4$s);",
-    number, address, quoted(symbol),
-    sprintf("cudar_bound%s, cudar_cluster%s", kernel$bounds, kernel$cluster)
+    "constexpr auto cudar_row_%1$d = cudar_kernel<%1$d, %2$s>(%3$s, %2$s, cudar_bound%4$s);",
+    number, address, quoted(symbol), kernel$bounds
   )
+  if (kernel$cluster != "()") {
+    extents <- substring(kernel$cluster, 2)
+    row <- sprintf(
+      "%1$s static cudar_cluster cudar_cluster_%2$d(cudar_row_%2$d, %3$s;", row, number, extents
+    )
+  }
   scope <- kernel_scope(kernel)
   if (nzchar(scope)) sprintf("namespace %s { %s }", scope, row) else row
 }

@@ -46,8 +46,7 @@ emulator_build <- function(source, folders, is_piece) {
   standard <- if (any(grepl("^--?std[= ]c\\+\\+20$", options))) "-std=c++20"
   common <- c(emulator_language, standard, "-x", "c++")
   run_compiler(relabel = relabel, c(
-    common, "-E", "-D__CUDACC__", "-D__CUDACC_RTC__", "-D__CUDA_ARCH__=900", "-D__CUDAR_EMULATOR__",
-    grep("^-[DU]", options, value = TRUE),
+    common, "-E", paste0("-D", emulator_macros), grep("^-[DU]", options, value = TRUE),
     sprintf("-I%s", c(folders, package_path("emulator", "include"))),
     sprintf("--include=%s", option_values(options, "--pre-include=")), path, "-o", products[1]
   ))
@@ -85,6 +84,11 @@ precompile_prelude <- function() {
   on.exit()
   header
 }
+
+emulator_macros <- c(
+  "__CUDAR_EMULATOR__", "__CUDACC__", "__CUDACC_RTC__", "__CUDA_ARCH__=900",
+  "__CUDACC_VER_MAJOR__=13", "__CUDACC_VER_MINOR__=0", "CUDART_VERSION=13000"
+)
 
 emulator_language <- c("-std=c++17", "-nostdinc", "-w", "-fno-diagnostics-color")
 

@@ -7,6 +7,7 @@
 #' The variable's type comes from the compiler. An array of any rank is a plain vector in C's order.
 #' A struct takes a named list, and an array of them a data frame, as a [kernel's
 #' argument][cuda_kernel] does. They are read as raw bytes, or in those forms with `type = "list"`.
+#' A pointer cannot be set to an array, since nothing would keep that alive.
 #' Every variable of a PTX or cubin file is raw bytes, unless you give a `type`.
 #' A `const` variable is out of reach, since the compiler builds its value into the kernels.
 #'
@@ -18,7 +19,8 @@
 #' @param type An [element type][cuda_array] to see the variable's bytes as, or `"list"`.
 #' @param value A vector or a `cuda_array` with one element for each of the variable's, one
 #'   number for all of them, a list or a data frame.
-#' @return An ordinary R vector.
+#' @return An ordinary R vector, or with `type = "list"` a list, a data frame, a string or an enum's
+#'   name.
 #' @examples
 #' \dontshow{if (!cuda_available()) cuda_set_device("emulator")}
 #' mod <- cuda_module("

@@ -56,8 +56,7 @@ host_headers <- paste0("^(", paste(
     sep = "|",
     "unistd|time|pthread|omp|mpi|errno|ctype|signal|fcntl|getopt|memory|malloc|stdarg|strings",
     "locale|fenv|wchar|dirent|dlfcn|sched|windows|conio|R|Rinternals|Rdefines|Rcpp",
-    "cuda|cuda_runtime_api|cuda_profiler_api|cudaProfiler|cuda_gl_interop|curand|nvrtc|nvml",
-    "nvToolsExt|nccl|cudnn"
+    "cuda_profiler_api|cudaProfiler|cuda_gl_interop|curand|nvrtc|nvml|nvToolsExt|nccl|cudnn"
   ), ")\\.h")
 ), ")$")
 
@@ -72,7 +71,9 @@ toolkit_only_headers <- paste0(
 header_for_device <- function(name, words, is_found) {
   family <- sub("[/_].*", "", name)
   is_used <- if (family == "curand") any(startsWith(words, family)) else family %in% words
-  if (name != "cuda.h" && is_found(name)) {
+  if (name %in% c("cuda.h", "cuda_runtime_api.h")) {
+    file.path("standard", name)
+  } else if (is_found(name)) {
     name
   } else if (grepl("^cu(blas|solver|sparse|fft)\\w*\\.h$", name)) {
     "cudar/detail/library_types.h"

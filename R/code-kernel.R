@@ -35,8 +35,9 @@
 #'
 #' An `int *` also takes a logical array, sees `NA` as `INT_MIN`, and must write only that, 0 or 1.
 #' No array holds bools or halves. So `bool *` takes a logical array, and `__half *` or
-#' `__nv_bfloat16 *` a float or double one, by way of a copy on the device, for which R waits. A raw
-#' array goes as it is. A `void *` takes any array or vector as it is.
+#' `__nv_bfloat16 *` a float or double one, by way of a copy on the device, for which R waits. If
+#' the pointer is not `const`, all of the array comes back rounded. A raw array goes as it is. A
+#' `void *` takes any array or vector as it is.
 #'
 #' @section Structs:
 #' The compiler says where each member lies. A member takes what a parameter of its type does,
@@ -45,13 +46,14 @@
 #' column, a struct a data frame, and a pointer a list. Other columns come back unchanged.
 #'
 #' If all of a struct's members have one type, as in `float3`, a pointer to it also takes plain
-#' numbers: a struct to each column of a matrix, or two to a complex number. An array of that type
-#' is not copied, so that is the way to keep structs on the device.
+#' numbers: a struct to each column of a matrix, or two to a complex number. On the host, rows or
+#' columns with the members' names go by those. An array of that type is not copied, so that is the
+#' way to keep structs on the device. Reals are never read as another type.
 #'
 #' Any struct takes its raw bytes, and a pointer to one a raw array. Only those will do for a union,
-#' for bit-fields or private members, and for precompiled code. Other numbers for such a pointer go
-#' as their bytes, with a warning of class `cuda_layout_warning`. A matrix whose rows seem meant as
-#' the structs gets that warning too.
+#' for bit-fields or private members, and for precompiled code. Another array for such a pointer, or
+#' for one to mixed members, goes as its bytes, with a warning of class `cuda_layout_warning`. A
+#' matrix whose rows seem meant as the structs gets that warning too.
 #'
 #' @section What a launch returns:
 #' Whatever was passed to pointers that are not `const`: one bare, several in a named list. R
@@ -75,7 +77,7 @@
 #'
 #' @inheritParams cuda_module
 #' @param name The kernel's name, if the code has several. For a template, give its arguments:
-#'   `"scale<float>"`.
+#'   `"scale<float>"`. For an overload, give its parameters: `"scale(float *)"`.
 #' @param ... For source: `options`, `include` and `define`, as in [cuda_compile()]. For compiled
 #'   code: `options`, as in [cuda_link()].
 #' @param signature The parameters of a precompiled kernel in C, such as
@@ -134,7 +136,7 @@ kernel_on <- function(state, device) {
   key <- as.character(device)
   if (is.null(handle_device(state$handles[[key]]))) {
     module <- module_on(state$module, device)
-    kernel <- find_kernel(module$kernels, state$name)
+    kernel <- find_kernel(module$kernels, state$name, module$templates)
     sizes <- .Call(C_module_parameter_sizes, module$handle, kernel$symbol)
     state$name <- kernel$listed_name
     state$signature <- kernel_signature(kernel, sizes, state$declared)

@@ -23,7 +23,7 @@ words_in_bodies <- function(texts, keywords, ends) {
 }
 
 member_words <- function(texts) {
-  ends <- "(?:[;,\\[={]|:(?!:)|\\)\\s*[(\\[]|__attribute__|__align__|alignas)"
+  ends <- "(?:[;,\\[={)]|:(?!:)|__attribute__|__align__|alignas)"
   union(c("x", "y", "z", "w"), words_in_bodies(texts, "struct|class|union", ends))
 }
 
@@ -126,5 +126,5 @@ record_layout <- function(opaque, found) {
   if (length(found) == 0 || !all(mapply(is_padding, ends, starts))) {
     return(opaque)
   }
-  new_layout("record", opaque$size, opaque$alignment, members = members, offsets = offsets)
+  new_layout("record", opaque$size, opaque$alignment, members = members, starts = offsets)
 }

@@ -5,7 +5,7 @@
 # enum     `of`, a scalar, and the named `values`
 # array    `of` and `length`
 # pointer  `of` and `is_const`
-# record   named `members`, and their `offsets`
+# record   named `members`, their `starts` in bytes, and perhaps `is_builtin` and `is_dim3`
 # opaque   `is_void`. Its size is 0 if that is not known
 
 new_layout <- function(kind, size, alignment, ...) {
@@ -33,7 +33,10 @@ vector_bases <- c(
 
 # Of a number, or one of CUDA's vector types. NULL for any other name.
 builtin_layout <- function(name) {
-  name <- sub("(short|long) int$", "\\1", sub("^dim3$", "uint3", name))
+  if (name == "dim3") {
+    return(c(builtin_layout("uint3"), is_dim3 = TRUE))
+  }
+  name <- sub("(short|long) int$", "\\1", name)
   if (name %in% names(scalar_types)) {
     return(scalar_layout(name))
   }
@@ -47,7 +50,7 @@ builtin_layout <- function(name) {
   new_layout(
     "record", count * of$size, alignment,
     members = stats::setNames(rep(list(of), count), c("x", "y", "z", "w")[seq_len(count)]),
-    offsets = (seq_len(count) - 1) * of$size
+    starts = (seq_len(count) - 1) * of$size, is_builtin = TRUE
   )
 }
 
@@ -75,11 +78,26 @@ uniform_type <- function(layout) {
 
 # The positions of each member's bytes in a record.
 member_positions <- function(layout) {
-  Map(function(offset, member) offset + seq_len(member$size), layout$offsets, layout$members)
+  Map(function(offset, member) offset + seq_len(member$size), layout$starts, layout$members)
 }
 
 # How many such numbers it has, or 0.
 uniform_count <- function(layout) {
   type <- uniform_type(layout)
   if (type == "") 0 else layout$size / scalar_sizes[[type]]
+}
+
+# Whether these are the names of a record's members, in any order.
+are_members <- function(names, layout) {
+  layout$kind == "record" && length(names) == length(layout$members) &&
+    setequal(names, names(layout$members))
+}
+
+# What lets C pack a record by itself, if each member is a number or a vector of them. Else NULL.
+plain_fields <- function(layout) {
+  types <- if (layout$kind == "record") vapply(layout$members, uniform_type, "")
+  if (length(types) > 0 && all(nzchar(types))) {
+    counts <- vapply(layout$members, uniform_count, 0)
+    list(names = names(types), types = types, counts = counts, starts = layout$starts)
+  }
 }

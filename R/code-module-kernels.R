@@ -10,9 +10,17 @@ listed_names <- function(kernels) {
   names
 }
 
-# By listed name or symbol, or else by a name without its namespace or parameters.
-find_kernel <- function(kernels, name) {
+# By listed name or symbol, or else by a name without its namespace, parameters or
+# template's arguments. `templates` are those that have no instance.
+find_kernel <- function(kernels, name, templates = NULL) {
   listed <- listed_names(kernels)
+  wanted <- if (is.null(name) && length(kernels) == 0) templates else intersect(name, templates)
+  if (length(wanted) > 0 && !any(name %in% listed)) {
+    stop_argument(
+      "%s() is a template. Load it with its arguments as its `name`, such as \"%s<float>\".",
+      wanted[1], wanted[1]
+    )
+  }
   if (length(kernels) == 0) {
     stop_argument(paste(
       "The code has no kernel. A kernel is a __global__ function, and a template needs a `name`",
@@ -25,8 +33,9 @@ find_kernel <- function(kernels, name) {
   } else {
     which(tight(listed) == tight(name) | vapply(kernels, `[[`, "", "symbol") == name)
   }
-  if (length(found) == 0) {
-    found <- which(endsWith(paste0("::", tight(kernel_names(kernels))), paste0("::", tight(name))))
+  full <- paste0("::", tight(kernel_names(kernels)))
+  for (names in list(full, sub("<.*", "", full))) {
+    found <- if (length(found) > 0) found else which(endsWith(names, paste0("::", tight(name))))
   }
   if (length(found) == 0) {
     stop_argument("There is no kernel named %s. The kernels are %s.", quoted(name), quoted(listed))
@@ -97,6 +106,9 @@ print.cuda_module <- function(x, ...) {
     cat("<cuda_module> freed\n")
   } else {
     cat("<cuda_module>\n", sprintf("  %s\n", vapply(as.list(x), format, "")), sep = "")
+    state <- module_state(x)
+    templates <- module_on(state, module_device(state))$templates
+    cat(sprintf("  %s<...>: a template, which needs a `name`\n", templates), sep = "")
   }
   invisible(x)
 }

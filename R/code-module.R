@@ -76,8 +76,8 @@ given_image <- function(code, file) {
   if (!is.null(image_format(bytes)) || grepl("\\.(ptx|cubin|fatbin)$", file)) bytes
 }
 
-# list(handle, kernels, variables, prints, log). The handle of a module that was saved is dead, so
-# it loads again.
+# list(handle, kernels, variables, templates, prints, log). The handle of a module that was saved is
+# dead, so it loads again.
 module_on <- function(state, device) {
   key <- as.character(device)
   if (is.null(handle_device(state$loaded[[key]]$handle))) {
@@ -108,7 +108,7 @@ load_image <- function(image, device, options) {
   list(
     handle = handle,
     kernels = kernels[order(kernel_names(kernels), method = "radix")],
-    variables = attr(image, "variables"),
+    variables = attr(image, "variables"), templates = attr(image, "templates"),
     prints = length(grepRaw("printf", image, fixed = TRUE)) > 0,
     log = joined_logs(log, attr(handle, "log"))
   )

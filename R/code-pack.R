@@ -59,10 +59,13 @@ pack_record <- function(layout, x, at) {
   if (is.data.frame(x) && nrow(x) == 1) {
     return(pack_rows(layout, x, at))
   }
-  if (is.atomic(x) && !is_array(x) && has_member_names(layout, x)) {
+  if (is.atomic(x) && !is_array(x) && are_members(names(x), layout)) {
     return(packed_as(pack_record(layout, as.list(x), at), unlist))
   }
   count <- uniform_count(layout)
+  if (isTRUE(layout$is_dim3) && is.numeric(x) && is.null(names(x)) && length(x) %in% 1:2) {
+    x <- c(x, 1, 1)[1:3]
+  }
   if (is.atomic(x) && is.null(names(x)) && !is_array(x) && count_of(x) == count && count > 0) {
     return(pack_parts(x, layout, at))
   }
@@ -155,12 +158,24 @@ pack_many <- function(layout, x, at) {
   } else if (is.matrix(x) && is.raw(x) && ncol(x) == layout$size) {
     packed_as(pack_numbers(t(x), "raw", at), t)
   } else if (uniform_count(layout) > 0 && NCOL(x) == uniform_count(layout)) {
-    packed_as(pack_parts(t(x), layout, at), if (is.matrix(x)) t else drop)
+    pack_matrix(layout, x, at)
   } else if (uniform_count(layout) > 0) {
     stop_passing(x, at, "It takes a matrix with %d columns.", uniform_count(layout))
   } else {
     stop_passing(x, at, "%s", advice_for(layout))
   }
+}
+
+# A row for each value. Columns with the members' names may be in any order.
+pack_matrix <- function(layout, x, at) {
+  if (!is.matrix(x)) {
+    return(pack_parts(x, layout, at))
+  }
+  is_named <- are_members(colnames(x), layout)
+  columns <- if (is_named) match(names(layout$members), colnames(x)) else seq_len(ncol(x))
+  packed_as(pack_parts(t(x[, columns, drop = FALSE]), layout, at), function(values) {
+    t(values)[, order(columns), drop = FALSE]
+  })
 }
 
 pack_each <- function(layout, x, at) {
@@ -181,8 +196,10 @@ pack_each <- function(layout, x, at) {
 pack_numbers <- function(x, type, at) {
   x <- host_value(x)
   packed_plainly(x, .Call(C_packed_numbers, x, type, at$label), function(bytes) {
-    values <- .Call(C_unpacked_numbers, bytes, type, inherits(x, "integer64"))
-    attributes(values) <- if (typeof(values) == typeof(x)) attributes(x) else shape_of(x)
+    is_long <- inherits(x, "integer64")
+    values <- .Call(C_unpacked_numbers, bytes, type, is_long)
+    is_alike <- typeof(values) == typeof(x) && inherits(values, "integer64") == is_long
+    attributes(values) <- if (is_alike) attributes(x) else shape_of(x)
     values
   })
 }
@@ -210,11 +227,14 @@ pack_enumerators <- function(layout, x, at) {
   }
   packed <- pack_numbers(unname(values[as.character(x)]), uniform_type(layout), at)
   packed_plainly(x, packed$bytes, function(bytes) {
-    numbers <- packed$unpack(bytes)
-    names <- names(values)[match(numbers, values)]
-    # A kernel may store a number that has no name, as by joining flags.
-    like_text(ifelse(is.na(names), sprintf("%.0f", numbers), names), x)
+    like_text(enumerator_names(layout, packed$unpack(bytes)), x)
   })
+}
+
+# A kernel may store a number that has no name, as by joining flags.
+enumerator_names <- function(layout, numbers) {
+  names <- names(layout$values)[match(numbers, layout$values)]
+  as.character(ifelse(is.na(names), sprintf("%.0f", numbers), names))
 }
 
 like_text <- function(text, x) {

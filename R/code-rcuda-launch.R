@@ -39,6 +39,14 @@ send_argument <- function(x, parameter, real) {
 kernel_argument <- function(x, parameter) {
   passing <- passings[parameter$passing]
   x <- unpitched(x)
+  # As takes_more_than_numbers() in src/code/packing.c.
+  is_packed <- passing == "bytes" || isTRUE(
+    parameter$is_composite
+  ) || isTRUE(parameter$width > 1) ||
+    endsWith(passing, "pointer") && parameter$element == "int8"
+  if (is_packed && (is.list(x) || is.character(x))) {
+    return(followed(x))
+  }
   if (is_pointer(x)) {
     is_typed <- endsWith(passing, "pointer") && nzchar(parameter$element)
     return(if (is_typed) typed_pointer(x, parameter) else pointer_array(x))

@@ -144,7 +144,12 @@ NULL
       .n = threads, .grid = gridDim, .block = blockDim, .shared = sharedMemBytes, .stream = stream
     )
   }
-  do.call(launch, unname(Map(kernel_argument, sent, parameters)), quote = TRUE)
+  arguments <- unname(Map(kernel_argument, sent, parameters))
+  do.call(launch, arguments, quote = TRUE)
+  for (i in which(vapply(arguments, inherits, NA, "cuda_followed"))) {
+    sent[i] <- list(arguments[[i]][[1]]$value)
+    is_upload[i] <- isTRUE(arguments[[i]][[1]]$is_output)
+  }
   if (.async) {
     return(sent[is_upload])
   }

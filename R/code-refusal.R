@@ -21,6 +21,8 @@ missing_header_hint <- function(header) {
     NULL
   } else if (grepl(toolkit_only_headers, header)) {
     sprintf("<%s> is one of the CUDA toolkit's headers. Install those beside NVRTC.", header)
+  } else if (grepl(host_headers, header)) {
+    sprintf("<%s> is one of the host's headers, which only nvcc has.", header)
   } else {
     sprintf("Give the folder of \"%s\" as `include`, or leave out its #include.", header)
   }
@@ -60,7 +62,10 @@ explain_for_emulator <- function(failure, source, part, last) {
   if (is_hardware || nvrtc_accepts(source)) {
     stop_beyond_emulator(paste0("lacks something that this code uses:\n", first), log)
   }
-  stop_compile(log, hint = c(host_function_hint(log, part), missing_header_hint(header)))
+  stays <- if (has_match(first, "\\b(cuda[A-Z]|std\\b|primary-expression before .<)")) {
+    "If that line is host code, hide it with #ifndef __CUDACC_RTC__."
+  }
+  stop_compile(log, hint = c(host_function_hint(log, part), missing_header_hint(header), stays))
 }
 
 nvrtc_accepts <- function(source) {

@@ -68,7 +68,8 @@ new_signature <- function(parameters, names, sizes, known) {
     name = names %||% character(length(sizes)), type = column("type", ""), size = sizes,
     passing = match(column("passing", ""), passings), element = column("element", ""),
     layout = lapply(parameters, `[[`, "layout"), is_composite = column("is_composite", NA),
-    width = column("width", 0L), alignment = column("alignment", 0L)
+    width = column("width", 0L), alignment = column("alignment", 0L),
+    fields = lapply(parameters, function(parameter) plain_fields(parameter$layout))
   )
 }
 

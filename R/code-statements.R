@@ -1,7 +1,7 @@
 # Splits bare C++ into its declarations, by its brackets alone.
 
-# Each declaration of a namespace is list(from, to, head, has_body, members). Its head is the text
-# before its first brace, simplified. A class has the same for each of its `members`.
+# Each declaration of a namespace is list(from, to, head, has_body, members, specializes). Its head
+# is the text before its first brace, simplified. A class has the same for each of its `members`.
 declarations_of <- function(code) {
   bytes <- charToRaw(code)
   is_any <- function(characters) bytes %in% charToRaw(characters)
@@ -38,7 +38,8 @@ declarations_between <- function(text, from, to, level) {
       found[[length(found) + 1]] <- members
     } else if (kind %in% c("end", "function")) {
       found[[length(found) + 1]] <- list(list(
-        from = first, to = last, head = head, has_body = kind == "function", members = members
+        from = first, to = last, head = head, has_body = kind == "function", members = members,
+        specializes = has_match(before, "^template\\s*<\\s*>")
       ))
     } else {
       next
@@ -60,7 +61,7 @@ simplified_head <- function(text) {
 
 # A constant such as `const int n(5)` looks much like one.
 is_function_head <- function(head) {
-  has_match(head, "^(?!\\s*(typedef|using|static_assert)\\b)[^=(\\[]*\\((?!\\s*[-*&.0-9])")
+  has_match(head, "^(?!\\s*(typedef|using|static_assert)\\b)[^=(\\[]*\\((?!\\s*\\.?[-*&0-9])")
 }
 
 brace_kind <- function(head, before) {
@@ -80,7 +81,9 @@ brace_kind <- function(head, before) {
 declared_names <- function(declaration, code) {
   head <- declaration$head
   if (is_function_head(head)) {
-    return(utils::tail(identifiers(sub("(?s)\\(.*", "", head, perl = TRUE)), 1))
+    name <- utils::tail(identifiers(sub("(?s)\\(.*", "", head, perl = TRUE)), 1)
+    # Nothing names an operator, so its types stand for it.
+    return(if (identical(name, "operator")) setdiff(identifiers(head), cpp_keywords) else name)
   }
   if (has_match(head, "\\benum\\b")) {
     return(setdiff(identifiers(code), cpp_keywords))

@@ -51,3 +51,32 @@ identifiers <- function(text) {
 has_match <- function(text, pattern) {
   grepl(pattern, text, perl = TRUE, useBytes = TRUE)
 }
+
+# The bytes of `bare` code to hide so that its brackets pair up whichever way an #if goes: what is
+# under #if 0, and all but the first of branches that leave brackets open. `text` has the
+# directives.
+unpaired_branches <- function(text, bare) {
+  pattern <- "(?m)^[ \t]*#[ \t]*\\K(if[ \t]+0\\b(?=[ \t\r]*$)|if|el|endif)"
+  found <- gregexpr(pattern, text, perl = TRUE, useBytes = TRUE)
+  words <- regmatches(text, found)[[1]]
+  bytes <- charToRaw(bare)
+  depth <- cumsum((bytes %in% charToRaw("{(")) - (bytes %in% charToRaw("})")))
+  open <- hidden <- list()
+  for (k in seq_along(words)) {
+    last <- length(open)
+    if (startsWith(words[k], "if")) {
+      open[[last + 1]] <- k
+    } else if (last > 0) {
+      open[[last]] <- c(open[[last]], k)
+    }
+    if (words[k] == "endif" && last > 0) {
+      at <- found[[1]][open[[last]]]
+      is_off <- seq_along(at[-1]) == 1 & words[open[[last]][1]] != "if"
+      is_open <- diff(depth[at]) != 0
+      drops <- which(is_off | is_open & cumsum(is_open & !is_off) > 1)
+      hidden <- c(hidden, lapply(drops, function(i) at[i]:at[i + 1]))
+      open[[last]] <- NULL
+    }
+  }
+  as.integer(unlist(hidden))
+}

@@ -25,6 +25,11 @@ plain_values <- function(layout, bytes, is_member = FALSE) {
     t(bytes)
   } else {
     numbers <- .Call(C_unpacked_numbers, c(bytes), type, FALSE)
-    if (uniform_count(layout) == 1) numbers else t(matrix(numbers, uniform_count(layout)))
+    count <- uniform_count(layout)
+    if (layout$kind == "enum") {
+      return(enumerator_names(layout, numbers))
+    }
+    names <- if (length(layout$members) == count) list(NULL, names(layout$members))
+    if (count == 1) numbers else matrix(numbers, ncol = count, byrow = TRUE, dimnames = names)
   }
 }

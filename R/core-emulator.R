@@ -22,6 +22,7 @@
 #' | Access through `NULL`, or past an array's end | `CUDA_ERROR_ILLEGAL_ADDRESS` |
 #' | A failed `assert` | `CUDA_ERROR_ASSERT` |
 #' | A barrier or warp function that can never complete | `CUDA_ERROR_LAUNCH_TIMEOUT` |
+#' | A thread that is not in its warp function's mask | `CUDA_ERROR_ILLEGAL_INSTRUCTION` |
 #' | `__trap()`, or an integer divided by zero | `CUDA_ERROR_LAUNCH_FAILED` |
 #'
 #' Fresh arrays and dynamic shared memory hold poison, which reads as `NaN` or as a huge integer. So

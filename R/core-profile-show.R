@@ -61,6 +61,10 @@ print.cuda_profile <- function(x, n = 10, ...) {
     totals <- sort(vapply(split(x$time, x$kind), sum, 0), decreasing = TRUE)
     totals <- toString(paste(names(totals), format_seconds(totals)))
     writeLines(strwrap(paste("By kind:", totals), getOption("width"), exdent = 2))
+    idle <- attr(x, "elapsed") - sum(x$time)
+    if (idle > 0.1 * attr(x, "elapsed")) {
+      cat(sprintf("At least %s went to R's own code and to loading.\n", format_seconds(idle)))
+    }
   }
   if (min(n, nrow(x)) > 0) {
     writeLines(c("", profile_lines(utils::head(x, n))))

@@ -26,12 +26,14 @@
 #' | `float16`, `bfloat16`, `complex64` | | float, float, complex |
 #' | `int8`, `int16`, `uint16` | | integer |
 #'
-#' On the [emulator] the arrays are on the CPU, where NumPy takes them.
+#' `cuda_array()` uploads an array that is on the CPU, and NumPy downloads ours. On the [emulator]
+#' NumPy stands in for CuPy. It needs version 1.25 for bools.
 #'
 #' @section Sharing memory:
 #' Pass [`cuda_view(x)`][cuda_view], and Python gets the memory of `x` itself, for as long as either
-#' side holds it. A logical view is `int32`. Python's writes change `x` as a kernel's would, and no
-#' other array: meanwhile, whatever is computed from `x` starts from a copy.
+#' side holds it. A logical view is `int32`. Python's writes change `x` as a kernel's would, and
+#' nothing that is computed from it: meanwhile, that starts from a copy. As with a kernel, what
+#' `structure()` or `unclass()` made of a long `x` is [still `x`][cuda-verbs].
 #'
 #' Neither side knows the other's streams. So call [cuda_synchronize()] whenever the turn passes
 #' from one to the other.

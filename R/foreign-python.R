@@ -39,11 +39,7 @@ from_python <- function(x) {
     })
   }
   gpu <- call("gpu_of")
-  if (is.null(gpu) && !is.character(cuda_device())) {
-    values <- call("on_host")
-    return(if (length(dim(values)) < 2) as.vector(values) else values)
-  }
-  with_cuda_device(gpu %||% "emulator", {
+  with_cuda_device(gpu %||% cuda_device(), {
     taken <- call("take", if (!is.null(gpu)) .Call(C_foreign_stream))
     array_from_tensor(.Call(C_tensor_adopt, taken[[1]], taken[[2]]))
   })

@@ -4,8 +4,7 @@
 ready_to_lend <- function(x) {
   is_bool <- cuda_type(x) == "logical" && !is_view(x)
   array <- if (is_bool) {
-    at <- list(label = "the array", device = array_device(x))
-    with_shape(sent_narrowed(x, "bool", FALSE, at)$sent, shape_of(x))
+    with_shape(narrowed(x, "bool", "the array"), shape_of(x))
   } else if (is_view(x)) {
     x
   } else {
@@ -42,7 +41,14 @@ array_from_tensor <- function(handle) {
   is_dense <- all(strides[order] == dense_strides(shape[order]) | shape[order] == 1)
   copy <- new_array(shape[order], types[2], tensor$device)
   steps <- if (!is_dense) c(rbind(shape[order], strides[order]))
-  convert_memory(length(copy), NULL, types[1], copy, types[2], tensor$address, steps)
+  from <- list(array = NULL, offset = tensor$address)
+  if (tensor$is_on_host && length(copy) > 0) {
+    size <- tensor$type[2] / 8
+    reach <- (shape - 1) * strides * size
+    from$offset <- -sum(reach[reach < 0])
+    from$array <- .Call(C_tensor_upload, handle, from$offset, sum(abs(reach)) + size)
+  }
+  convert_memory(length(copy), from$array, types[1], copy, types[2], from$offset, steps)
   .Call(C_array_wait, copy)
   if (is.unsorted(order)) aperm(copy, base::order(order)) else copy
 }

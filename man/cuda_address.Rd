@@ -35,21 +35,24 @@ the work queued before, and lives as long as that side holds it. R waits for tha
 is \code{x[i - 1, j - 1]} in Python. Names stay behind, and an integer \code{NA} is the least \code{int32}.\tabular{lll}{
    \strong{Python} \tab \strong{From R} \tab \strong{To R} \cr
    \code{float64}, \code{float32}, \code{complex128} \tab double, float, complex \tab The same \cr
-   \code{int32}, \code{int64}, \code{uint8}, \code{uint32}, \code{uint64} \tab integer, int64, raw, uint32, uint64 \tab The same \cr
+   \code{int32}, \code{uint8} \tab integer, raw \tab The same \cr
+   \code{int64}, \code{uint32}, \code{uint64} \tab Those types \tab The same \cr
    \code{bool} \tab logical, with no \code{NA} \tab logical \cr
    \code{float16}, \code{bfloat16}, \code{complex64} \tab  \tab float, float, complex \cr
    \code{int8}, \code{int16}, \code{uint16} \tab  \tab integer \cr
 }
 
 
-On the \link{emulator} the arrays are on the CPU, where NumPy takes them.
+\code{cuda_array()} uploads an array that is on the CPU, and NumPy downloads ours. On the \link{emulator}
+NumPy stands in for CuPy. It needs version 1.25 for bools.
 }
 
 \section{Sharing memory}{
 
 Pass \code{\link[=cuda_view]{cuda_view(x)}}, and Python gets the memory of \code{x} itself, for as long as either
-side holds it. A logical view is \code{int32}. Python's writes change \code{x} as a kernel's would, and no
-other array: meanwhile, whatever is computed from \code{x} starts from a copy.
+side holds it. A logical view is \code{int32}. Python's writes change \code{x} as a kernel's would, and
+nothing that is computed from it: meanwhile, that starts from a copy. As with a kernel, what
+\code{structure()} or \code{unclass()} made of a long \code{x} is \link[=cuda-verbs]{still \code{x}}.
 
 Neither side knows the other's streams. So call \code{\link[=cuda_synchronize]{cuda_synchronize()}} whenever the turn passes
 from one to the other.
@@ -57,8 +60,8 @@ from one to the other.
 
 \section{C and C++}{
 
-With \code{LinkingTo: cudar}, \verb{#include <cudar.h>} gives a table of functions: an array's address, type
-and shape for reading or writing, a new array, the current stream, raising a status as a
+With \code{LinkingTo: cudar}, \verb{#include <cudar.h>} gives a table of functions: an array's address,
+type and shape for reading or writing, a new array, the current stream, raising a status as a
 \link{cuda_error}, and DLPack in and out. The table only grows. See \code{vignette("packages")}, and the
 header at \code{system.file("include", "cudar.h", package = "cudar")}.
 }

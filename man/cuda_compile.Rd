@@ -43,8 +43,8 @@ A \code{cuda_image}: a raw vector that also knows its kernels' signatures. Load 
 and \code{attr(image, "log")} the compiler's warnings. A compiler error is a \code{cuda_compile_error}.
 }
 \description{
-Compiles with NVRTC, or failing that nvcc, through a \link[=cuda_cache_info]{cache}. With a named \code{arch} it needs no GPU. To
-compile and run in one step, use \code{\link[=cuda_kernel]{cuda_kernel()}}.
+Compiles with NVRTC, or failing that nvcc, through a \link[=cuda_cache_info]{cache}. With a named
+\code{arch} it needs no GPU. To compile and run in one step, use \code{\link[=cuda_kernel]{cuda_kernel()}}.
 }
 \section{Headers}{
 
@@ -65,8 +65,9 @@ installed beside NVRTC.
 
 \section{Whole programs}{
 
-A file may have host functions, \code{main()}, launches with \verb{<<<>>>}, Thrust and headers for the host.
-Its kernels load, with their signatures, and its host code never runs. There are three attempts.
+A file may have host functions, \code{main()}, launches with \verb{<<<>>>}, Thrust and headers for the
+host. Its kernels load, with their signatures, and its host code never runs. There are three
+attempts.
 \enumerate{
 \item NVRTC compiles the source as it is.
 \item The host's code and headers are left out, of the source and of your own headers. What nvcc
@@ -75,8 +76,11 @@ gives every file, such as \code{M_PI} and \code{uint}, is added. The log lists t
 \code{options} that are plain words. \code{options(cudar.nvcc = FALSE)} forbids it.
 }
 
-A template that the program launches as \verb{scale<float><<<...>>>} is instantiated. Where the launch
-leaves its arguments to be deduced, only nvcc finds them, so give a \code{name}.
+A template that the program launches as \verb{scale<float><<<...>>>} is instantiated. Where arguments
+are deduced, or are a function's own constants, only nvcc finds them, so give a \code{name}. Only nvcc
+takes a macro that makes both device and host code, or a class of the host's that device code
+names. The first two attempts define \verb{__CUDACC_RTC__}, which can hide such code. NVRTC defines
+neither \verb{__NVCC__} nor the system's macros, such as \verb{__linux__}.
 
 To learn with no GPU whether one would refuse a file, compile it with an \code{arch}. Forbid nvcc
 meanwhile if your users may lack it.

@@ -20,7 +20,8 @@ cuda_global(mod, name, type = NULL) <- value
 number for all of them, a list or a data frame.}
 }
 \value{
-An ordinary R vector.
+An ordinary R vector, or with \code{type = "list"} a list, a data frame, a string or an enum's
+name.
 }
 \description{
 \code{cuda_global(mod, name)} downloads a \verb{__device__} or \verb{__constant__} variable, and
@@ -30,6 +31,7 @@ and act on the module as it is loaded on the current device, or on that of an ar
 \details{
 The variable's type comes from the compiler. An array of any rank is a plain vector in C's order.
 A struct takes a named list, and an array of them a data frame, as a \link[=cuda_kernel]{kernel's argument} does. They are read as raw bytes, or in those forms with \code{type = "list"}.
+A pointer cannot be set to an array, since nothing would keep that alive.
 Every variable of a PTX or cubin file is raw bytes, unless you give a \code{type}.
 A \code{const} variable is out of reach, since the compiler builds its value into the kernels.
 

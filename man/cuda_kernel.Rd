@@ -20,7 +20,7 @@ cuda_signature(kernel)
 \item{code}{CUDA source, or PTX text.}
 
 \item{name}{The kernel's name, if the code has several. For a template, give its arguments:
-\code{"scale<float>"}.}
+\code{"scale<float>"}. For an overload, give its parameters: \code{"scale(float *)"}.}
 
 \item{file}{A file of source, PTX, cubin or fatbin, told apart by its contents.}
 
@@ -67,22 +67,23 @@ limit raises an error that names the limit.
 \section{Arguments of a kernel}{
 \tabular{ll}{
    \strong{Parameter} \tab \strong{Takes} \cr
-   A number, \verb{__half} too \tab One R number that the type can hold. Only a float or a half is rounded. \cr
+   A number \tab One R number that the type can hold. Only a float or a \verb{__half} is rounded. \cr
    \verb{unsigned long long} \tab A number, or the 8 raw bytes of a \code{\link[=cuda_seed]{cuda_seed()}}. \cr
    An enum \tab The name of a value, or a number. \cr
    \code{float3}, \code{dim3} and their kin \tab Their numbers, or a named list. \cr
    A struct \tab A named list. \cr
-   A pointer \tab A \link{cuda_array} or \link[=cuda_view]{view} of that type, uncopied; an R vector, converted; or \code{NULL}. \cr
+   A pointer \tab A \link{cuda_array} of that type, uncopied; an R vector, converted; or \code{NULL}. \cr
    \verb{char *} \tab Also a string, in UTF-8 with its zero. \cr
-   A pointer to structs or vector types \tab A data frame with a row for each, or a named list for one. \cr
+   A pointer to structs or \code{float3} \tab A data frame with a row for each, or a named list for one. \cr
    \verb{T **} \tab A list of whatever \verb{T *} takes. \cr
 }
 
 
 An \verb{int *} also takes a logical array, sees \code{NA} as \code{INT_MIN}, and must write only that, 0 or 1.
 No array holds bools or halves. So \verb{bool *} takes a logical array, and \verb{__half *} or
-\verb{__nv_bfloat16 *} a float or double one, by way of a copy on the device, for which R waits. A raw
-array goes as it is. A \verb{void *} takes any array or vector as it is.
+\verb{__nv_bfloat16 *} a float or double one, by way of a copy on the device, for which R waits. If
+the pointer is not \code{const}, all of the array comes back rounded. A raw array goes as it is. A
+\verb{void *} takes any array or vector as it is.
 }
 
 \section{Structs}{
@@ -93,13 +94,14 @@ string, and \code{m[2][3]} a 2 x 3 matrix. In a data frame, an array or a vector
 column, a struct a data frame, and a pointer a list. Other columns come back unchanged.
 
 If all of a struct's members have one type, as in \code{float3}, a pointer to it also takes plain
-numbers: a struct to each column of a matrix, or two to a complex number. An array of that type
-is not copied, so that is the way to keep structs on the device.
+numbers: a struct to each column of a matrix, or two to a complex number. On the host, rows or
+columns with the members' names go by those. An array of that type is not copied, so that is the
+way to keep structs on the device. Reals are never read as another type.
 
 Any struct takes its raw bytes, and a pointer to one a raw array. Only those will do for a union,
-for bit-fields or private members, and for precompiled code. Other numbers for such a pointer go
-as their bytes, with a warning of class \code{cuda_layout_warning}. A matrix whose rows seem meant as
-the structs gets that warning too.
+for bit-fields or private members, and for precompiled code. Another array for such a pointer, or
+for one to mixed members, goes as its bytes, with a warning of class \code{cuda_layout_warning}. A
+matrix whose rows seem meant as the structs gets that warning too.
 }
 
 \section{What a launch returns}{

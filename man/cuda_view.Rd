@@ -25,9 +25,13 @@ shows every later write to \code{x}. It keeps \code{x} alive, and raises \code{c
 been \link[=cuda_free]{freed}.
 }
 \details{
-To all other code a view is an array with the elements that it shows at that time. What is made
-from it, even by \verb{dim<-}, is an ordinary array, and so is a view that has been saved. Likewise
-\code{x[1] <- 0} makes a new \code{x}, and an earlier view stays with the old one.
+To all other code a view is an array with the elements that it shows at that time. What is
+computed from it, even by \verb{dim<-}, is an ordinary array, and so is a view that has been saved.
+Assignment makes new arrays too. So \code{view[] <- 0} leaves \code{x} as it was, where \code{cuda_copy()} would
+write to it, and after \code{x[1] <- 0} an earlier view stays with the old \code{x}.
+
+As with any array, nothing stops a kernel that runs past a view's end. It reaches the rest of
+\code{x}, which even the \link{emulator} allows.
 
 Views work in a \link[=cuda_graph]{graph}. \code{\link[=cuda_jit]{cuda_jit()}} runs a function that uses one, and does not
 replay it. A view lets \link[=cuda_address]{Python} share an array's memory too.

@@ -26,6 +26,7 @@ These faults raise a condition that names the kernel, the block and the thread. 
    Access through \code{NULL}, or past an array's end \tab \code{CUDA_ERROR_ILLEGAL_ADDRESS} \cr
    A failed \code{assert} \tab \code{CUDA_ERROR_ASSERT} \cr
    A barrier or warp function that can never complete \tab \code{CUDA_ERROR_LAUNCH_TIMEOUT} \cr
+   A thread that is not in its warp function's mask \tab \code{CUDA_ERROR_ILLEGAL_INSTRUCTION} \cr
    \verb{__trap()}, or an integer divided by zero \tab \code{CUDA_ERROR_LAUNCH_FAILED} \cr
 }
 

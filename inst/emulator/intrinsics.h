@@ -156,7 +156,7 @@ template <class T> inline void __stcs(T *address, cudar_emulator::unreferenced<T
 
 // Shared, constant and global variables are all alike here, so any answer would be a guess.
 #define __isGlobal(address) \
-  (cudar_runtime.refuse("tell which kind of memory a pointer is in", __FILE__, __LINE__), 0u)
+  (cudar_runtime_2.refuse("tell which kind of memory a pointer is in", __FILE__, __LINE__), 0u)
 #define __isShared __isGlobal
 #define __isConstant __isGlobal
 #define __isGridConstant __isGlobal

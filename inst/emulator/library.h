@@ -12,8 +12,8 @@ void *system_allocate(size_t) CUDAR_SYMBOL(__USER_LABEL_PREFIX__, "malloc");
 void system_release(void *) CUDAR_SYMBOL(__USER_LABEL_PREFIX__, "free");
 
 struct unpaused {
-  unpaused() { cudar_runtime.hold_pauses(); }
-  ~unpaused() { cudar_runtime.allow_pauses(); }
+  unpaused() { cudar_runtime_2.hold_pauses(); }
+  ~unpaused() { cudar_runtime_2.allow_pauses(); }
 };
 
 } // namespace cudar_emulator

@@ -29,6 +29,7 @@ typedef long clock_t;
 extern "C" {
 // Weak, so that linked sources share one of each.
 CUDAR_EXPORT __attribute__((weak)) emulator_runtime cudar_runtime;
+CUDAR_EXPORT __attribute__((weak)) emulator_runtime_2 cudar_runtime_2;
 CUDAR_EXPORT __attribute__((weak)) const emulator_unit *cudar_units;
 // library.h defines these. The labels keep them from standing in for the C library's own.
 inline int printf(const char *format, ...) __asm__("cudar_printf");
@@ -95,20 +96,20 @@ constexpr int cudar_bound(int max_threads = 1024, int = 0, int = 0) {
 }
 
 // Takes the arguments of __cluster_dims__.
-struct cudar_cluster {
-  unsigned x, y, z;
-  constexpr cudar_cluster(unsigned x = 0, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
+struct cudar_cluster : emulator_cluster {
+  cudar_cluster(const emulator_kernel &kernel, unsigned x, unsigned y = 1, unsigned z = 1)
+      : emulator_cluster{kernel.run, {x, y, z}, cudar_runtime_2.required_clusters} {
+    cudar_runtime_2.required_clusters = this;
+  }
 };
 
 template <int Number, auto Kernel, class... A>
-constexpr emulator_kernel cudar_kernel(const char *name, void (*)(A...), int max_threads = 1024,
-                                       cudar_cluster cluster = {}) {
+constexpr emulator_kernel cudar_kernel(const char *name, void (*)(A...), int max_threads = 1024) {
   return {name,
           cudar_emulator::run<Kernel, A...>,
           cudar_emulator::sizes<A...>,
           sizeof...(A),
           max_threads,
-          {cluster.x, cluster.x ? cluster.y : 0, cluster.x ? cluster.z : 0},
           &cudar_signature<Number, void (*)(A...)>};
 }
 

@@ -9,12 +9,12 @@ inline int lane() {
 
 // A lane that takes no part gives an undefined value on a GPU, and poison here.
 template <class T> inline T shuffle(unsigned mask, T value, int source) {
-  auto *lanes = cudar_runtime.exchange(mask, bits_as<unsigned long long>(value), 0);
+  auto *lanes = cudar_runtime_2.exchange(mask, bits_as<unsigned long long>(value), 0);
   return bits_as<T>(lanes->present >> source & 1 ? lanes->values[source] : 0x7ff7dead7ff7deadull);
 }
 
 template <class T, class F> inline T fold_lanes(unsigned mask, T value, F combine) {
-  auto *lanes = cudar_runtime.exchange(mask, bits_as<unsigned long long>(value), 0);
+  auto *lanes = cudar_runtime_2.exchange(mask, bits_as<unsigned long long>(value), 0);
   for (int i = 0; i < 32; i++)
     if (lanes->present >> i & 1 && i != lane())
       value = combine(value, bits_as<T>(lanes->values[i]));
@@ -40,21 +40,21 @@ inline void __threadfence_system() {}
 #define __threadfence_cluster __threadfence
 
 inline unsigned __activemask(int line = __builtin_LINE()) {
-  return cudar_runtime.exchange(0, 0, line)->present;
+  return cudar_runtime_2.exchange(0, 0, line)->present;
 }
 inline unsigned __ballot_sync(unsigned mask, int vote) {
-  return cudar_runtime.exchange(mask, vote != 0, 0)->votes;
+  return cudar_runtime_2.exchange(mask, vote != 0, 0)->votes;
 }
 inline void __syncwarp(unsigned mask = ~0u) { __ballot_sync(mask, 0); }
 inline int __any_sync(unsigned mask, int vote) { return __ballot_sync(mask, vote) != 0; }
 inline int __all_sync(unsigned mask, int vote) { return __ballot_sync(mask, !vote) == 0; }
 template <class = void> int __uni_sync(unsigned mask, int vote) {
-  auto *lanes = cudar_runtime.exchange(mask, vote != 0, 0);
+  auto *lanes = cudar_runtime_2.exchange(mask, vote != 0, 0);
   return lanes->votes == 0 || lanes->votes == lanes->present;
 }
 template <class T> inline unsigned __match_any_sync(unsigned mask, T value) {
   auto bits = cudar_emulator::bits_as<unsigned long long>(value);
-  auto *lanes = cudar_runtime.exchange(mask, bits, 0);
+  auto *lanes = cudar_runtime_2.exchange(mask, bits, 0);
   unsigned found = 0;
   for (int i = 0; i < 32; i++) found |= (unsigned)(lanes->values[i] == bits) << i;
   return found & lanes->present;

@@ -84,8 +84,8 @@ typedef struct {
   // A copy on the device, or for a cuda_view() the array's own memory. Its elements are ready. Its
   // deleter may be called from any thread.
   struct DLManagedTensorVersioned *(*to_dlpack)(SEXP x);
-  // Copies on the tensor's device, after the work on the current stream there, and calls the
-  // deleter, even if it raises.
+  // Copies on the tensor's GPU, after the work on the current stream there, or from the host to the
+  // current device. It calls the deleter, even if it raises.
   SEXP (*from_dlpack)(struct DLManagedTensorVersioned *tensor);
 } cudar_table;
 

@@ -7,7 +7,7 @@ import ctypes
 from ctypes import c_char_p, c_int, c_int32, c_int64, c_uint8, c_uint64, c_void_p
 from typing import Any, Callable, Optional
 
-CPU, CUDA, CUDA_MANAGED = 1, 2, 13
+CUDA, CUDA_MANAGED = 2, 13
 KINDS = {0: "i", 1: "u", 2: "f", 5: "c", 6: "b"}
 # A capsule keeps the address of its name, so these must last. By whether the tensor has a version.
 NAMES = (b"dltensor", b"dltensor_versioned")
@@ -114,12 +114,6 @@ def plain(x: Any) -> Any:
         return x.detach().resolve_conj().resolve_neg()
     is_writable = getattr(getattr(x, "flags", None), "writeable", True)
     return x if is_writable else x.copy()
-
-
-def on_host(x: Any) -> Any:
-    import numpy
-
-    return numpy.asarray(plain(x))
 
 
 def take(x: Any, stream: Optional[float]) -> list:

@@ -144,6 +144,11 @@ static bool is_view(SEXP holder) {
   return value_of(holder_value(holder))->kind == VALUE_WINDOW;
 }
 
+bool holder_is_freed(SEXP holder) {
+  SEXP behind = is_view(holder) ? holder_of(view_array(holder_value(holder))) : holder;
+  return !behind || value_of(holder_value(behind))->kind == VALUE_FREED;
+}
+
 static SEXP checked_value(SEXP x, SEXP holder) {
   SEXP held = holder_live_value(holder);
   if (!shape_fits(x, value_of(held)))
@@ -312,5 +317,5 @@ SEXP r_array_free(SEXP x) {
 }
 
 SEXP r_array_is_freed(SEXP x) {
-  return Rf_ScalarLogical(value_of(holder_value(array_holder(x)))->kind == VALUE_FREED);
+  return Rf_ScalarLogical(holder_is_freed(array_holder(x)));
 }

@@ -31,6 +31,7 @@
   X(array_move, 1) \
   X(view_new, 3) \
   X(is_view, 1) \
+  X(array_overlap, 2) \
   X(copy_into, 2) \
   X(copy_alias, 3) \
   X(expression_call, 7) \

@@ -18,6 +18,9 @@ static inline SEXP holder_live_value(SEXP holder) {
   return value_of(held)->kind == VALUE_WINDOW ? view_snapshot(held) : held;
 }
 
+// Or for a view, whether its array is. This is in array.c.
+bool holder_is_freed(SEXP holder);
+
 static inline void holder_set(SEXP holder, SEXP held) {
   R_set_altrep_data1(holder, held);
 }

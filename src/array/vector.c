@@ -69,20 +69,22 @@ static R_xlen_t length_of(SEXP x) {
   return (R_xlen_t)value_of(holder_value(x))->length;
 }
 
+static SEXP freed_like(SEXP x) {
+  return value_freed(value_of(holder_value(x))->type, length_of(x));
+}
+
 // For NULL, R copies the elements itself. A package's C code makes a deep copy to write to it.
 static SEXP duplicate(SEXP x, Rboolean deep) {
   if (mirror_was_written(x) || (deep && borrower_is_stranger()))
     return NULL;
-  SEXP held = holder_value(x);
-  return vector_of(value_of(held)->kind == VALUE_FREED ? held : value_view(holder_live_value(x)));
+  return vector_of(holder_is_freed(x) ? freed_like(x) : value_view(holder_live_value(x)));
 }
 
 // For NULL, R saves an ordinary vector.
 static SEXP save(SEXP x) {
   if (mirror_was_written(x))
     return NULL;
-  SEXP held = holder_value(x);
-  return state_of_value(value_of(held)->kind == VALUE_FREED ? held : holder_live_value(x));
+  return state_of_value(holder_is_freed(x) ? freed_like(x) : holder_live_value(x));
 }
 
 static SEXP restore(SEXP class, SEXP state) {

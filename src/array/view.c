@@ -60,13 +60,13 @@ SEXP r_view_new(SEXP x, SEXP from, SEXP length) {
   int64_t whole = value_of(outline)->length;
   int64_t first = Rf_isNull(from) ? 0 : as_whole(from, "from", 1, MAX_LENGTH) - 1;
   what.length = Rf_isNull(length) ? whole - first : as_whole(length, "length", 0, MAX_LENGTH);
+  long long last = first + (what.length > 0 ? what.length : 1);
   if (first > whole || first + what.length > whole)
     raise_failure(
         (failure){.group = "cuda_argument_error",
                   .r_class = "subscriptOutOfBoundsError",
                   .message = text("The view would reach element %lld, and the array has %lld.",
-                                  (long long)(first + (what.length > 0 ? what.length : 1)),
-                                  (long long)whole)});
+                                  last, (long long)whole)});
   SEXP window = PROTECT(value_new(what, sizeof(view), Rf_cons(part.array, R_NilValue)));
   ((view *)value_of(window))->offset = part.offset + (size_t)first * element_size(what.type);
   bool is_whole = Rf_isNull(from) && Rf_isNull(length);
@@ -78,4 +78,18 @@ SEXP r_view_new(SEXP x, SEXP from, SEXP length) {
 
 SEXP r_is_view(SEXP x) {
   return Rf_ScalarLogical(array_behind(x).array != x);
+}
+
+overlap array_overlap(SEXP x, SEXP y) {
+  array_part first = array_behind(x), second = array_behind(y);
+  size_t first_end = first.offset + value_bytes(array_outline(x));
+  size_t second_end = second.offset + value_bytes(array_outline(y));
+  if (array_value(first.array) != array_value(second.array) || first_end <= second.offset ||
+      second_end <= first.offset)
+    return OVERLAP_NONE;
+  return first.offset == second.offset && first_end == second_end ? OVERLAP_WHOLE : OVERLAP_PART;
+}
+
+SEXP r_array_overlap(SEXP x, SEXP y) {
+  return Rf_mkString((const char *[]){"none", "part", "whole"}[array_overlap(x, y)]);
 }

@@ -116,7 +116,7 @@ static void convert_bytes(SEXP x, int i, argument *self, const parameter *wanted
     refuse(x, i, self->given, text("It takes a raw vector of %zu bytes.", wanted->size));
 }
 
-bool array_matches(element_type held, element_type wanted) {
+static bool array_matches(element_type held, element_type wanted) {
   if (wanted == TYPE_NONE || wanted == held)
     return true;
   if (wanted == TYPE_PAIR)

@@ -25,8 +25,6 @@ typedef struct {
 
 // Such as "argument 2 of f() (int n)".
 const char *position_text(SEXP kernel_handle, int index);
-// Whether elements of one type serve as they are for a pointer to the other.
-bool array_matches(element_type held, element_type wanted);
 // Raises unless an array, which may be a view, starts at a multiple of this many bytes.
 void check_alignment(SEXP x, int alignment, const char *what);
 
@@ -34,13 +32,15 @@ void check_alignment(SEXP x, int alignment, const char *what);
 const char *number_to_parameter(SEXP given, element_type type, uint64_t bytes[2]);
 // Puts the arguments in the parameters' order, by name and then by position.
 void arguments_match(SEXP kernel_handle, argument *arguments, int count, int wanted);
-// Has R pack those that C cannot convert: lists, strings and the like. `frame` is the launcher's,
-// and `on` its stream or NULL. Returns what to protect.
-SEXP arguments_pack(SEXP kernel_handle, argument *arguments, SEXP frame, SEXP on);
+// Has R pack those that C cannot convert: lists, strings and the like. `frame` is that of the
+// launcher's call. Returns what to protect.
+SEXP arguments_pack(SEXP kernel_handle, argument *arguments, SEXP frame);
 // Converts scalars and uploads vectors. Returns what to protect while the arguments are in use.
 SEXP arguments_convert(SEXP kernel_handle, argument *arguments);
 // Evaluates the arrays, and readies those that are written.
 void arguments_prepare(argument *arguments, int count);
+// Readies the arrays inside structs and lists, for a launch on this stream.
+void arguments_bind_inner(const argument *arguments, int count, stream *queue);
 // Fills in the addresses, and the list of parameters that cuLaunchKernel() takes.
 void arguments_bind(const kernel *function, argument *arguments, stream *queue, void **parameters);
 

@@ -22,6 +22,10 @@ typedef struct {
 
 // Where the elements are: in `x` itself, or for a view in another array, after this many bytes.
 array_part array_behind(SEXP x);
+typedef enum { OVERLAP_NONE, OVERLAP_PART, OVERLAP_WHOLE } overlap;
+
+// Of two arrays or views.
+overlap array_overlap(SEXP x, SEXP y);
 // An address that lasts, for work on `queue`, or with NULL on the current stream. It enters the
 // array's device.
 CUdeviceptr array_expose(SEXP x, bool is_written, stream *queue);

@@ -90,16 +90,10 @@ void capture_launch(const launch_plan *plan, const argument *arguments) {
   UNPROTECT(1);
 }
 
-static void refuse_overlap(array_part from, array_part to, size_t bytes) {
-  size_t apart = from.offset > to.offset ? from.offset - to.offset : to.offset - from.offset;
-  if (array_value(from.array) == array_value(to.array) && apart > 0 && apart < bytes)
-    refuse_in_capture("copy between views that overlap");
-}
-
 void capture_copy(SEXP from, SEXP to) {
   size_t bytes = value_bytes(array_outline(from));
-  if (is_array(to))
-    refuse_overlap(array_behind(from), array_behind(to), bytes);
+  if (is_array(to) && array_overlap(from, to) == OVERLAP_PART)
+    raise_argument("A graph cannot copy between views that overlap. Copy by way of another array.");
   SEXP step = PROTECT(step_new((step_action){.bytes = bytes}, 2));
   step_set(step, 0, to, true);
   step_set(step, 1, from, false);

@@ -6,7 +6,7 @@
 #define CODE_ENTRIES(X) \
   X(packed_numbers, 3) \
   X(unpacked_numbers, 3) \
-  X(packed_address, 5) \
+  X(packed_address, 4) \
   X(capture_begin, 0) \
   X(capture_end, 0) \
   X(capture_is_open, 0) \

@@ -185,10 +185,8 @@ SEXP external_launch(SEXP call, SEXP op, SEXP given, SEXP frame) {
   if (on != R_NilValue || function->prints)
     stop_any_recording(function->prints ? "launches a kernel that prints" : "uses a stream");
   arguments_match(x, arguments, count, function->count);
-  PROTECT(arguments_pack(x, arguments, frame, on));
+  PROTECT(arguments_pack(x, arguments, frame));
   device_enter(dev);
-  // R has run, and may have freed it.
-  function = handle_get(x, &kernel_kind);
   SEXP together = options[OPTION_COOPERATIVE];
   launch_plan plan = {as_geometry(function, options[OPTION_N], options[OPTION_GRID],
                                   options[OPTION_BLOCK], options[OPTION_SHARED]),
@@ -202,6 +200,7 @@ SEXP external_launch(SEXP call, SEXP op, SEXP given, SEXP frame) {
   } else {
     arguments_prepare(arguments, count);
     stream *queue = on == R_NilValue ? dev->stream : handle_get(on, &stream_kind);
+    arguments_bind_inner(arguments, count, queue);
     arguments_bind(function, arguments, queue, parameters);
     if (is_recording)
       record_launch(x, &plan, arguments, parameters);

@@ -149,6 +149,10 @@ SEXP r_kernel_load(SEXP x, SEXP symbol, SEXP name, SEXP signature, SEXP prints) 
   if (device_attribute(dev, CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH))
     DRIVER(dev, cuFuncGetAttribute,
            (&self->cluster_width, CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH, self->id));
+  // Its author has chosen the size, which may be more than every GPU allows.
+  if (self->cluster_width)
+    DRIVER(dev, cuFuncSetAttribute,
+           (self->id, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1));
   UNPROTECT(1);
   return result;
 }

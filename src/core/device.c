@@ -78,6 +78,10 @@ SEXP device_to_r(const device *self) {
   return self->index == EMULATOR_INDEX ? Rf_mkString("emulator") : Rf_ScalarInteger(self->index);
 }
 
+int device_number(const device *self) {
+  return self->index == EMULATOR_INDEX ? -1 : self->index;
+}
+
 const char *device_text(const device *self) {
   return self->index == EMULATOR_INDEX ? "the emulator" : text("GPU %d", self->index);
 }

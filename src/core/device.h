@@ -32,6 +32,8 @@ device *device_chosen(void);
 // From a number, "emulator", or NULL for the current device.
 device *as_device(SEXP x);
 SEXP device_to_r(const device *self);
+// A GPU's number, or -1 for the emulator.
+int device_number(const device *self);
 const char *device_text(const device *self);
 
 // Comes before any work on a device. It checks the process, carries out queued releases, and makes

@@ -26,22 +26,26 @@ void loan_drop(loan *self) {
 }
 
 // The other library's work may still be running, on streams that we do not know.
-static void settle(loan *self) {
-  device *dev = self->memory->base.device, *previous = device_entered();
+static void wait_for_context(device *dev) {
+  device *previous = device_entered();
   if (device_enter_quietly(dev))
     TRY_DRIVER(dev, cuCtxSynchronize, ());
   if (previous && previous != dev)
     device_enter_quietly(previous);
-  self->memory->loans--;
-  loans_are_out--;
-  handle_drop(&self->memory->base);
-  R_Free(self);
 }
 
 void loans_settle(void) {
-  for (loan *each = loans_are_out ? atomic_exchange(&returned, NULL) : NULL, *next; each;
-       each = next) {
-    next = each->next_returned;
-    settle(each);
+  const device *idle = NULL;
+  loan *each = loans_are_out ? atomic_exchange(&returned, NULL) : NULL;
+  while (each) {
+    loan *next = each->next_returned;
+    if (each->memory->base.device != idle)
+      wait_for_context(each->memory->base.device);
+    idle = each->memory->base.device;
+    each->memory->loans--;
+    loans_are_out--;
+    handle_drop(&each->memory->base);
+    R_Free(each);
+    each = next;
   }
 }

@@ -143,9 +143,7 @@ static SEXP pieces_to_r(const piece *first, R_xlen_t length, double origin) {
     const device *dev = each->device;
     double numbers[] = {each->what.kind + 1,
                         each->call,
-                        !dev                                ? NA_REAL
-                        : dev->backend == &emulator_backend ? -1
-                                                            : dev->index,
+                        dev ? device_number(dev) : NA_REAL,
                         (double)each->stream,
                         fmax(each->start - origin, 0),
                         each->seconds,

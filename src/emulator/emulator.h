@@ -40,6 +40,7 @@ struct CUstream_st {
 typedef struct {
   const emulator_kernel *kernel;
   emulator_runtime *runtime;
+  emulator_runtime_2 *runtime_2;
   void **parameters;
   size_t shared_bytes;
   // A cluster of zeros is left to the kernel.

@@ -109,15 +109,14 @@ CUresult emulator_run(emulated_launch what) {
   if (!shared)
     return emulator_fail_to_map("a launch");
   emulator_runtime *runtime = launch.runtime;
-  *runtime = (emulator_runtime){.dynamic_shared = shared->start,
-                                .cooperative = launch.cooperative,
-                                .fail = fail,
-                                .refuse = refuse,
-                                .hold_pauses = trap_hold_pauses,
-                                .allow_pauses = trap_allow_pauses};
+  *runtime = (emulator_runtime){
+      .dynamic_shared = shared->start, .cooperative = launch.cooperative, .fail = fail};
+  launch.runtime_2->refuse = refuse;
+  launch.runtime_2->hold_pauses = trap_hold_pauses;
+  launch.runtime_2->allow_pauses = trap_allow_pauses;
   memcpy(runtime->grid_dim, launch.grid, sizeof launch.grid);
   memcpy(runtime->block_dim, launch.block, sizeof launch.block);
-  memcpy(runtime->cluster_dim, launch.cluster, sizeof launch.cluster);
+  memcpy(launch.runtime_2->cluster_dim, launch.cluster, sizeof launch.cluster);
   scheduler_prepare(&launch);
   if (launch.is_deferred) {
     go_on = start_grid;

@@ -11,6 +11,7 @@
 struct CUfunc_st {
   const emulator_kernel *kernel;
   emulator_runtime *runtime;
+  emulator_runtime_2 *runtime_2;
   int shared_limit;
   bool is_deferred;
 };
@@ -50,6 +51,8 @@ static CUresult load(CUmodule *module, const void *image, unsigned option_count,
   const emulator_unit *const *first = system_symbol(library, "cudar_units");
   const emulator_unit *units = first ? *first : NULL;
   emulator_runtime *runtime = system_symbol(library, "cudar_runtime");
+  static emulator_runtime_2 unread;
+  emulator_runtime_2 *runtime_2 = system_symbol(library, "cudar_runtime_2");
   unsigned count = 0;
   for (const emulator_unit *unit = units; unit; unit = unit->next)
     for (const emulator_kernel *each = unit->kernels; each->name; each++)
@@ -63,7 +66,8 @@ static CUresult load(CUmodule *module, const void *image, unsigned option_count,
   CUfunction next = (*module)->functions;
   for (const emulator_unit *unit = units; unit; unit = unit->next)
     for (const emulator_kernel *each = unit->kernels; each->name; each++)
-      *next++ = (struct CUfunc_st){each, runtime, DEFAULT_SHARED_BYTES, false};
+      *next++ = (struct CUfunc_st){each, runtime, runtime_2 ? runtime_2 : &unread,
+                                   DEFAULT_SHARED_BYTES, false};
   return CUDA_SUCCESS;
 }
 
@@ -121,11 +125,20 @@ static CUresult parameter_info(CUfunction function, size_t index, size_t *offset
   return CUDA_SUCCESS;
 }
 
+// Zeros if the kernel has no __cluster_dims__.
+static const unsigned *required_cluster(CUfunction function) {
+  static const unsigned none[3];
+  const emulator_cluster *each = function->runtime_2->required_clusters;
+  while (each && each->run != function->kernel->run)
+    each = each->next;
+  return each ? each->blocks : none;
+}
+
 static CUresult attribute_get(int *value, CUfunction_attribute attribute, CUfunction function) {
   unsigned axis = (unsigned)attribute - CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH;
   *value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? function->kernel->max_threads
            : attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES ? function->shared_limit
-           : axis < 3 ? (int)function->kernel->cluster[axis]
+           : axis < 3 ? (int)required_cluster(function)[axis]
                       : 0;
   return CUDA_SUCCESS;
 }
@@ -177,10 +190,11 @@ CUresult launch_complete(emulated_launch *what, CUfunction function) {
     return CUDA_ERROR_INVALID_VALUE;
   if (what->cooperative && (grid[0] | grid[1] | grid[2]) > 1)
     return CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
-  if (!settle_cluster(what, function->kernel->cluster))
+  if (!settle_cluster(what, required_cluster(function)))
     return CUDA_ERROR_INVALID_CLUSTER_SIZE;
   what->kernel = function->kernel;
   what->runtime = function->runtime;
+  what->runtime_2 = function->runtime_2;
   what->is_deferred = function->is_deferred;
   return CUDA_SUCCESS;
 }

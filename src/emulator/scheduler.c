@@ -165,6 +165,13 @@ ON_FIBER static const emulator_exchange *exchange(unsigned mask, unsigned long l
   return wait_at(line, mask, value)->result;
 }
 
+ON_FIBER static const unsigned long long *exchange_1(unsigned mask, unsigned long long value,
+                                                     int line, unsigned *present) {
+  const emulator_exchange *result = exchange(mask, value, line);
+  *present = result->present;
+  return result->values;
+}
+
 ON_FIBER static void run_threads(void) {
   int fiber = newest_fiber;
   while (started_count < thread_count) {
@@ -192,7 +199,8 @@ void scheduler_prepare(const emulated_launch *what) {
   launch = what;
   runtime = launch->runtime;
   runtime->barrier = barrier;
-  runtime->exchange = exchange;
+  runtime->exchange_1 = exchange_1;
+  launch->runtime_2->exchange = exchange;
   thread_count = 0;
   for (unsigned z = 0; z < launch->block[2]; z++)
     for (unsigned y = 0; y < launch->block[1]; y++)

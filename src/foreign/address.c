@@ -16,10 +16,6 @@ void foreign_note(const device *dev) {
   has_foreign_writers[dev->index] = true;
 }
 
-int foreign_device_number(const device *dev) {
-  return dev->backend == &emulator_backend ? -1 : dev->index;
-}
-
 // Addresses have fewer than 53 bits, so a double holds one.
 SEXP r_foreign_address(SEXP x) {
   foreign_admit();

@@ -3,8 +3,8 @@
 
 #include "core/device.h"
 
-enum { DL_CPU = 1, DL_CUDA = 2, DL_CUDA_MANAGED = 13 };
-enum { DL_INT = 0, DL_UINT = 1, DL_FLOAT = 2, DL_BFLOAT = 4, DL_COMPLEX = 5, DL_BOOL = 6 };
+enum { DL_CPU = 1, DL_CUDA = 2, DL_CUDA_HOST = 3, DL_CUDA_MANAGED = 13 };
+enum { DL_INT = 0, DL_UINT = 1, DL_FLOAT = 2, DL_COMPLEX = 5, DL_BOOL = 6 };
 
 typedef struct {
   void *data;
@@ -37,5 +37,3 @@ SEXP tensor_to_array(dl_managed *tensor);
 void foreign_admit(void);
 // Comes once it may keep the address, and write there.
 void foreign_note(const device *dev);
-// A GPU's number, or -1 for the emulator.
-int foreign_device_number(const device *dev);

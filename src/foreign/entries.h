@@ -9,6 +9,7 @@
   X(foreign_wait, 1) \
   X(tensor_lend, 1) \
   X(tensor_adopt, 2) \
+  X(tensor_upload, 3) \
   X(tensor_describe, 1)
 
 FOREIGN_ENTRIES(DECLARE_ENTRY)

@@ -62,7 +62,7 @@ static dl_managed *lend(SEXP ready) {
 
   const value *held = value_of(array_outline(x));
   SEXP dim = array_dim(x);
-  int rank = Rf_isNull(dim) ? 1 : LENGTH(dim), number = foreign_device_number(dev);
+  int rank = Rf_isNull(dim) ? 1 : LENGTH(dim), number = device_number(dev);
   const int *extents = Rf_isNull(dim) ? NULL : INTEGER(dim);
   uint8_t code = Rf_asLogical(list_get(ready, "is_bool")) ? DL_BOOL : codes[held->type];
   lent_tensor *self =

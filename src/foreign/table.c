@@ -22,7 +22,7 @@ static cudar_array described(SEXP x, bool is_written) {
                        .length = held->length,
                        .rank = Rf_length(dim),
                        .dim = Rf_isNull(dim) ? NULL : INTEGER(dim),
-                       .device = foreign_device_number(dev),
+                       .device = device_number(dev),
                        .stream = dev->stream->id};
 }
 
@@ -55,7 +55,7 @@ static const device *entered_device(void) {
 }
 
 static int current_device(void) {
-  return foreign_device_number(entered_device());
+  return device_number(entered_device());
 }
 
 static CUstream current_stream(void) {
@@ -73,12 +73,16 @@ static void check(cudar_library library, int status, const char *routine) {
   if ((unsigned)library > CUDAR_CUFFT || status < 0)
     raise_argument(
         text("check() takes a cudar_library and its status, not %d and %d.", (int)library, status));
-  if (library == CUDAR_RUNTIME && !status_poisons(status))
-    raise_failure((failure){.status_type = ENUM_cudaError_t, .status = status, .routine = routine});
+  // Only a GPU that is in use can be asked why, or be spoiled.
+  bool is_runtime = library == CUDAR_RUNTIME;
+  if (!nvidia_backend.started || (is_runtime && !status_poisons(status)))
+    raise_failure((failure){.status_type = is_runtime ? ENUM_cudaError_t
+                                                      : api_libraries[ids[library]].status_type,
+                            .status = status,
+                            .routine = routine});
   // A fatal error keeps the name, and a symbol's lasts.
   const char *name = routine && *routine ? CHAR(PRINTNAME(Rf_install(routine))) : NULL;
-  status_raise(device_chosen() ? device_chosen()->backend : &nvidia_backend, ids[library], name,
-               status, NULL, NULL);
+  status_raise(&nvidia_backend, ids[library], name, status, NULL, NULL);
 }
 
 static const cudar_table *find_table(int version) {

@@ -92,6 +92,7 @@ test_that("a view keeps its array alive, until that is freed", {
   expect_error(views[[2]][], class = "cuda_handle_error")
   expect_error(sprintf("%f", views[[2]]), class = "cuda_handle_error")
   expect_error(fill(views[[2]], 0), class = "cuda_handle_error")
+  expect_output(print(unserialize(serialize(views[[2]], NULL))), "freed")
 })
 
 test_that("a graph works on views", {

@@ -89,3 +89,21 @@ test_that("it needs nothing from NVIDIA, and its own Philox is cuRAND's", {
   generator <- curand_generator("philox", seed = 2^40 + 1)
   expect_equal(alone[[1]], c(curand_normal(generator, 6)[], curand_normal(generator, 2e5, 1, 2)[]))
 })
+
+# Release 0.1.0 saved these from one source, which has `struct P { int a; float b; }`, a variable
+# `calls` that count() raises, and total(P p, double *x), which shuffles. Never write them again.
+test_that("images and kernels of format 1 still run", {
+  skip_if(!grepl("^x86_64.*linux", R.version$platform), "they hold code for Linux on x86-64")
+  local_emulator()
+  saved <- readRDS(test_path("fixtures", "code-1.rds"))
+  p <- c(writeBin(1L, raw()), writeBin(0.5, raw(), size = 4))
+  new <- cuda_compile(saxpy_code, options = "-rdc=true")
+  for (image in list(saved$image, saved$piece, cuda_link(saved$piece, new))) {
+    module <- cuda_module(image = image)
+    expect_identical(module$total(p, c(0, 0), .block = 2), c(2.5, 1.5))
+    module$count(.block = 3)
+    expect_identical(cuda_global(module, "calls"), 3L)
+  }
+  expect_identical(module$saxpy(1, 2, 3, 4, .n = 1), 10)
+  expect_identical(saved$kernel(list(a = 1, b = 2), c(0, 0), .block = 2), c(4, 3))
+})

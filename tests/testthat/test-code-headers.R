@@ -90,10 +90,13 @@ test_that("NVRTC takes every header with no toolkit's beside it, in each standar
     logs = vapply(c(14, 17, 20), function(year) {
       attr(cuda_compile(.(code), arch = "sm_80", options = paste0("-std=c++", year)), "log")
     }, ""),
-    half = catch(cuda_compile("#include <cuda_fp16.h>", arch = "sm_80"))
+    half = withr::with_options(
+      list(cudar.nvcc = FALSE), catch(cuda_compile("#include <cuda_fp16.h>", arch = "sm_80"))
+    )
   ))
   expect_identical(run$value$logs, character(3))
   expect_s3_class(run$value$half, "cuda_compile_error")
+  expect_match(conditionMessage(run$value$half), "one of the CUDA toolkit's headers")
 })
 
 test_that("NVRTC takes the headers before and after the toolkit's", {

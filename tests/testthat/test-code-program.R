@@ -203,7 +203,7 @@ test_that("nvcc takes what NVRTC cannot, and no shell reads the user's text", {
   kernels <- attr(image, "kernels")
   expect_setequal(kernel_names(kernels), c("add", "clear<float>"))
   expect_identical(kernels$add$types, c("Pair", "double*"))
-  expect_identical(kernels$add$layouts$Pair$offsets, c(0, 8))
+  expect_identical(kernels$add$layouts$Pair$starts, c(0, 8))
   expect_identical(attr(image, "variables")$level$type, "float")
   skip_without_gpu("the emulator runs no GPU's code")
   module <- cuda_module(file = path, define = define, name = "clear<int>")
@@ -227,4 +227,80 @@ test_that("what the emulator lets pass, NVRTC refuses with no GPU", {
   code <- "int one() { return 1; }\n__global__ void f(int *x) { *x = one(); }"
   expect_identical(with_cuda_device("emulator", cuda_kernel(code)(0, .block = 1)), 1L)
   expect_error(gpu_kernels(code), "Mark it __device__", class = "cuda_compile_error")
+})
+
+# Each is a program whose kernel k() must store this number.
+styles <- list(
+  "9" = c(
+    "#include <cuda.h>", "#if CUDA_VERSION >= 12000 && CUDART_VERSION >= 12000", "#define V 9",
+    "#endif"
+  ),
+  "222" = c(
+    "template <class T> __device__ int f() { return 111; }",
+    "template <> __device__ int f<float>() { return 222; }", "#define V f<float>()"
+  ),
+  "102" = c(
+    "enum Mode { A = 1, B };",
+    "constexpr int operator+(Mode a, Mode b) { return 100 * a + (int)b; }",
+    "constexpr int V = A + B;"
+  ),
+  "5" = c(
+    "#define PACKED _Pragma(\"pack(push, 1)\")", "PACKED", "struct Unused { int a; };",
+    "struct S { char c; int i; };", "_Pragma(\"pack(pop)\")", "#define V sizeof(S)"
+  ),
+  "6" = c("const double HALF = 3.0;", "static const double V = 2 * HALF;"),
+  "7" = c(
+    "#define BEGIN namespace inner {", "#define END }", "#define NS inner", "BEGIN",
+    "const int V = 7;", "END", "using namespace NS;"
+  ),
+  "8" = c(
+    "#if 0", "void old() {", "#endif", "#ifdef A", "int run(int argc) {", "#else", "int run() {",
+    "#endif", "cudaDeviceSynchronize(); }", "const int V = 8;"
+  ),
+  "4" = c(
+    "#define WRAP(T) void run_##T(T *x) { cudaFree(x); }", "WRAP(int)",
+    "int run() try { return 0; } catch (...) { return 1; }",
+    "struct Plan { cudaStream_t stream; u_int32_t n; };",
+    "__device__ int size() { register int n = sizeof(Plan().n); return n; }", "#define V size()"
+  )
+)
+
+test_that("the device part means what the whole program does", {
+  withr::local_options(cudar.nvcc = FALSE)
+  launch <- "int main() { k<<<1, 1>>>(0); }"
+  for (value in names(styles)) {
+    code <- c(styles[[value]], "__global__ void k(int *x) { *x = V; }", launch)
+    expect_identical(cuda_kernel(code)(0, .block = 1), as.integer(value))
+    if (!is.na(library_report("NVRTC")$version)) {
+      ptx <- as.character(cuda_compile(code, arch = "sm_80", output = "ptx"))
+      expect_match(ptx, sprintf("%%r\\d+, %s;", value))
+    }
+  }
+})
+
+test_that("a specialization with no __device__ is not left out", {
+  code <- c(
+    "template <class T> __device__ int f() { return 111; }",
+    "template <> int f<float>() { return 222; }",
+    "__global__ void k(int *x) { *x = f<float>(); }", "int main() { k<<<1, 1>>>(0); }"
+  )
+  expect_identical(with_cuda_device("emulator", cuda_kernel(code)(0, .block = 1)), 222L)
+})
+
+test_that("a template whose launch is not plain needs a name, and says so", {
+  withr::local_options(cudar.nvcc = FALSE)
+  code <- "
+    const int B = 8;
+    template <int N> __global__ void shadowed(int *x) { *x = N; }
+    template <int N, class T> __global__ void deduced(T *x) { *x = N; }
+    __global__ void other() {}
+    int main() { const int B = 16; shadowed<B><<<1, 1>>>(0); LAST }"
+  for (last in c("", "deduced<64><<<1, 1>>>((float *)0);")) {
+    module <- cuda_module(sub("LAST", last, code))
+    expect_identical(names(module), "other")
+  }
+  expect_output(print(module), "shadowed<...>: a template", fixed = TRUE)
+  expect_refused(module$deduced, "deduced\\(\\) is a template")
+  module <- cuda_module(sub("LAST", "", code), name = "deduced<3, float>")
+  expect_identical(module$deduced(0, .block = 1), 3)
 })

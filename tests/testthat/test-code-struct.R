@@ -55,6 +55,12 @@ records <- cuda_module("
   }
   __global__ void scale(Matrix m) { if (threadIdx.x < m.rows) m.elements[threadIdx.x] *= *m.scale; }
   __global__ void odd(Flags f, Either e, Secret s, int *out) { *out = f.b + e.i + s.shown; }
+  __global__ void both(bool *out, bool *in) { out[0] = !in[0]; }
+  #define FIELD(type, name) type name
+  struct Mixed { double *out; double from[2]; int n; FIELD(int, count); };
+  __global__ void mixed(Mixed m) { *m.out = m.from[1] + m.count; }
+  struct Counts { unsigned a, b; };
+  __global__ void counts(Counts *c) { c->b = c->a; }
   __global__ void scratch(Either *x) { x->i = 0; }")
 
 particles <- function() {
@@ -101,8 +107,10 @@ test_that("a module's struct is set and read as a list", {
     tolerance = 1e-7
   )
   favourites <- cuda_global(records, "favourites", "list")
-  shown <- c("name", "position", "counts", "alive")
+  shown <- c("name", "counts", "alive")
   expect_identical(as.list(favourites[shown]), as.list(particles()[shown]))
+  expect_identical(favourites$position, cbind(x = c(1, 4), y = c(2, 5), z = c(3, 6)))
+  expect_identical(favourites$mode, c("OFF", "BOTH"))
   expect_type(cuda_global(records, "settings"), "raw")
 })
 
@@ -185,7 +193,7 @@ test_that("halves are rounded once, on the host and on the device alike", {
 })
 
 test_that("every 16-bit float comes back as it went", {
-  at <- list(label = "x", device = cuda_device())
+  at <- list(label = "x", launch = new.env())
   bits <- writeBin(0:65535, raw(), size = 2)
   for (type in c("half", "bfloat16")) {
     x <- .Call(C_unpacked_numbers, bits, type, FALSE)
@@ -266,4 +274,73 @@ test_that("layouts are kept by an image and through a link, and are the same for
 
 test_that("an unknown option is named", {
   expect_refused(records$flip(TRUE, .blocks = 1), "`.blocks` is no option")
+})
+
+test_that("names decide the order of a vector type's numbers", {
+  first_y <- function(points) records$vectors(1:3, 0, 0, numeric(4), points, .block = 1)
+  expect_identical(
+    first_y(cbind(z = 1:2, y = 3:4, x = 5:6)), cbind(z = c(1, 2), y = c(3, 4), x = c(5, 6))
+  )
+  expect_identical(
+    first_y(rbind(y = c(1, 2), x = 3:4, z = 5:6)), rbind(y = c(1, 4), x = c(3, 4), z = c(5, 6))
+  )
+  expect_identical(records$floats(rbind(b = 1:2, a = 3:4), 0, .block = 1), 4)
+  expect_identical(
+    records$wide(c(w = 0, z = 2, y = 3, x = 4), .block = 1), c(w = 1, z = 2, y = 3, x = 4)
+  )
+  moved <- particles()
+  colnames(moved$position) <- c("z", "y", "x")
+  expect_identical(records$step(moved, .block = 2)$position[, "z"], c(2, 24))
+  on_device <- cuda_array(rbind(y = 1:2, x = 3:4, z = 5:6), "float")
+  expect_warning(first_y(on_device), "by position", class = "cuda_layout_warning")
+  expect_warning(first_y(numeric(7)), "lacks some", class = "cuda_layout_warning")
+})
+
+test_that("C packs a plain list as R does", {
+  plain <- list(c = 1, i = -7)
+  for (p in list(plain, rev(plain), structure(plain, class = "padded"), unlist(plain))) {
+    expect_identical(records$read(settings, p, numeric(6), .block = 1)[5], -7)
+  }
+  read <- function(...) records$read(settings, list(...), numeric(6), .block = 1)
+  expect_refused(read(c = 1, i = NA), "no NA")
+  expect_refused(read(c = 1, j = 1), "no member")
+  expect_refused(read(c = 1, c = 1), "names")
+  expect_refused(read(c = 300, i = 1), "cannot hold")
+  expect_refused(records$step(c("a", "b"), .block = 1), "data frame")
+})
+
+test_that("a column comes back in the type of its member", {
+  skip_if_not_installed("bit64")
+  x <- particles()
+  x$mass <- bit64::as.integer64(c(5, 6))
+  expect_identical(records$step(x, .block = 2)$mass, c(5, 6))
+})
+
+test_that("whole numbers of another type go as they are, with a warning", {
+  x <- cuda_array(c(7L, 0L))
+  expect_warning(records$counts(x, .block = 1), class = "cuda_layout_warning")
+  expect_identical(x[], c(7L, 7L))
+})
+
+test_that("one array for two narrow pointers keeps the write", {
+  x <- cuda_array(c(FALSE, FALSE, FALSE))
+  records$both(x, x, .block = 1)
+  expect_identical(x[], c(TRUE, FALSE, FALSE))
+  expect_refused(records$both(x, cuda_view(x, 2), .block = 1), "overlaps")
+  records$both(cuda_view(x, 3), cuda_view(x, 2, 1), .block = 1)
+  expect_identical(x[], c(TRUE, FALSE, TRUE))
+})
+
+test_that("a view that one member reads shows what another has written", {
+  x <- cuda_array(c(1, 2, 3))
+  view <- cuda_view(x, 1, 2)
+  records$mixed(list(out = x, from = view, n = 0, count = 10), .block = 1, .stream = cuda_stream())
+  expect_identical(list(x[], view[]), list(c(12, 2, 3), c(12, 2)))
+})
+
+test_that(".cuda() returns what a kernel writes to a data frame", {
+  expected <- records$step(particles(), .block = 2)
+  expect_identical(.cuda(records$step, p = particles(), blockDim = 2), expected)
+  expect_identical(.cuda(records$step, p = particles(), blockDim = 2, outputs = "p"), expected)
+  expect_identical(.cuda(records$read, settings, padded, numeric(6), blockDim = 1)[5], -7)
 })

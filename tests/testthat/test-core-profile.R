@@ -288,6 +288,7 @@ test_that("a profile prints a summary, and its parts are plain data frames", {
   expect_identical(utils::capture.output(print(profile, n = 2)), c(
     "<cuda_profile> 4 pieces of work in 2 s",
     "By kind: compile 1.5 s, kernel 12.5 ms, copy 20 us",
+    "At least 487 ms went to R's own code and to loading.",
     "",
     "   time  count      bytes  kind     name  call",
     "  1.5 s      1  100 bytes  compile  k     cuda_kernel(code)",

@@ -137,6 +137,10 @@ test_that("NumPy reads an array anywhere, and its own arrays come to any device"
     list(c(FALSE, TRUE), c(TRUE, TRUE))
   )
   expect_identical(cuda_array(np$array(m), "float")[], m)
+  long <- python_module("builtins")$eval(
+    "np.array([[2**53 + 1, 0], [2**53 + 3, 0]])[::-1, 0]", reticulate::py_dict("np", list(np))
+  )
+  expect_identical(as.character(cuda_array(long)[]), c("9007199254740995", "9007199254740993"))
 })
 
 test_that("each side waits for the other's work, on any stream", {

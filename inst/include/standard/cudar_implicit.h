@@ -13,3 +13,12 @@
 
 // nvcc has only the signed types. The rest come with <cuda.h> and most headers for the host.
 #include "cstdint"
+
+// C++17 has dropped it, and nvcc only warns.
+#define register
+
+#ifdef __CUDAR_EMULATOR__
+// A struct that kernels take may keep these for the host.
+typedef struct CUstream_st *cudaStream_t;
+typedef struct CUevent_st *cudaEvent_t;
+#endif

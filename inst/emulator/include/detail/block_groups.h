@@ -19,7 +19,7 @@ inline dim3 thread_among(dim3 block) {
   dim3 first = times(block, blockDim);
   return {first.x + threadIdx.x, first.y + threadIdx.y, first.z + threadIdx.z};
 }
-inline dim3 cluster_size() { return *(const dim3 *)cudar_runtime.cluster_dim; }
+inline dim3 cluster_size() { return *(const dim3 *)cudar_runtime_2.cluster_dim; }
 
 } // namespace cudar_emulator
 
@@ -92,7 +92,7 @@ struct cluster_group : cudar_block_group<cluster_group> {
 private:
   static void need_one_block(int line, const char *file) {
     if (num_blocks() > 1)
-      cudar_runtime.refuse("run the blocks of a cluster side by side", file, line);
+      cudar_runtime_2.refuse("run the blocks of a cluster side by side", file, line);
   }
 };
 
