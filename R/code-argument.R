@@ -4,8 +4,9 @@
 # launch returns something for it, whether that comes to the host, and a function that gives it.
 # `at` is list(label, device, launch), and has no device where no pointer can be passed.
 
-# C calls this. `launch` is an environment for all the arguments: `inner` lists the arrays whose
-# addresses are in their bytes, and `narrowed` the copies that they have made.
+# C calls this. `launch` is an environment for all the arguments: `inner` chains the arrays whose
+# addresses are in their bytes, as list(array, is_written, earlier), and `narrowed` lists the copies
+# that they have made.
 pack_argument <- function(state, index, x, label, device, launch) {
   if (inherits(x, "cuda_followed")) {
     sent <- pack_argument(state, index, x[[1]]$value, label, device, launch)
@@ -195,7 +196,7 @@ pack_pointer <- function(layout, x, at) {
   }
   inner <- sent_pointer(layout, x, at)
   address <- .Call(C_packed_address, inner$sent, !layout$is_const, layout$of$alignment, at$label)
-  at$launch$inner <- c(at$launch$inner, list(list(inner$sent, !layout$is_const)))
+  at$launch$inner <- list(inner$sent, !layout$is_const, at$launch$inner)
   unpack <- function(bytes) if (inner$is_output) inner$result() else x
   new_packed(address, unpack, inner$is_output, inner$is_output && inner$downloads)
 }

@@ -73,7 +73,7 @@ static bool pack_field(char *to, SEXP x, element_type type, double count) {
   return true;
 }
 
-// The usual struct is a list of plain numbers, and R would take fifty times as long as the launch.
+// The usual struct is a list of plain numbers, and R would take thirty times as long as the launch.
 // This gives NULL for any other, and for every error.
 static SEXP plain_struct(SEXP given, SEXP fields, size_t size) {
   SEXP names = list_get(fields, "names");
@@ -134,10 +134,8 @@ void arguments_bind_inner(const argument *arguments, int count, stream *queue) {
   SEXP inner = R_NilValue;
   for (const argument *each = arguments; each < arguments + count; each++)
     inner = each->packing ? list_get(each->packing, "inner") : inner;
-  for (R_xlen_t k = 0; k < Rf_xlength(inner); k++) {
-    SEXP pair = VECTOR_ELT(inner, k);
-    array_expose(VECTOR_ELT(pair, 0), Rf_asLogical(VECTOR_ELT(pair, 1)), queue);
-  }
+  for (; inner != R_NilValue; inner = VECTOR_ELT(inner, 2))
+    array_expose(VECTOR_ELT(inner, 0), Rf_asLogical(VECTOR_ELT(inner, 1)), queue);
 }
 
 // The bytes of an R vector's elements as this type.

@@ -1,7 +1,11 @@
 # The exchange with Python: CuPy and PyTorch on a GPU, and NumPy on the emulator.
 
+# Left to itself, reticulate might download a Python.
+withr::local_envvar(RETICULATE_PYTHON = Sys.getenv("RETICULATE_PYTHON", Sys.which("python3")))
+
 python_module <- function(name) {
   skip_if_not_installed("reticulate")
+  skip_if(Sys.getenv("RETICULATE_PYTHON") == "", "needs Python")
   skip_if_not(reticulate::py_module_available(name), paste("needs Python's", name))
   reticulate::import(name, convert = FALSE)
 }
