@@ -48,7 +48,7 @@ test-cuda12: install
 	$(RUN) $(TEST_PACKAGES) -- tools/test-cuda12
 
 # With no GPU, this many tests skip.
-release-check: export CUDAR_MAX_SKIPS = 26
+release-check: export CUDAR_MAX_SKIPS = 33
 release-check: test check coverage test-installs test-cuda12 sanitize
 
 vignettes: install

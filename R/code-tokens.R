@@ -30,8 +30,10 @@ without <- function(text, pattern) {
   blanked(text, matched_bytes(text, pattern))
 }
 
+# One that ends its line needs no blanks, which would slow every later step.
 without_comments <- function(code) {
-  without(code, comments)
+  last_in_line <- paste0("//[^\n\\\\]*+(?=\n)|(?:", comments, ")(*SKIP)(*FAIL)")
+  without(gsub(last_in_line, "", code, perl = TRUE, useBytes = TRUE), comments)
 }
 
 # Only the code, from text that has no comments.
