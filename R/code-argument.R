@@ -152,7 +152,7 @@ sent_narrowed <- function(x, type, is_written, at) {
 
 # All that a pointer to `of` leads to, from host data.
 pack_target <- function(of, x, at) {
-  is_numbers <- is.atomic(x) && !is.character(x) && !is.factor(x)
+  is_numbers <- is.atomic(x) && !is_words(x)
   if (is_one_record(of, x)) {
     pack_one(of, x, at)
   } else if (isTRUE(of$is_char) && is.character(x)) {

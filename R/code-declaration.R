@@ -64,6 +64,14 @@ find_kernels <- function(code) {
   kernels
 }
 
+template_names <- function(kernels) {
+  kernel_names(Filter(function(kernel) kernel$is_template, kernels))
+}
+
+kernels_in <- function(texts) {
+  do.call(c, lapply(texts, find_kernels))
+}
+
 # A list of one kernel, or of none if the text only declares it.
 read_kernel_declaration <- function(text, scopes) {
   instantiates <- grepl("^\\s*template\\s+[^<\\s]", text, perl = TRUE)
@@ -103,9 +111,9 @@ parameter_name <- function(declaration) {
   if (name %in% type_words) "" else name
 }
 
-# No compiler reports the names of parameters, so they come from masked source, where it is clear.
-name_parameters <- function(kernels, texts) {
-  declared <- do.call(c, lapply(texts, find_kernels))
+# No compiler reports the names of parameters, so they come from those `declared`, where it is
+# clear.
+name_parameters <- function(kernels, declared) {
   bare <- function(kernel) sub(".*::", "", sub("\\s*<.*", "", kernel$name))
   lapply(kernels, function(kernel) {
     fits <- function(other) {

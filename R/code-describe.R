@@ -33,7 +33,8 @@ gpu_image <- function(result, probe, source, folders, arch, output, compiler) {
 
 # `layout_bytes(source)` compiles a source, and gives bytes that hold its `cudar_layouts`.
 described_image <- function(image, kernels, variables, source, texts, layout_bytes) {
-  kernels <- name_parameters(kernels, texts)
+  declared <- kernels_in(texts)
+  kernels <- name_parameters(kernels, declared)
   bases <- lapply(kernels, function(kernel) {
     vapply(kernel$types, function(type) read_type(type)$base, "", USE.NAMES = FALSE)
   })
@@ -47,13 +48,12 @@ described_image <- function(image, kernels, variables, source, texts, layout_byt
     image,
     kernels = Map(with_layouts, kernels, bases),
     variables = lapply(variables, function(x) with_layouts(x, x$base)),
-    templates = if (!isTRUE(source$is_own)) templates_without_instance(kernels, texts)
+    templates = if (!isTRUE(source$is_own)) templates_without_instance(kernels, declared)
   )
 }
 
-templates_without_instance <- function(kernels, texts) {
-  declared <- Filter(function(kernel) kernel$is_template, do.call(c, lapply(texts, find_kernels)))
-  left <- setdiff(kernel_names(declared), sub("\\s*<.*", "", kernel_names(kernels)))
+templates_without_instance <- function(kernels, declared) {
+  left <- setdiff(template_names(declared), sub("\\s*<.*", "", kernel_names(kernels)))
   if (length(left) > 0) left
 }
 
@@ -93,7 +93,7 @@ probe_signatures <- function(kernels, texts, ask) {
 
 # An extern "C" kernel inside a namespace has a bare symbol.
 qualified_name <- function(name, texts) {
-  names <- kernel_names(do.call(c, lapply(texts, find_kernels)))
+  names <- kernel_names(kernels_in(texts))
   c(names[endsWith(names, paste0("::", name))], name)[1]
 }
 

@@ -108,7 +108,7 @@ device_text <- function(text, declarations, words) {
 # The attribute `is_complete` is FALSE if a template is launched in any other way.
 launched_templates <- function(bare, global_names) {
   code <- masked(paste(unlist(bare), collapse = "\n"))
-  templates <- kernel_names(Filter(function(kernel) kernel$is_template, find_kernels(code)))
+  templates <- template_names(find_kernels(code))
   launch <- "\\b\\w++\\s*+(<(?:[^<>;{}]++|(?1))*+>)?(?=\\s*<\\s*<\\s*<)"
   launches <- unique(all_matches(code, launch))
   which <- match(sub("\\W.*", "", launches), sub(".*::", "", templates))

@@ -29,6 +29,10 @@ inside <- function(at, part) {
   at
 }
 
+is_words <- function(x) {
+  is.character(x) || is.factor(x)
+}
+
 # One value of a type.
 pack_one <- function(layout, x, at) {
   if (layout$kind == "pointer") {
@@ -122,7 +126,7 @@ pack_array <- function(layout, x, at) {
     return(pack_text(x, layout$size, at))
   }
   count <- uniform_count(layout)
-  is_numbers <- is.atomic(x) && !is.character(x) && !is.factor(x)
+  is_numbers <- is.atomic(x) && !is_words(x)
   if (is_numbers && length(dim(x)) > 1 && identical(as.double(dim(x)), extents_of(layout))) {
     packed_as(pack_parts(aperm(host_value(x)), layout, at), aperm)
   } else if (is_numbers && length(dim(x)) < 2 && count > 0 && count_of(x) == count) {
@@ -141,7 +145,7 @@ extents_of <- function(layout) {
 # A value for each element or row of `x`.
 pack_many <- function(layout, x, at) {
   x <- host_value(x)
-  is_text <- is.character(x) || is.factor(x)
+  is_text <- is_words(x)
   if (is.data.frame(x) && layout$kind == "record") {
     pack_rows(layout, x, at)
   } else if (is.list(x) && !is.data.frame(x)) {

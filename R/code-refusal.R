@@ -1,8 +1,12 @@
 # Says why every attempt at a source has failed, and what to do.
 
+first_error <- function(log) {
+  strtrim(c(from_first_error(log), "")[1], 300)
+}
+
 # A name that the compiler misses, and that was left out as the host's.
 host_function_hint <- function(log, part) {
-  missed <- intersect(part$functions, identifiers(c(from_first_error(log), "")[1]))
+  missed <- intersect(part$functions, identifiers(first_error(log)))
   if (length(missed) > 0 && has_match(log, "is undefined|not declared|undeclared")) {
     sprintf("%s() is host code. Mark it __device__ for a kernel to call it.", missed[1])
   }
@@ -30,13 +34,12 @@ missing_header_hint <- function(header) {
 
 # `last` is nvcc's failure, or NULL if there is no nvcc.
 explain_for_gpu <- function(failure, source, part, last) {
-  first_line <- function(log) c(from_first_error(log), "")[1]
-  place <- function(log) sub(": .*", "", first_line(log))
+  place <- function(log) sub(": .*", "", first_error(log))
   has_host_code <- length(part$functions) > 0 || has_match(failure$log, "JIT mode")
   hints <- c(
     host_function_hint(failure$log, part), missing_header_hint(missing_header(failure$log)),
     if (!is.null(last) && place(last$log) != place(failure$log)) {
-      paste("nvcc refuses it too:", strtrim(first_line(last$log), 300))
+      paste("nvcc refuses it too:", first_error(last$log))
     } else if (is.null(last) && has_host_code) {
       paste(
         "NVRTC compiles only device code, and nvcc is not at hand. If that line is valid CUDA, put",
@@ -57,7 +60,7 @@ explain_for_emulator <- function(failure, source, part, last) {
     name <- if (startsWith(header, "cub/")) "CUB" else sprintf("<%s>", header)
     stop_beyond_emulator(sprintf("does not have %s.", name), log)
   }
-  first <- strtrim(c(from_first_error(log), "")[1], 300)
+  first <- first_error(log)
   is_hardware <- has_match(first, "\\b(tex[123]D|surf[123]D|cuda(Texture|Surface)Object_t|wmma)")
   if (is_hardware || nvrtc_accepts(source)) {
     stop_beyond_emulator(paste0("lacks something that this code uses:\n", first), log)

@@ -5,18 +5,16 @@
 declarations_of <- function(code) {
   bytes <- charToRaw(code)
   is_any <- function(characters) bytes %in% charToRaw(characters)
-  opens <- is_any("{(")
-  depth <- cumsum(opens - is_any("})"))
   marks <- which(is_any(";{}"))
   # A closing brace has the depth of what is around it.
-  levels <- depth[marks] - opens[marks]
+  levels <- bracket_depths(bytes)[marks] - is_any("{")[marks]
   at_level <- split(marks, levels)
-  solid <- which(!is_any(" \t\r\n\f"))
+  is_space <- is_any(" \t\r\n\f")
   text <- list(bytes = bytes, marks = function(level, from, to) {
     found <- at_level[[as.character(level)]]
     found[found >= from & found <= to]
   })
-  text$next_solid <- solid[cumsum(!is_any(" \t\r\n\f")) + is_any(" \t\r\n\f")]
+  text$next_solid <- which(!is_space)[cumsum(!is_space) + is_space]
   declarations_between(text, 1, length(bytes), 0)
 }
 

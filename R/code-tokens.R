@@ -54,6 +54,11 @@ has_match <- function(text, pattern) {
   grepl(pattern, text, perl = TRUE, useBytes = TRUE)
 }
 
+# How many braces and parentheses are open after each byte.
+bracket_depths <- function(bytes) {
+  cumsum((bytes %in% charToRaw("{(")) - (bytes %in% charToRaw("})")))
+}
+
 # The bytes of `bare` code to hide so that its brackets pair up whichever way an #if goes: what is
 # under #if 0, and all but the first of branches that leave brackets open. `text` has the
 # directives.
@@ -61,8 +66,7 @@ unpaired_branches <- function(text, bare) {
   pattern <- "(?m)^[ \t]*#[ \t]*\\K(if[ \t]+0\\b(?=[ \t\r]*$)|if|el|endif)"
   found <- gregexpr(pattern, text, perl = TRUE, useBytes = TRUE)
   words <- regmatches(text, found)[[1]]
-  bytes <- charToRaw(bare)
-  depth <- cumsum((bytes %in% charToRaw("{(")) - (bytes %in% charToRaw("})")))
+  depth <- bracket_depths(charToRaw(bare))
   open <- hidden <- list()
   for (k in seq_along(words)) {
     last <- length(open)

@@ -170,6 +170,10 @@ SEXP array_outline(SEXP x) {
   return !holder ? NULL : is_view(holder) ? holder_value(holder) : checked_value(x, holder);
 }
 
+bool array_is_view(SEXP x) {
+  return is_view(array_holder(x));
+}
+
 array_part array_behind(SEXP x) {
   SEXP holder = array_holder(x), held = holder_value(holder);
   return is_view(holder) ? (array_part){view_array(held), view_offset(held)} : (array_part){x, 0};

@@ -15,6 +15,7 @@ int64_t array_length(SEXP x);
 bool is_sparse(SEXP x);
 // A quick test, which an array that was read from a file may fail.
 bool has_only_our_class(SEXP x);
+bool array_is_view(SEXP x);
 // Whether `x` has a class that is neither ours nor a subclass of it.
 bool has_other_class(SEXP x);
 // Gives a new array those attributes of `model` that are not its shape.

@@ -93,14 +93,14 @@ static void copy_from_array(SEXP from, SEXP to) {
                    value_device(array_outline(from)) == value_device(array_outline(to));
   SEXP copy = PROTECT(is_direct ? R_NilValue : array_value(from));
   array_prepare_write(to);
-  bool was_copied = !is_direct && array_behind(from).array != from;
+  bool was_copied = !is_direct && array_is_view(from);
   copy_bytes(was_copied ? (place){copy, 0} : place_of(from), place_of(to),
              value_bytes(array_outline(to)));
   UNPROTECT(1);
 }
 
 SEXP r_copy_into(SEXP from, SEXP to) {
-  if (array_behind(to).array != to || (is_array(from) && array_behind(from).array != from))
+  if (array_is_view(to) || (is_array(from) && array_is_view(from)))
     stop_any_recording("uses a view");
   const value *held = value_of(array_outline(to));
   check_fills(from, held->type, held->length, "`from`", "`to`");

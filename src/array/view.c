@@ -77,7 +77,7 @@ SEXP r_view_new(SEXP x, SEXP from, SEXP length) {
 }
 
 SEXP r_is_view(SEXP x) {
-  return Rf_ScalarLogical(array_behind(x).array != x);
+  return Rf_ScalarLogical(array_is_view(x));
 }
 
 overlap array_overlap(SEXP x, SEXP y) {

@@ -38,7 +38,8 @@ static SEXP adopt(void *tensor, bool has_version) {
 SEXP tensor_to_array(dl_managed *tensor) {
   if (!tensor)
     raise_argument("The DLPack tensor is NULL.");
-  return package_eval(Rf_lang2(Rf_install("array_from_tensor"), adopt(tensor, true)));
+  SEXP copier = Rf_install("array_from_tensor");
+  return package_eval(Rf_lang2(copier, adopt(tensor, true)));
 }
 
 SEXP r_tensor_adopt(SEXP address, SEXP has_version) {
@@ -66,8 +67,9 @@ static uintptr_t first_element(const dl_tensor *tensor) {
 // CuPy divides a negative stride as if it had no sign. In bytes it wraps round to the right one.
 static SEXP strides_of(const dl_tensor *tensor) {
   int64_t size = tensor->bits < 8 ? 1 : tensor->bits / 8;
-  SEXP x = Rf_allocVector(REALSXP, tensor->strides ? tensor->rank : 0);
-  for (R_xlen_t i = 0; i < XLENGTH(x); i++) {
+  int count = tensor->strides ? tensor->rank : 0;
+  SEXP x = Rf_allocVector(REALSXP, count);
+  for (int i = 0; i < count; i++) {
     int64_t stride = (int64_t)((uint64_t)tensor->strides[i] * (uint64_t)size) / size;
     REAL(x)[i] = (double)stride;
   }

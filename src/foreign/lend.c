@@ -55,7 +55,7 @@ static dl_managed *lend(SEXP ready) {
   CUdeviceptr address = array_expose(x, true, NULL);
   buffer *memory = array_watch(x);
   device *dev = memory->base.device;
-  if (array_behind(x).array != x)
+  if (array_is_view(x))
     foreign_note(dev);
   // Then it is ready on every stream.
   stream_wait(dev->stream);
@@ -87,9 +87,9 @@ static dl_managed *lend(SEXP ready) {
 
 dl_managed *tensor_from_array(SEXP x) {
   foreign_admit();
-  array_behind(x);
-  dl_managed *managed = lend(PROTECT(package_eval(Rf_lang2(Rf_install("ready_to_lend"), x))));
-  UNPROTECT(1);
+  SEXP quoted = PROTECT(Rf_lang2(Rf_install("quote"), x));
+  dl_managed *managed = lend(PROTECT(package_eval(Rf_lang2(Rf_install("ready_to_lend"), quoted))));
+  UNPROTECT(2);
   return managed;
 }
 
