@@ -36,15 +36,17 @@ send_argument <- function(x, parameter, real) {
   upload_pointer(x, type)
 }
 
+# Whether src/code/packing.c has R pack a list or a string for it.
+takes_more_than_numbers <- function(parameter) {
+  passing <- passings[parameter$passing]
+  passing == "bytes" || isTRUE(parameter$is_composite) || isTRUE(parameter$width > 1) ||
+    endsWith(passing, "pointer") && parameter$element == "int8"
+}
+
 kernel_argument <- function(x, parameter) {
   passing <- passings[parameter$passing]
   x <- unpitched(x)
-  # As takes_more_than_numbers() in src/code/packing.c.
-  is_packed <- passing == "bytes" || isTRUE(
-    parameter$is_composite
-  ) || isTRUE(parameter$width > 1) ||
-    endsWith(passing, "pointer") && parameter$element == "int8"
-  if (is_packed && (is.list(x) || is.character(x))) {
+  if ((is.list(x) || is.character(x)) && takes_more_than_numbers(parameter)) {
     return(followed(x))
   }
   if (is_pointer(x)) {

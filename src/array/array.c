@@ -244,6 +244,7 @@ CUdeviceptr array_expose(SEXP x, bool is_written, stream *queue) {
   // A reshaped array borrows its memory, which may move. Its own never does.
   if (is_written || value_of(array_value(part.array))->kind == VALUE_VIEW)
     array_prepare_write(x);
+  // R's wrapper around a view may just have become an array of its own.
   part = array_behind(x);
   buffer *memory = handle_get(value_buffer(array_value(part.array)), &buffer_kind);
   device *dev = memory->base.device;

@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+const char *const option_names[OPTION_COUNT] = {".n",      ".grid",        ".block",  ".shared",
+                                                ".stream", ".cooperative", ".cluster"};
+
 const char *position_text(SEXP x, int i) {
   const char *name = kernel_parameter_name(x, i), *type = kernel_parameter_type(x, i);
   const char *space = *name && type[strlen(type) - 1] != '*' ? " " : "";
@@ -51,13 +54,11 @@ static void match_names(SEXP x, argument *arguments, int count) {
 }
 
 static const char *missing_dot_hint(const argument *arguments, int count) {
-  static const char *const options[] = {"n",      "grid",        "block",  "shared",
-                                        "stream", "cooperative", "cluster"};
   // From the end, since `n` is often a parameter too.
   for (int i = count - 1; i >= 0; i--)
-    for (size_t j = 0; arguments[i].name && j < sizeof options / sizeof *options; j++)
-      if (strcmp(arguments[i].name, options[j]) == 0)
-        return text(" The options of a launch start with a dot, as in `.%s`.", options[j]);
+    for (int j = 0; arguments[i].name && j < OPTION_COUNT; j++)
+      if (strcmp(arguments[i].name, option_names[j] + 1) == 0)
+        return text(" The options of a launch start with a dot, as in `%s`.", option_names[j]);
   return "";
 }
 

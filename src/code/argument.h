@@ -4,6 +4,20 @@
 #include "code/module.h"
 #include "core/value.h"
 
+// The arguments that are the launch's own, and not the kernel's.
+typedef enum {
+  OPTION_N,
+  OPTION_GRID,
+  OPTION_BLOCK,
+  OPTION_SHARED,
+  OPTION_STREAM,
+  OPTION_COOPERATIVE,
+  OPTION_CLUSTER,
+  OPTION_COUNT
+} option;
+
+extern const char *const option_names[OPTION_COUNT];
+
 typedef struct {
   SEXP given;
   // The name that the caller gave it, or NULL.

@@ -11,23 +11,10 @@
 // Up to this many arguments need no allocation.
 #define FEW_ARGUMENTS 16
 
-typedef enum {
-  OPTION_N,
-  OPTION_GRID,
-  OPTION_BLOCK,
-  OPTION_SHARED,
-  OPTION_STREAM,
-  OPTION_COOPERATIVE,
-  OPTION_CLUSTER,
-  OPTION_COUNT
-} option;
-
 static option find_option(SEXP tag) {
-  static const char *const names[] = {".n",      ".grid",        ".block",  ".shared",
-                                      ".stream", ".cooperative", ".cluster"};
   static SEXP symbols[OPTION_COUNT];
   for (int i = 0; i < OPTION_COUNT; i++) {
-    symbols[i] = symbols[i] ? symbols[i] : Rf_install(names[i]);
+    symbols[i] = symbols[i] ? symbols[i] : Rf_install(option_names[i]);
     if (tag == symbols[i])
       return (option)i;
   }
