@@ -11,8 +11,11 @@ SEXP r_choose(SEXP test, SEXP yes, SEXP no) {
   element_type type = common_or_complex_type(given + 1, 2);
   device *dev = value_device(array_value(is_array(test) ? test : is_array(yes) ? yes : no));
   SEXP operands = PROTECT(Rf_allocList(4)), next = operands;
-  for (int i = 0; i < 4; i++, next = CDR(next))
-    SETCAR(next, expression_operand(given[i], i == 0 ? TYPE_LOGICAL : type, dev));
+  for (int i = 0; i < 4; i++, next = CDR(next)) {
+    // R recycles an empty branch to NA.
+    SEXP operand = i > 0 && Rf_xlength(given[i]) == 0 ? given[3] : given[i];
+    SETCAR(next, expression_operand(operand, i == 0 ? TYPE_LOGICAL : type, dev));
+  }
   int64_t length = value_of(CAR(operands))->length;
   SEXP chosen = expression_call(Rf_install("logic::choose"), type, length, dev, operands);
   UNPROTECT(2);

@@ -50,7 +50,7 @@ test_that("ifelse, pmin and pmax take an array in any place", {
   expect_like_base(
     data, ifelse(test, x, 0), ifelse(x, i, 7L), ifelse(c(TRUE, FALSE), 5, x), ifelse(FALSE, 1, x),
     pmin(x, 0), pmax(0, x), pmax(x, i, 3), pmin(x, i, na.rm = TRUE), pmax(test, i),
-    pmin(x, numeric())
+    pmin(x, numeric()), ifelse(test, x[0], 1), ifelse(test, i, integer()), ifelse(TRUE, x[0], 1)
   )
 })
 
