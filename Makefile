@@ -39,7 +39,7 @@ soak: install
 	$(RUN) cli -- Rscript tools/soak.R
 
 coverage:
-	$(RUN) $(TEST_PACKAGES) covr -- tools/coverage
+	$(RUN) $(TEST_PACKAGES) covr -- tools/coverage '$(FILTER)'
 
 test-installs:
 	$(RUN) cli knitr remotes rmarkdown -- tools/test-installs
