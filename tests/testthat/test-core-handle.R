@@ -24,8 +24,6 @@ test_that("arrays, streams, events and launches survive the collector", {
 })
 
 test_that("the first array of a process survives the collector", {
-  # Counting the lines of R that this reaches would take minutes.
-  skip_on_covr()
   run <- in_new_r({
     cuda_synchronize()
     cudar:::prepare_for_arrays()
